@@ -1,0 +1,40 @@
+//! The context-inventory analyzer: what exists for agents, who loads it, and when.
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+pub mod inventory;
+
+use apex_core::analyzer::{Analyzer, Availability, Scan};
+use apex_core::model::{Analysis, Source};
+use apex_core::repo::Needs;
+use apex_core::rule::RuleInfo;
+
+pub struct ContextInventory;
+
+impl Analyzer for ContextInventory {
+    fn name(&self) -> &'static str {
+        "context-inventory"
+    }
+
+    fn source(&self) -> Source {
+        Source::ContextInventory
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { context: true, history: true, ..Needs::default() }
+    }
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        Vec::new()
+    }
+
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        let context = scan.repo.context()?;
+        let mut analysis = Analysis::default();
+        let inventory = inventory::build(scan.repo, context, &analysis.insights);
+        analysis.scope.measure("context_files", inventory.files.len());
+        analysis.scope.skipped = context.skipped.clone();
+        analysis.context_inventory = serde_json::to_value(inventory).ok();
+        Ok(analysis)
+    }
+}

@@ -1,0 +1,35 @@
+//! The contract between a scan and its analyzers.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::model::{Analysis, Gap, Reason, Source};
+use crate::repo::{Needs, Repo};
+use crate::rule::RuleInfo;
+
+/// A value, or the reason why it could not be had.
+pub type Availability<T> = Result<T, Gap>;
+
+/// Everything an analyzer may look at. It is resolved before any analyzer starts.
+pub struct Scan<'a> {
+    pub repo: &'a Repo,
+    pub now: jiff::Timestamp,
+    pub offline: bool,
+}
+
+pub trait Analyzer: Sync {
+    /// The name on the command line, and of the report file.
+    fn name(&self) -> &'static str;
+    fn source(&self) -> Source;
+    /// The parts of the view that must be built before it runs.
+    fn needs(&self) -> Needs;
+    fn rules(&self) -> Vec<&'static RuleInfo>;
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis>;
+}
+
+/// Runs `work`, and turns a panic into a gap so that the rest of the scan goes on.
+pub fn isolated<T>(work: impl FnOnce() -> Availability<T>) -> Availability<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        // The panic's message may quote the repository, secrets included, so it stays out of the report.
+        Err(Gap::new(Reason::Crashed, "apex hit a bug of its own here; please report it"))
+    })
+}

@@ -1,0 +1,120 @@
+//! GitHub Actions, with local composite actions and reusable workflows.
+
+use serde_json::Value;
+
+use super::{Job, Source, Step, keys};
+use crate::formats::{entries, items, strings};
+use crate::model::Skipped;
+use crate::repo::Files;
+use crate::{path, regex};
+
+/// Deeper than real actions nest; it also ends a cycle.
+const DEEPEST_ACTION: usize = 3;
+
+pub fn jobs(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Job> {
+    let is_workflow = |file: &&str| regex!(r"^\.github/workflows/[^/]+\.ya?ml$").is_match(file);
+    let paths = files.under(".github/workflows").iter().map(|file| file.path.as_str()).filter(is_workflow);
+    let workflows: Vec<Source> = paths.filter_map(|file| Source::read(files, file, skipped)).collect();
+
+    let mut gating: Vec<&str> =
+        workflows.iter().filter(|source| runs_on_changes(&source.data["on"])).map(|source| &*source.file).collect();
+    let mut next = 0;
+    while let Some(caller) = gating.get(next).and_then(|file| workflows.iter().find(|source| source.file == *file)) {
+        let called = entries(&caller.data["jobs"])
+            .filter(|(_, job)| can_fail_a_change(job))
+            .filter_map(|(_, job)| job["uses"].as_str()?.strip_prefix("./"));
+        let called: Vec<&str> = called
+            .filter(|file| !gating.contains(file) && workflows.iter().any(|source| source.file == *file))
+            .collect();
+        gating.extend(called);
+        next += 1;
+    }
+
+    let mut jobs = Vec::new();
+    for source in &workflows {
+        let on = &source.data["on"];
+        let is_filtered = ["pull_request", "push"].iter().any(|event| !on[event]["paths"].is_null());
+        for (name, job) in entries(&source.data["jobs"]) {
+            source.locate(&format!("{name}:"));
+            let folder = [job, &source.data]
+                .iter()
+                .find_map(|level| level["defaults"]["run"]["working-directory"].as_str())
+                .unwrap_or("");
+            let images =
+                entries(&job["services"]).filter_map(|(_, service)| service["image"].as_str().or(service.as_str()));
+            jobs.push(Job {
+                file: source.file.clone(),
+                name: name.to_owned(),
+                is_gate: gating.contains(&source.file.as_str()) && can_fail_a_change(job),
+                is_conditional: is_filtered || !job["if"].is_null(),
+                services: images.map(|image| (image.to_owned(), source.locate(image))).collect(),
+                variables: [keys(&source.data["env"]), keys(&job["env"])].concat(),
+                steps: steps(files, source, &job["steps"], folder, 0, skipped),
+            });
+        }
+    }
+    jobs
+}
+
+fn runs_on_changes(on: &Value) -> bool {
+    let events: Vec<&str> = strings(on).chain(entries(on).map(|(event, _)| event)).collect();
+    let only_tags = !on["push"]["tags"].is_null() && on["push"]["branches"].is_null();
+    let only_closed = strings(&on["pull_request"]["types"]).next().is_some()
+        && !strings(&on["pull_request"]["types"]).any(|kind| kind == "synchronize");
+    let on_every_branch =
+        on["push"]["branches"].is_null() || strings(&on["push"]["branches"]).any(|branch| branch.starts_with('*'));
+    events.iter().any(|event| match *event {
+        "pull_request" => !only_closed,
+        "merge_group" => true,
+        "push" => !only_tags && on_every_branch,
+        _ => false,
+    })
+}
+
+fn can_fail_a_change(job_or_step: &Value) -> bool {
+    let condition = job_or_step["if"].as_str().unwrap_or("");
+    let is_elsewhere = regex!(r"event_name *== *'(push|schedule|release|workflow_dispatch)'|event_name *!= *'pull_request'|refs/tags|ref *== *'refs/heads|failure\(\)|labels").is_match(condition);
+    let may_fail = !matches!(job_or_step["continue-on-error"], Value::Null | Value::Bool(false));
+    job_or_step["if"] != false
+        && !may_fail
+        && (!is_elsewhere || condition.contains("||") || condition.contains("!contains"))
+}
+
+fn steps(
+    files: &Files,
+    source: &Source,
+    list: &Value,
+    folder: &str,
+    depth: usize,
+    skipped: &mut Vec<Skipped>,
+) -> Vec<Step> {
+    let mut found = Vec::new();
+    for step in items(list) {
+        let first = found.len();
+        if let Some(script) = step["run"].as_str() {
+            found.push(source.script_step(script, step["working-directory"].as_str().unwrap_or(folder)));
+        } else if let Some(action) = step["uses"].as_str() {
+            let (file, line) = (source.file.clone(), source.locate(action));
+            found.push(Step {
+                file,
+                line,
+                action: Some(action.to_owned()),
+                inputs: step["with"].clone(),
+                ..Step::default()
+            });
+            let local =
+                action.strip_prefix("./").and_then(|local| path::join("", local)).filter(|_| depth < DEEPEST_ACTION);
+            let mut definitions =
+                local.iter().flat_map(|local| ["action.yml", "action.yaml"].map(|name| path::child(local, name)));
+            if let Some(inner) = definitions.find_map(|file| Source::read(files, &file, skipped)) {
+                found.extend(steps(files, &inner, &inner.data["runs"]["steps"], "", depth + 1, skipped));
+            }
+        }
+        for added in &mut found[first..] {
+            added.may_fail |= !can_fail_a_change(step);
+            added.is_conditional |= !step["if"].is_null();
+            added.variables.extend(keys(&step["env"]));
+        }
+    }
+    found
+}

@@ -1,0 +1,149 @@
+//! One analyzer's report, as stored under `reports/`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value};
+
+use super::{Insight, Source};
+
+/// The version of every stored format. A change that old readers would misread raises it.
+pub const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub schema_version: u32,
+    pub metadata: ReportMetadata,
+    #[serde(flatten)]
+    pub analysis: Analysis,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ReportMetadata {
+    pub scan_id: String,
+    pub data_source: Source,
+    pub analyzer: String,
+    pub repository: String,
+    #[schemars(with = "String")]
+    pub generated_at: jiff::Timestamp,
+    /// Whose agent logs these are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contributor: Option<String>,
+    /// The agent harnesses that wrote those logs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+}
+
+/// What an analyzer found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Analysis {
+    pub scope: Scope,
+    pub insights: Vec<Insight>,
+    /// How much work each path saw in the window.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub activity: BTreeMap<String, Activity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hotspots: Vec<Hotspot>,
+    /// The catalogue of context files. The merger carries it over untouched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context_inventory: Option<Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Scope {
+    /// A figure that could not be measured is absent, never 0.
+    pub metrics: BTreeMap<String, Number>,
+    /// Why the source was read only in part.
+    #[serde(default)]
+    pub gaps: Vec<Gap>,
+    #[serde(default)]
+    pub skipped: Vec<Skipped>,
+}
+
+impl Scope {
+    pub fn measure(&mut self, metric: &str, value: usize) {
+        self.metrics.insert(metric.to_owned(), value.into());
+    }
+
+    pub fn metric(&self, metric: &str) -> Option<u64> {
+        self.metrics.get(metric).and_then(Number::as_u64)
+    }
+}
+
+/// Why a source is missing or partial.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Gap {
+    pub reason: Reason,
+    pub detail: String,
+}
+
+impl Gap {
+    pub fn new(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into() }
+    }
+}
+
+/// Stable codes. Later versions may add to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Crashed,
+    InvalidReport,
+    NotRun,
+    NotSupported,
+    NoGit,
+    NoCommits,
+    ShallowClone,
+    PartialClone,
+    MissingObjects,
+    NoLogs,
+    Offline,
+    NoRemote,
+    NoToken,
+    BadToken,
+    NoPermission,
+    NotFound,
+    RateLimited,
+    RequestBudget,
+    Timeout,
+    ServerError,
+    ProtocolError,
+    Expired,
+    Unreadable,
+    Binary,
+    TooLarge,
+    TooDeep,
+    Minified,
+    SyntaxError,
+    NonUtf8Name,
+    Submodule,
+    BrokenLink,
+    OutsideLink,
+    MissingFile,
+}
+
+/// A file that was left out.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Activity {
+    pub commits: usize,
+    pub fixes: usize,
+    pub review_comments: usize,
+    pub agent_reads: usize,
+}
+
+/// A source file in which the next bugs are likely.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hotspot {
+    pub path: String,
+    /// From 0 to 1, where 1 is the hottest file.
+    pub heat: f64,
+    pub reasons: Vec<String>,
+}

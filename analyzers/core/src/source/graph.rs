@@ -1,0 +1,220 @@
+//! Resolves imports to the repository's own files, by convention and without running any tool.
+
+use super::language::ImportStyle;
+use super::{Import, SourceFile};
+use crate::repo::Files;
+use crate::{path, regex};
+
+/// What an import may leave off a path.
+const ENDINGS: [&str; 13] = [
+    "",
+    ".ts",
+    ".tsx",
+    ".js",
+    ".jsx",
+    ".mjs",
+    ".mts",
+    ".cjs",
+    ".rb",
+    "/index.ts",
+    "/index.tsx",
+    "/index.js",
+    "/index.jsx",
+];
+
+pub struct Resolver<'a> {
+    files: &'a Files,
+    /// The name by which each Go module, crate and npm package is imported, and its folder.
+    roots: Vec<(String, &'a str)>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        let name = |manifest: &str| match path::name(manifest) {
+            "go.mod" => Some(regex!(r"(?m)^module\s+(\S+)").captures(&files.text(manifest)?)?[1].to_owned()),
+            "Cargo.toml" => Some(files.data(manifest)["package"]["name"].as_str()?.replace('-', "_")),
+            _ => Some(files.data(manifest)["name"].as_str()?.to_owned()),
+        };
+        let manifests =
+            ["go.mod", "Cargo.toml", "package.json"].into_iter().flat_map(|manifest| files.own_named(manifest));
+        Self {
+            files,
+            roots: manifests.filter_map(|manifest| Some((name(manifest)?, path::parent(manifest)))).collect(),
+        }
+    }
+
+    pub fn resolve_all(&self, source: &mut SourceFile) {
+        let (file, style) = (source.path.as_str(), source.language.imports);
+        if style == ImportStyle::Rust {
+            source.imports = source.imports.iter().flat_map(flatten_use).collect();
+        }
+        for import in &mut source.imports {
+            import.target = match style {
+                ImportStyle::Rust => self.rust(file, &import.module),
+                ImportStyle::Python => self.python(file, import),
+                ImportStyle::Path => self.by_path(file, &import.module),
+                ImportStyle::GoPackage => self.in_root(&import.module).filter(|folder| self.files.is_folder(folder)),
+                ImportStyle::Namespace => self.namespace(file, &import.module),
+            };
+            if style == ImportStyle::Namespace {
+                import.name = import.module.rsplit(['.', '\\']).next().map(str::to_owned);
+            }
+        }
+    }
+
+    fn first_file(&self, base: &str, endings: &[&str]) -> Option<String> {
+        endings.iter().map(|ending| format!("{base}{ending}")).find(|file| self.files.get(file).is_some())
+    }
+
+    /// Of the files that end with `tail`, the one nearest to `importer`.
+    fn nearest(&self, importer: &str, tail: &str, accept: impl Fn(&str) -> bool) -> Option<String> {
+        let candidates = self.files.ending_with(tail).filter(|found| self.files.get(found).is_some() && accept(found));
+        candidates
+            .max_by_key(|found| (path::common_folder([importer, *found]).len(), usize::MAX - found.len()))
+            .map(str::to_owned)
+    }
+
+    fn in_root(&self, module: &str) -> Option<String> {
+        let inside = self.roots.iter().filter_map(|(name, folder)| Some((path::below(module, name)?, *folder)));
+        inside.min_by_key(|(rest, _)| rest.len()).and_then(|(rest, folder)| path::join(folder, rest))
+    }
+
+    fn by_path(&self, file: &str, module: &str) -> Option<String> {
+        // TypeScript imports `a.ts` as `a.js`.
+        let bare = module.strip_suffix(".js").or(module.strip_suffix(".mjs")).unwrap_or(module);
+        let is_script =
+            !matches!(path::extension(file), "rb" | "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx");
+        let beside = || self.first_file(&path::join(path::parent(file), bare)?, &ENDINGS);
+        let anywhere =
+            |tail: &str| ENDINGS.iter().find_map(|ending| self.nearest(file, &format!("{tail}{ending}"), |_| true));
+        match regex!(r"^[@~#$]/(.+)").captures(bare) {
+            Some(aliased) => anywhere(&aliased[1]),
+            None if bare.starts_with('.') => beside(),
+            None if is_script => self.in_root(bare).map(|inside| self.first_file(&inside, &ENDINGS).unwrap_or(inside)),
+            None => beside().or_else(|| anywhere(bare)),
+        }
+    }
+
+    fn python(&self, file: &str, import: &Import) -> Option<String> {
+        let dotted = import.module.trim_start_matches('.');
+        let climbs = import.module.len() - dotted.len();
+        let module = dotted.replace('.', "/");
+        let submodule = import.name.as_ref().map(|name| path::child(&module, name));
+        submodule.into_iter().chain([module]).find_map(|module| {
+            if climbs > 0 {
+                let base = path::ancestors(file).nth(climbs - 1)?;
+                return self.first_file(&path::join(base, &module)?, &[".py", "/__init__.py"]);
+            }
+            [".py", "/__init__.py"].iter().find_map(|ending| {
+                let tail = format!("{module}{ending}");
+                // `import json` does not mean some package's own `json.py`.
+                let is_top = |found: &str| {
+                    self.files.get(&format!("{}__init__.py", &found[..found.len() - tail.len()])).is_none()
+                };
+                self.nearest(file, &tail, is_top)
+            })
+        })
+    }
+
+    fn rust(&self, file: &str, used: &str) -> Option<String> {
+        let is_root = matches!(path::name(file), "mod.rs" | "lib.rs" | "main.rs");
+        let mut base = if is_root { path::parent(file) } else { path::without_extension(file) }.to_owned();
+        let mut found = None;
+        for (index, segment) in used.split("::").enumerate() {
+            let other_crate = || self.roots.iter().find(|(name, _)| index == 0 && name == segment);
+            base = match segment {
+                "crate" => path::ancestors(file).find(|folder| path::name(folder) == "src")?.to_owned(),
+                "self" => base,
+                "super" => path::parent(&base).to_owned(),
+                _ => {
+                    other_crate().map_or_else(|| path::child(&base, segment), |(_, folder)| path::child(folder, "src"))
+                }
+            };
+            match self.first_file(&base, &[".rs", "/mod.rs", "/lib.rs", "/main.rs"]) {
+                Some(module) => found = Some(module),
+                None if segment == "crate" => {}
+                None => break,
+            }
+        }
+        found
+    }
+
+    fn namespace(&self, file: &str, qualified: &str) -> Option<String> {
+        let segments: Vec<&str> = qualified.split(['.', '\\']).collect();
+        let extensions = if file.ends_with(".kt") || file.ends_with(".java") {
+            vec!["java", "kt"]
+        } else {
+            vec![path::extension(file)]
+        };
+        // The last segment may be a member, and the first a prefix that no folder mirrors.
+        let tails = [0, 1].into_iter().flat_map(|end| [0, 1].map(|start| segments.get(start..segments.len() - end)));
+        let mut tails = tails.flatten().filter(|tail| tail.len() > 1);
+        tails.find_map(|tail| {
+            extensions.iter().find_map(|end| self.nearest(file, &format!("{}.{end}", tail.join("/")), |_| true))
+        })
+    }
+}
+
+/// `a::{b, c::D}` becomes one import for `a::b` and one for `a::c::D`.
+fn flatten_use(import: &Import) -> Vec<Import> {
+    let mut prefixes = vec![String::new()];
+    let mut flat = Vec::new();
+    for piece in import.module.split_inclusive(['{', '}', ',']) {
+        let name = piece.trim_end_matches(['{', '}', ',']).split_whitespace().next().unwrap_or("");
+        let module = format!("{}{name}", prefixes.last().map_or("", String::as_str));
+        if piece.ends_with('{') {
+            prefixes.push(module);
+            continue;
+        }
+        if !name.is_empty() {
+            flat.push(Import {
+                name: module.rsplit("::").next().map(str::to_owned),
+                module,
+                line: import.line,
+                target: None,
+            });
+        }
+        if piece.ends_with('}') {
+            prefixes.pop();
+        }
+    }
+    flat
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestRepo;
+
+    #[test]
+    fn imports_lead_to_the_files_that_each_language_means() {
+        let cases = [
+            ("src/cli/run.rs", "use crate::{db::Pool, std_like};", "src/db.rs"),
+            ("app/web/views.py", "import json\nfrom ..db import pool", "app/db/pool.py"),
+            ("web/src/page.ts", "import { a } from './lib/util.js';", "web/src/lib/util.ts"),
+            ("web/src/form.ts", "import { a } from '@/lib/util';", "web/src/lib/util.ts"),
+            ("cmd/main.go", "package main\nimport \"example.com/shop/store\"\n", "store"),
+            ("jvm/shop/ui/Cart.java", "import shop.db.Pool;", "jvm/shop/db/Pool.java"),
+            ("php/app/Http/Home.php", "<?php use App\\Models\\User;", "php/app/Models/User.php"),
+        ];
+        let repo = TestRepo::new();
+        repo.write("go.mod", "module example.com/shop\n")
+            .write("store/a.go", "")
+            .write("app/__init__.py", "")
+            .write("app/json.py", "");
+        for (file, text, target) in cases {
+            repo.write(file, text);
+            if target.contains('.') {
+                repo.write(target, "");
+            }
+        }
+        let view = repo.view();
+        for (file, _, target) in cases {
+            let imports = &view.sources().unwrap().get(file).unwrap().imports;
+            assert_eq!(
+                imports.iter().filter_map(|import| import.target.as_deref()).collect::<Vec<_>>(),
+                [target],
+                "{file}"
+            );
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The languages that apex parses.
+
+use std::sync::OnceLock;
+
+use tree_sitter::Query;
+
+use crate::path;
+
+/// How a language's imports name files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportStyle {
+    Rust,
+    Python,
+    /// A relative or partial path, perhaps without its extension.
+    Path,
+    /// A folder, below a module's address.
+    GoPackage,
+    /// A qualified name whose last segments mirror folders.
+    Namespace,
+}
+
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    pub imports: ImportStyle,
+    grammar: fn() -> tree_sitter::Language,
+    queries: &'static [&'static str],
+    compiled: OnceLock<Query>,
+}
+
+macro_rules! language {
+    ($name:literal, $extensions:expr, $imports:ident, $grammar:expr, $($folder:literal),+) => {
+        Language {
+            name: $name,
+            extensions: &$extensions,
+            imports: ImportStyle::$imports,
+            grammar: || $grammar.into(),
+            queries: &[$(include_str!(concat!("../../queries/", $folder, "/facts.scm"))),+],
+            compiled: OnceLock::new(),
+        }
+    };
+}
+
+static LANGUAGES: [Language; 14] = [
+    language!("Rust", ["rs"], Rust, tree_sitter_rust::LANGUAGE, "rust"),
+    language!("Python", ["py"], Python, tree_sitter_python::LANGUAGE, "python"),
+    language!("JavaScript", ["js", "jsx", "mjs", "cjs"], Path, tree_sitter_javascript::LANGUAGE, "javascript"),
+    language!(
+        "TypeScript",
+        ["ts", "mts", "cts"],
+        Path,
+        tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        "javascript",
+        "typescript"
+    ),
+    language!("TypeScript", ["tsx"], Path, tree_sitter_typescript::LANGUAGE_TSX, "javascript", "typescript"),
+    language!("Go", ["go"], GoPackage, tree_sitter_go::LANGUAGE, "go"),
+    language!("Java", ["java"], Namespace, tree_sitter_java::LANGUAGE, "java"),
+    language!("Kotlin", ["kt"], Namespace, tree_sitter_kotlin_ng::LANGUAGE, "kotlin"),
+    language!("C#", ["cs"], Namespace, tree_sitter_c_sharp::LANGUAGE, "csharp"),
+    language!("Ruby", ["rb"], Path, tree_sitter_ruby::LANGUAGE, "ruby"),
+    language!("PHP", ["php"], Namespace, tree_sitter_php::LANGUAGE_PHP, "php"),
+    language!("Swift", ["swift"], Namespace, tree_sitter_swift::LANGUAGE, "swift"),
+    language!("C", ["c"], Path, tree_sitter_c::LANGUAGE, "c"),
+    // A `.h` may be either language, and the C++ grammar reads both.
+    language!("C++", ["cc", "cpp", "cxx", "h", "hh", "hpp", "hxx"], Path, tree_sitter_cpp::LANGUAGE, "c", "cpp"),
+];
+
+/// Code that gets only the rules that need no parser.
+const UNPARSED: [&str; 27] = [
+    "vue", "svelte", "astro", "scala", "groovy", "clj", "ex", "exs", "erl", "hs", "ml", "fs", "dart", "lua", "zig",
+    "nim", "jl", "r", "pl", "m", "mm", "sol", "elm", "cr", "vb", "sh", "bats",
+];
+
+pub fn is_code(file: &str) -> bool {
+    Language::of(file).is_some() || UNPARSED.contains(&path::extension(file))
+}
+
+impl Language {
+    pub fn of(file: &str) -> Option<&'static Self> {
+        let extension = path::extension(file);
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    pub(super) fn grammar(&self) -> tree_sitter::Language {
+        (self.grammar)()
+    }
+
+    /// Compiling takes tens of milliseconds, so only the languages in use pay for it.
+    pub(super) fn query(&self) -> &Query {
+        self.compiled
+            .get_or_init(|| Query::new(&self.grammar(), &self.queries.concat()).expect("a valid built-in query"))
+    }
+}

@@ -1,0 +1,60 @@
+//! What the rules about history look at.
+
+use apex_core::analyzer::Availability;
+use apex_core::commands::Commands;
+use apex_core::context::Catalogue;
+use apex_core::git::{Commit, History};
+use apex_core::model::Evidence;
+use apex_core::repo::{Files, Repo, Role};
+use apex_core::words::count;
+
+/// Enough commits to show a pattern; the statistic beside them gives the total.
+const CITED_COMMITS: usize = 5;
+
+pub struct Facts<'a> {
+    pub files: &'a Files,
+    pub history: &'a History,
+    pub context: &'a Catalogue,
+    pub commands: &'a Commands,
+    /// The deliberate changes in the window, newest first.
+    pub work: Vec<&'a Commit>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn collect(repo: &'a Repo) -> Availability<Self> {
+        let history = repo.history()?;
+        Ok(Self {
+            files: &repo.files,
+            history,
+            context: repo.context()?,
+            commands: repo.commands()?,
+            work: history.work().collect(),
+        })
+    }
+
+    pub fn is_source(&self, file: &str) -> bool {
+        self.files.role(file) == Some(Role::Source) && self.is_citable(file)
+    }
+
+    /// Whether a reader can open it.
+    pub fn is_citable(&self, file: &str) -> bool {
+        self.files.is_scanned(file)
+            && self.files.get(file).is_some_and(|file| file.kind == apex_core::repo::Kind::Regular)
+    }
+}
+
+/// The newest few of `commits`, and how many were left out.
+pub fn cite_commits(commits: &[&Commit], detail: &str) -> Vec<Evidence> {
+    let mut cited: Vec<Evidence> =
+        commits.iter().take(CITED_COMMITS).map(|commit| Evidence::commit(commit, detail)).collect();
+    if let Some(last) = cited.last_mut().filter(|_| commits.len() > CITED_COMMITS) {
+        last.detail += &format!("; {} left out", count(commits.len() - CITED_COMMITS, "earlier commit"));
+    }
+    cited
+}
+
+/// How many standard deviations `hits` of `trials` lies above what `base_rate` predicts.
+pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
+    let (expected, rate) = (trials as f64 * base_rate, base_rate.clamp(0.02, 0.98));
+    (hits as f64 - expected) / (trials as f64 * rate * (1.0 - rate)).sqrt()
+}

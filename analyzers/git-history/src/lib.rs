@@ -1,0 +1,72 @@
+//! The git-history analyzer: where does work go wrong?
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+mod facts;
+mod rules;
+
+use std::collections::BTreeSet;
+
+use apex_core::analyzer::{Analyzer, Availability, Scan};
+use apex_core::git::{Commit, History};
+use apex_core::model::{Analysis, EvidenceType, Source};
+use apex_core::repo::Needs;
+use apex_core::rule::RuleInfo;
+
+use facts::Facts;
+
+pub struct GitHistory;
+
+impl Analyzer for GitHistory {
+    fn name(&self) -> &'static str {
+        "git-history"
+    }
+
+    fn source(&self) -> Source {
+        Source::GitHistory
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { history: true, context: true, commands: true, ..Needs::default() }
+    }
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        rules::infos()
+    }
+
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        let facts = Facts::collect(scan.repo)?;
+        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
+        let history = facts.history;
+        analysis.hotspots = apex_core::heat::hotspots(scan.repo);
+        let worked = history.worked_files().filter(|file| facts.files.is_scanned(file));
+        analysis.activity = worked.map(|file| (file.to_owned(), history.activity(file))).collect();
+        analysis.scope.gaps = history.gaps.clone();
+        let in_window = |wanted: fn(&Commit) -> bool| history.in_window().filter(|commit| wanted(commit)).count();
+        let authors: BTreeSet<usize> =
+            history.in_window().filter(|commit| !commit.is_bot).map(|commit| commit.author).collect();
+        for (metric, value) in [
+            ("commits_in_window", in_window(|_| true)),
+            ("commits_analyzed", facts.work.len()),
+            ("merge_commits", in_window(|commit| commit.is_merge)),
+            ("bot_commits", in_window(|commit| commit.is_bot)),
+            ("fix_commits", in_window(|commit| commit.is_work() && commit.is_fix())),
+            ("agent_commits", in_window(|commit| commit.is_work() && commit.agent.is_some())),
+            ("authors_seen", authors.len()),
+        ] {
+            analysis.scope.measure(metric, value);
+        }
+        Ok(analysis)
+    }
+}
+
+/// Counts the authors of the commits that are cited, once the settings have had their say about the insights.
+pub fn count_impacted_authors(analysis: &mut Analysis, history: &History) {
+    let evidence =
+        analysis.insights.iter().filter(|insight| insight.accepted.is_none()).flat_map(|insight| &insight.evidence);
+    let cited: BTreeSet<&str> =
+        evidence.filter(|item| item.kind == EvidenceType::GitLog).map(|item| item.location.as_str()).collect();
+    let commits = history.in_window().filter(|commit| !commit.is_bot && cited.contains(commit.id.to_string().as_str()));
+    let authors = commits.map(|commit| commit.author).collect::<BTreeSet<_>>().len();
+    analysis.scope.measure("commit_authors_impacted", authors);
+}

@@ -1,0 +1,57 @@
+//! The source-code analyzer: can an agent find its way, and check its work?
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+mod facts;
+mod rules;
+
+use apex_core::analyzer::{Analyzer, Availability, Scan};
+use apex_core::model::{Analysis, Source};
+use apex_core::repo::{Needs, Role};
+use apex_core::rule::RuleInfo;
+
+use facts::Facts;
+
+pub struct SourceCode;
+
+impl Analyzer for SourceCode {
+    fn name(&self) -> &'static str {
+        "source-code"
+    }
+
+    fn source(&self) -> Source {
+        Source::SourceCode
+    }
+
+    fn needs(&self) -> Needs {
+        Needs::ALL
+    }
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        rules::infos()
+    }
+
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        let facts = Facts::collect(scan.repo)?;
+        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
+        analysis.hotspots = apex_core::heat::hotspots(scan.repo);
+        if let Some(history) = facts.history {
+            let weighed = analysis.insights.iter().filter_map(|insight| insight.weigh_by.as_ref());
+            analysis.activity = weighed.map(|file| (file.clone(), history.activity(file))).collect();
+        }
+        let scope = &mut analysis.scope;
+        scope.skipped = [facts.files.skipped(), facts.sources.skipped.clone(), facts.commands.skipped.clone()].concat();
+        scope.measure("files_skipped", scope.skipped.len());
+        scope.measure("files_seen", facts.files.under(facts.files.scanned_folder()).len());
+        scope.measure("files_parsed", facts.sources.all().iter().filter(|source| !source.has_errors).count());
+        for (metric, role) in [
+            ("source_files", Role::Source),
+            ("test_files", Role::Test),
+            ("generated_files", Role::Generated),
+            ("vendored_files", Role::Vendored),
+        ] {
+            scope.measure(metric, facts.files.with_role(role).count());
+        }
+        Ok(analysis)
+    }
+}

@@ -1,0 +1,79 @@
+use apex_core::rule::prelude::*;
+use apex_core::source::Definition;
+use apex_core::{text, words};
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "oversized-file",
+    subcategory: Subcategory::ComplexCode,
+    summary: "An often changed source file is larger than an agent reads at once.",
+    why: "An agent reads about 25,000 tokens at a time, so it edits such a file without having seen all of it.",
+    example: "`src/ui.go` is too large for an agent to read at once: about 41,000 tokens",
+};
+
+const READ_LIMIT: u64 = 25_000;
+/// Splitting is real work, and a team takes on only the worst cases.
+const MOST_REPORTED: usize = 2;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let is_unreadable = |file: &str| {
+        facts.sources.skipped.iter().any(|skipped| skipped.path == file) && facts.sources.get(file).is_none()
+    };
+    let large = facts
+        .hot_files
+        .iter()
+        .filter(|file| text::tokens(file.size as usize) > READ_LIMIT && !is_unreadable(&file.path));
+    large.filter_map(|file| insight(facts, &file.path, &facts.files.text(&file.path)?)).take(MOST_REPORTED).collect()
+}
+
+fn insight(facts: &Facts, file: &str, content: &str) -> Option<Insight> {
+    let tokens = Some(text::tokens(content.chars().count())).filter(|tokens| *tokens > READ_LIMIT)?;
+    let (about, lines) = (words::thousands(tokens / 1000 * 1000), content.lines().count());
+    let source = facts.sources.get(file);
+    let mut largest: Vec<&Definition> = source
+        .iter()
+        .flat_map(|source| &source.definitions)
+        .filter(|found| found.last_line - found.line < lines / 2)
+        .collect();
+    largest.sort_by_key(|found| std::cmp::Reverse(found.last_line - found.line));
+    let parts = largest
+        .iter()
+        .take(3)
+        .map(|found| format!("{} ({})", code(&found.name), count(found.last_line - found.line + 1, "line")));
+    let (effort, action, how) =
+        match source.and_then(|source| source.inline_tests).filter(|start| *start < lines * 2 / 3) {
+            Some(start) => (
+                2,
+                "Move the tests out of",
+                format!(
+                    "The tests from line {start} on are {} of the file, and can move to a module of their own.",
+                    percent(lines - start, lines)
+                ),
+            ),
+            None if largest.is_empty() => {
+                (6, "Split", "Move each of its separate concerns to a file of its own.".to_owned())
+            }
+            None => (
+                6,
+                "Split",
+                format!(
+                    "Move each of its separate concerns to a file of its own. Its largest parts are {}.",
+                    words::list(parts, 3)
+                ),
+            ),
+        };
+    let insight = INFO
+        .insight(
+            "size",
+            file,
+            format!("{} is too large for an agent to read at once: about {about} tokens", code(file)),
+        )
+        .cite(Evidence::file(file, format!("{}, about {about} tokens", count(lines, "line"))).about(file))
+        .cite_all(facts.activity(file))
+        .impact(4, format!("Reading it takes {} passes.", tokens.div_ceil(READ_LIMIT)))
+        .effort(effort, "Moving code without changing it.")
+        .action(ActionType::Refactor, format!("{action} {}", code(path::name(file))), how)
+        .weigh_by(file);
+    Some(insight)
+}

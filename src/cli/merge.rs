@@ -1,0 +1,30 @@
+//! `apex merge`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::output::{self, Format};
+use crate::{merge, store};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The output folder of a scan [default: .apex at the git root]
+    out: Option<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let out = super::results_folder(arguments.out.as_ref())?;
+    ensure!(out.is_dir(), "{} is not a folder; run `apex scan` first", out.display());
+    let folder = output::lock(&out, false)?;
+    let mut warnings = Vec::new();
+    let stored = store::read_scan(&out, &mut warnings);
+    warnings.iter().for_each(|warning| output::warn(warning));
+    let (record, reports) = stored?;
+    output::deliver(&folder, &merge::merge(&record, &reports), Vec::new(), &[], arguments.format)?;
+    Ok(ExitCode::SUCCESS)
+}

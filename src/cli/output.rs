@@ -1,0 +1,92 @@
+//! What commands write to the terminal and to the output folder.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use crate::findings::Findings;
+use crate::render::terminal::{self, Whereabouts};
+use crate::render::{html, one_line};
+use crate::store::{self, Folder};
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    /// A summary that fits one screen
+    #[default]
+    Text,
+    /// The content of findings.json
+    Json,
+}
+
+/// Colours are dropped where stdout is no terminal.
+pub fn print(text: &str) -> Result<()> {
+    write_to(anstream::stdout().lock(), text)
+}
+
+pub fn print_exactly(text: &str) -> Result<()> {
+    write_to(std::io::stdout().lock(), text)
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+fn write_to(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to stdout"),
+    }
+}
+
+pub fn note(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", one_line(message));
+}
+
+pub fn warn(message: &str) {
+    note(&format!("warning: {message}"));
+}
+
+pub fn error(error: &anyhow::Error) {
+    note(&format!("error: {error:#}"));
+}
+
+/// The terminal's width. Text for a pipe is never cut.
+pub fn width() -> usize {
+    terminal_size::terminal_size_of(std::io::stdout()).map_or(usize::MAX, |(width, _)| usize::from(width.0))
+}
+
+pub fn lock(out: &Path, is_default: bool) -> Result<Folder> {
+    let folder =
+        Folder::open(out, is_default, || note(&format!("waiting for another apex to finish with {}", out.display())))?;
+    store::refuse_newer(out)?;
+    Ok(folder)
+}
+
+/// Publishes the findings and their page together with `files`, then prints them.
+pub fn deliver(
+    folder: &Folder,
+    findings: &Findings,
+    mut files: Vec<(String, String)>,
+    outdated: &[String],
+    format: Format,
+) -> Result<()> {
+    let json = store::to_json(findings)?;
+    files.extend([(store::FINDINGS.to_owned(), json.clone()), (store::PAGE.to_owned(), html::page(findings)?)]);
+    folder.publish(&files, outdated)?;
+    match format {
+        Format::Json => print_exactly(&json),
+        Format::Text => print(&terminal::summary(findings, &whereabouts(folder.path()), width())),
+    }
+}
+
+fn whereabouts(out: &Path) -> Whereabouts {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    let shown = out.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(out);
+    let is_found_from_here =
+        super::results_folder(None).is_ok_and(|usual| usual.canonicalize().ok() == out.canonicalize().ok());
+    let text = shown.display().to_string();
+    let quoted = if text.contains(' ') { format!("\"{text}\"") } else { text };
+    Whereabouts {
+        page: shown.join(store::PAGE).display().to_string(),
+        flag: if is_found_from_here { String::new() } else { format!(" --out {quoted}") },
+    }
+}

@@ -1,0 +1,10 @@
+//! The apex program. This library exists for its own tests, and has no stable interface.
+
+pub mod cli;
+pub mod findings;
+pub mod fix;
+pub mod merge;
+pub mod render;
+pub mod scan;
+pub mod settings;
+pub mod store;

@@ -1,0 +1,128 @@
+//! Turns reports into findings. It never opens the repository, and the order of the reports never matters.
+
+mod gather;
+mod join;
+mod summary;
+mod verdict;
+mod weigh;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_core::model::{Insight, Reason, SCHEMA_VERSION, Source};
+
+use crate::findings::{Accepted, Finding, Findings, Metadata, SkippedFiles, SourceGap, SourceUsed};
+use crate::store::{ScanRecord, StoredReport};
+
+const SKIPPED_EXAMPLES: usize = 5;
+
+/// An insight, with the files of the reports that it came from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Member<'a> {
+    insight: Insight,
+    reports: BTreeSet<&'a str>,
+}
+
+pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
+    let mut reports: Vec<&StoredReport> = reports.iter().collect();
+    reports.sort_by_key(|stored| (stored.report.metadata.data_source, &stored.file));
+    let analyses = || reports.iter().map(|stored| &stored.report.analysis);
+    let hotspots =
+        analyses().map(|analysis| &analysis.hotspots).rfind(|found| !found.is_empty()).cloned().unwrap_or_default();
+
+    let members = reports.iter().flat_map(|stored| members(stored)).collect();
+    let (accepted, open): (Vec<Member>, Vec<Member>) = join::by_key(weigh::by_activity(members, &reports, &hotspots))
+        .into_iter()
+        .partition(|member| member.insight.accepted.is_some());
+    let mut gathered = gather::by_group(open);
+    gathered.sort_by(|(a, _), (b, _)| {
+        let ties = |finding: &Finding| {
+            (Reverse(finding.impact.score), Reverse(finding.confidence), finding.fingerprint.clone())
+        };
+        b.priority_score.total_cmp(&a.priority_score).then_with(|| ties(a).cmp(&ties(b)))
+    });
+    let used = reports.iter().map(|stored| SourceUsed {
+        source: stored.report.metadata.data_source,
+        report_file: stored.file.clone(),
+        contributor: stored.report.metadata.contributor.clone(),
+        tools: stored.report.metadata.tools.clone(),
+        findings_contributed: gathered.iter().filter(|(_, from)| from.contains(stored.file.as_str())).count(),
+    });
+    let metadata = Metadata {
+        scan: record.scan.clone(),
+        data_sources_used: used.collect(),
+        data_sources_unavailable: gaps(record, &reports),
+        files_skipped: skipped(&reports),
+    };
+    let findings: Vec<Finding> = gathered
+        .into_iter()
+        .zip(1..)
+        .map(|((finding, _), number)| Finding { id: format!("F-{number:03}"), ..finding })
+        .collect();
+
+    let overall_score = verdict::overall(&findings);
+    Findings {
+        schema_version: SCHEMA_VERSION,
+        context_inventory: analyses().find_map(|analysis| analysis.context_inventory.clone()),
+        executive_summary: verdict::executive_summary(&metadata, overall_score.level, &findings),
+        summary: summary::summarise(&findings, accepted.len(), &reports),
+        accepted: accepted.into_iter().map(|member| acceptance(member.insight)).collect(),
+        metadata,
+        overall_score,
+        findings,
+        hotspots,
+    }
+}
+
+fn members(stored: &StoredReport) -> impl Iterator<Item = Member<'_>> {
+    stored.report.analysis.insights.iter().filter(|insight| !insight.evidence.is_empty()).map(|insight| {
+        let mut insight = insight.clone();
+        insight.evidence.iter_mut().for_each(|evidence| evidence.source = stored.report.metadata.data_source);
+        Member { insight, reports: BTreeSet::from([stored.file.as_str()]) }
+    })
+}
+
+fn acceptance(insight: Insight) -> Accepted {
+    let location = insight.evidence.first().map_or(String::new(), |evidence| evidence.location.clone());
+    Accepted {
+        rule: insight.rule,
+        key: insight.key,
+        title: insight.title,
+        location,
+        reason: insight.accepted.unwrap_or_default(),
+    }
+}
+
+fn gaps(record: &ScanRecord, reports: &[&StoredReport]) -> Vec<SourceGap> {
+    let has_report = |source: Source| reports.iter().any(|stored| stored.report.metadata.data_source == source);
+    let still_true =
+        |gap: &&SourceGap| !has_report(gap.source) || !matches!(gap.reason, Reason::NotRun | Reason::NotSupported);
+    let mut gaps: BTreeSet<SourceGap> = record.unavailable.iter().filter(still_true).cloned().collect();
+    for report in reports.iter().map(|stored| &stored.report) {
+        let source = report.metadata.data_source;
+        gaps.extend(report.analysis.scope.gaps.iter().map(|gap| SourceGap {
+            source,
+            reason: gap.reason,
+            detail: gap.detail.clone(),
+        }));
+    }
+    for source in Source::ALL {
+        if !has_report(source) && gaps.iter().all(|gap| gap.source != source) {
+            gaps.insert(SourceGap { source, reason: Reason::NotRun, detail: "there is no report from it".to_owned() });
+        }
+    }
+    gaps.into_iter().collect()
+}
+
+fn skipped(reports: &[&StoredReport]) -> Vec<SkippedFiles> {
+    let mut by_reason: BTreeMap<Reason, BTreeSet<&String>> = BTreeMap::new();
+    for file in reports.iter().flat_map(|stored| &stored.report.analysis.scope.skipped) {
+        by_reason.entry(file.reason).or_default().insert(&file.path);
+    }
+    let summarise = |(reason, paths): (Reason, BTreeSet<&String>)| SkippedFiles {
+        reason,
+        count: paths.len(),
+        examples: paths.into_iter().take(SKIPPED_EXAMPLES).cloned().collect(),
+    };
+    by_reason.into_iter().map(summarise).collect()
+}

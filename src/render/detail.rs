@@ -1,0 +1,71 @@
+//! One finding in full, for `apex show`.
+
+use apex_core::model::{Evidence, EvidenceType, slug};
+
+use super::terminal::{BOLD, DIM, severity_style};
+use super::{inert, one_line};
+use crate::findings::Finding;
+
+pub fn finding(finding: &Finding, width: usize) -> String {
+    let wrap = |text: &str, indent: &str| inert(&fill(text, indent, width));
+    let (impact, effort, action) = (&finding.impact, &finding.effort, &finding.action.action);
+    let style = severity_style(impact.level);
+    let mut lines = vec![
+        format!("{BOLD}{} {}{BOLD:#}", one_line(&finding.id), one_line(&finding.title)),
+        format!(
+            "{style}{}{style:#} · {} · {} · {} confidence",
+            slug(impact.level),
+            one_line(&finding.rule),
+            finding.subcategory.label(),
+            slug(finding.confidence)
+        ),
+        String::new(),
+        wrap(&finding.description, ""),
+        format!("\n{BOLD}Evidence{BOLD:#}"),
+    ];
+    for evidence in &finding.evidence {
+        lines.push(format!("  {}", one_line(short_location(evidence))));
+        lines.extend(
+            evidence
+                .snippet
+                .iter()
+                .flat_map(|snippet| snippet.lines())
+                .map(|line| format!("    {DIM}│ {}{DIM:#}", one_line(line))),
+        );
+        lines.push(wrap(&evidence.detail, "    "));
+    }
+    lines.push(format!("\n{BOLD}Action: {}{BOLD:#}", one_line(&action.title)));
+    lines.push(wrap(&action.description, "  "));
+    lines.extend(action.example_fix.iter().map(|example| format!("\n{}", inert(&textwrap::indent(example, "    ")))));
+    lines.push(String::new());
+    lines.push(wrap(&format!("Impact {}/10: {}", impact.score.get(), impact.reasoning), ""));
+    lines.push(wrap(&format!("Effort {}/10: {}", effort.score.get(), effort.reasoning), ""));
+    if !finding.edits.is_empty() {
+        lines.push(format!("\n`apex fix {}` shows the edits that are certain.", one_line(&finding.id)));
+    }
+    lines.push(format!("\n{DIM}To live with it, give a key and a reason under [[accept]] in apex.toml:{DIM:#}"));
+    lines.extend(
+        finding
+            .keys
+            .iter()
+            .map(|key| format!("{DIM}  key = {}{DIM:#}", one_line(&serde_json::Value::from(key.as_str()).to_string()))),
+    );
+    lines.join("\n") + "\n"
+}
+
+/// Wraps at spaces only, so that a path can still be copied.
+pub fn fill(text: &str, indent: &str, width: usize) -> String {
+    let options =
+        textwrap::Options::new(width.min(100)).initial_indent(indent).subsequent_indent(indent).break_words(false);
+    textwrap::fill(
+        text,
+        options
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+}
+
+pub fn short_location(evidence: &Evidence) -> &str {
+    let is_commit = evidence.kind == EvidenceType::GitLog;
+    evidence.location.get(..10).filter(|_| is_commit).unwrap_or(&evidence.location)
+}

@@ -1,0 +1,58 @@
+//! The rules' own descriptions: as a list, one by one, and as the manual's page.
+
+use apex_core::model::{Subcategory, slug};
+use apex_core::rule::RuleInfo;
+
+use super::detail::fill;
+use super::terminal::{BOLD, DIM};
+
+/// Each rule, with the name of its analyzer.
+type Rules<'a> = &'a [(&'static str, &'static RuleInfo)];
+
+pub fn list(rules: Rules) -> String {
+    let mut text = String::new();
+    for of_analyzer in rules.chunk_by(|a, b| a.0 == b.0) {
+        text += &format!("{BOLD}{}{BOLD:#}\n", of_analyzer[0].0);
+        text.extend(
+            of_analyzer.iter().map(|(_, rule)| {
+                format!("  {:28} {DIM}{}{DIM:#}  {}\n", rule.id, slug(rule.subcategory), rule.summary)
+            }),
+        );
+        text.push('\n');
+    }
+    text + "`apex rules ID` explains one.\n"
+}
+
+pub fn explain(analyzer: &str, rule: &RuleInfo, width: usize) -> String {
+    let paragraphs = [
+        format!("Fires when: {}", rule.summary),
+        format!("Why it matters: {}", rule.why),
+        format!("Example: {}", rule.example),
+    ];
+    let body = paragraphs.map(|paragraph| fill(&paragraph, "", width)).join("\n\n");
+    format!(
+        "{BOLD}{}{BOLD:#} · {analyzer} · {} {}\n\n{body}\n",
+        rule.id,
+        slug(rule.subcategory),
+        rule.subcategory.label()
+    )
+}
+
+pub fn manual(rules: Rules) -> String {
+    let mut page =
+        "<!-- Generated from the rules' own descriptions; see docs/architecture.md. -->\n\n# Rules\n".to_owned();
+    for of_analyzer in rules.chunk_by(|a, b| a.0 == b.0) {
+        page +=
+            &format!("\n## {}\n\n| Rule | Code | Fires when | Why it matters |\n|---|---|---|---|\n", of_analyzer[0].0);
+        page.extend(of_analyzer.iter().map(|(_, rule)| {
+            format!("| `{}` | {} | {} | {} |\n", rule.id, slug(rule.subcategory), rule.summary, rule.why)
+        }));
+    }
+    page += "\n## Codes\n\n| Code | Category | Kind of problem |\n|---|---|---|\n";
+    page.extend(
+        Subcategory::ALL
+            .iter()
+            .map(|code| format!("| {} | {} | {} |\n", slug(code), code.category().label(), code.label())),
+    );
+    page
+}

@@ -1,0 +1,143 @@
+//! Runs the analyzers side by side, and turns what they found into reports.
+
+mod accept;
+mod finish;
+mod progress;
+pub mod registry;
+
+use anyhow::{Context, Result};
+use apex_core::analyzer::{Analyzer, Scan, isolated};
+use apex_core::digest;
+use apex_core::model::{Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source};
+use apex_core::repo::{Location, Needs, Repo, ViewOptions};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+pub use progress::Progress;
+
+use crate::findings::{ScanIdentity, SourceGap};
+use crate::settings::Settings;
+use crate::store::{ScanRecord, StoredReport};
+
+pub fn run(
+    analyzers: &[Box<dyn Analyzer>],
+    location: Location,
+    settings: &Settings,
+    now: Timestamp,
+    progress: &Progress,
+) -> Result<(ScanRecord, Vec<StoredReport>)> {
+    let chosen: Vec<&dyn Analyzer> =
+        analyzers.iter().map(Box::as_ref).filter(|found| settings.analyzers.contains(&found.name())).collect();
+    let needs = chosen.iter().map(|analyzer| analyzer.needs()).fold(Needs::default(), Needs::union);
+    let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
+    let options = ViewOptions { window: settings.since.clone(), exclude: settings.exclude.clone(), output };
+    let root = location.root.display().to_string();
+    let repo = progress
+        .during("repository", || Repo::build(location, &options, needs))
+        .with_context(|| format!("cannot read {root}"))?;
+
+    let scan = Scan { repo: &repo, now, offline: settings.offline };
+    let analyze = |analyzer: &dyn Analyzer| {
+        isolated(|| finish::finish(analyzer.analyze(&scan)?, analyzer.source(), &repo, settings))
+    };
+    let outcomes: Vec<_> =
+        chosen.par_iter().map(|analyzer| progress.during(analyzer.name(), || analyze(*analyzer))).collect();
+
+    let identity = identify(&repo.location, now, &serde_json::to_vec(&outcomes)?);
+    let mut unavailable = absent_sources(analyzers, &chosen);
+    let mut reports = Vec::new();
+    for (analyzer, outcome) in chosen.iter().zip(outcomes) {
+        let metadata = ReportMetadata {
+            scan_id: identity.scan_id.clone(),
+            data_source: analyzer.source(),
+            analyzer: analyzer.name().to_owned(),
+            repository: identity.repository.clone(),
+            generated_at: now,
+            contributor: None,
+            tools: Vec::new(),
+        };
+        match outcome {
+            Ok(analysis) => reports.push(StoredReport {
+                file: format!("reports/{}.json", analyzer.name()),
+                report: Report { schema_version: SCHEMA_VERSION, metadata, analysis },
+            }),
+            Err(Gap { reason, detail }) => unavailable.push(SourceGap { source: analyzer.source(), reason, detail }),
+        }
+    }
+    Ok((ScanRecord { schema_version: SCHEMA_VERSION, scan: identity, unavailable }, reports))
+}
+
+/// The id is a hash, so that equal inputs and an equal clock give equal bytes.
+fn identify(location: &Location, now: Timestamp, results: &[u8]) -> ScanIdentity {
+    let git = location.git.as_ref().ok();
+    let mut identity = ScanIdentity {
+        scan_id: String::new(),
+        repository: location.name(),
+        generated_at: now,
+        apex_version: env!("CARGO_PKG_VERSION").to_owned(),
+        commit: git.and_then(|git| git.head()).map(|id| id.to_string()),
+        remote: git.and_then(|git| git.remote()).map(|remote| format!("https://{}/{}", remote.host, remote.path)),
+        folder: location.folder.clone(),
+    };
+    let hash = digest::sha256([format!("{identity:?}").as_bytes(), results].concat());
+    identity.scan_id = uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash[at])).into_uuid().to_string();
+    identity
+}
+
+fn absent_sources(all: &[Box<dyn Analyzer>], chosen: &[&dyn Analyzer]) -> Vec<SourceGap> {
+    let absent = Source::ALL.into_iter().filter(|source| chosen.iter().all(|analyzer| analyzer.source() != *source));
+    absent
+        .map(|source| match all.iter().any(|analyzer| analyzer.source() == source) {
+            true => SourceGap { source, reason: Reason::NotRun, detail: "left out by `only` or `skip`".to_owned() },
+            false => SourceGap {
+                source,
+                reason: Reason::NotSupported,
+                detail: "this version of apex cannot read it".to_owned(),
+            },
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use apex_core::analyzer::Availability;
+    use apex_core::model::Analysis;
+    use apex_core::rule::RuleInfo;
+    use apex_core::testing::TestRepo;
+
+    use super::*;
+
+    struct Panics;
+
+    impl Analyzer for Panics {
+        fn name(&self) -> &'static str {
+            "source-code"
+        }
+        fn source(&self) -> Source {
+            Source::SourceCode
+        }
+        fn needs(&self) -> Needs {
+            Needs::default()
+        }
+        fn rules(&self) -> Vec<&'static RuleInfo> {
+            Vec::new()
+        }
+        fn analyze(&self, _: &Scan) -> Availability<Analysis> {
+            panic!("text from the repository")
+        }
+    }
+
+    #[test]
+    fn an_analyzer_that_panics_is_unavailable_and_the_others_finish() {
+        let repo = TestRepo::with(&[("a.py", "")]);
+        let settings = Settings { analyzers: registry::names(), ..Settings::default() };
+        let analyzers: Vec<Box<dyn Analyzer>> = vec![Box::new(Panics), Box::new(apex_git_history::GitHistory)];
+        let location = Location::find(repo.path()).unwrap();
+        let (record, reports) =
+            run(&analyzers, location, &settings, Timestamp::UNIX_EPOCH, &Progress::new(false)).unwrap();
+        assert_eq!(reports.iter().map(|stored| stored.file.as_str()).collect::<Vec<_>>(), ["reports/git-history.json"]);
+        let gap = record.unavailable.iter().find(|gap| gap.source == Source::SourceCode).unwrap();
+        assert_eq!(gap.reason, Reason::Crashed);
+        assert!(!gap.detail.contains("text from the repository"));
+    }
+}

@@ -1,0 +1,26 @@
+//! The analyzers that apex has.
+
+use apex_core::analyzer::Analyzer;
+use apex_core::rule::RuleInfo;
+
+pub fn analyzers() -> Vec<Box<dyn Analyzer>> {
+    vec![
+        Box::new(apex_source_code::SourceCode),
+        Box::new(apex_git_history::GitHistory),
+        Box::new(apex_agent_context::AgentContext),
+        Box::new(apex_context_inventory::ContextInventory),
+    ]
+}
+
+pub fn names() -> Vec<&'static str> {
+    analyzers().iter().map(|analyzer| analyzer.name()).collect()
+}
+
+/// Each rule, with the name of its analyzer.
+pub fn rules() -> Vec<(&'static str, &'static RuleInfo)> {
+    analyzers().iter().flat_map(|analyzer| analyzer.rules().into_iter().map(|rule| (analyzer.name(), rule))).collect()
+}
+
+pub fn rule_ids() -> Vec<&'static str> {
+    rules().iter().map(|(_, rule)| rule.id).collect()
+}

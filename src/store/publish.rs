@@ -1,0 +1,106 @@
+//! Replaces a folder's results so that a kill at any moment leaves every file whole.
+//!
+//! All files are written under `.staging` first. Renaming that to `.ready` commits them, and whoever opens the
+//! folder next finishes moving them into place.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{FINDINGS, REPORTS, json_files};
+
+const STAGING: &str = ".staging";
+const READY: &str = ".ready";
+const LOCK: &str = ".lock";
+
+/// An output folder, locked against other scans for as long as this lives.
+pub struct Folder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    /// `is_default` says that the repository, not the user, decides what is at `path`.
+    pub fn open(path: &Path, is_default: bool, on_wait: impl FnOnce()) -> Result<Self> {
+        let failed = || format!("cannot write to {}; choose another folder with --out", path.display());
+        let inside = [LOCK, STAGING, READY, REPORTS].map(|name| path.join(name));
+        if let Some(link) =
+            inside.iter().map(PathBuf::as_path).chain(is_default.then_some(path)).find(|part| part.is_symlink())
+        {
+            bail!(
+                "{} is a symlink, which apex does not follow; remove it, or choose another folder with --out",
+                link.display()
+            );
+        }
+        let is_new = !path.exists();
+        fs::create_dir_all(path).with_context(failed)?;
+        let lock = File::options().create(true).append(true).open(path.join(LOCK)).with_context(failed)?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            on_wait();
+            lock.lock().with_context(failed)?;
+        }
+        let ignore = path.join(".gitignore");
+        if (is_default || is_new) && ignore.symlink_metadata().is_err() {
+            fs::write(ignore, "*\n").with_context(failed)?;
+        }
+        let folder = Self { path: path.to_owned(), _lock: lock };
+        folder.move_into_place().with_context(failed)?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes `files` and deletes `outdated`, both named from the folder.
+    pub fn publish(&self, files: &[(String, String)], outdated: &[String]) -> Result<()> {
+        let staging = self.path.join(STAGING);
+        let stage = || -> std::io::Result<()> {
+            remove_folder(&staging)?;
+            // An empty staged file stands for one that is to go.
+            let deletions = outdated.iter().map(|name| (name.as_str(), ""));
+            for (name, content) in
+                deletions.chain(files.iter().map(|(name, content)| (name.as_str(), content.as_str())))
+            {
+                let file = staging.join(name);
+                fs::create_dir_all(file.parent().unwrap_or(&staging))?;
+                let mut file = File::create(file)?;
+                file.write_all(content.as_bytes())?;
+                file.sync_data()?;
+            }
+            fs::rename(&staging, self.path.join(READY))
+        };
+        let staged = stage().inspect_err(|_| _ = remove_folder(&staging));
+        staged.and_then(|()| self.move_into_place()).with_context(|| format!("cannot write to {}", self.path.display()))
+    }
+
+    fn move_into_place(&self) -> std::io::Result<()> {
+        let ready = self.path.join(READY);
+        let mut names = if ready.join(REPORTS).is_symlink() { Vec::new() } else { json_files(&ready, REPORTS) };
+        // The findings go last: whoever sees them finds their reports in place.
+        names.extend([super::SCAN, super::PAGE, FINDINGS].map(str::to_owned));
+        for name in names {
+            let (from, to) = (ready.join(&name), self.path.join(&name));
+            let Ok(staged) = from.symlink_metadata() else { continue };
+            if to.ancestors().skip(1).take_while(|folder| *folder != self.path).any(Path::is_symlink) {
+                return Err(std::io::Error::other(format!("the folder of {name} is a symlink")));
+            }
+            if staged.len() > 0 {
+                fs::create_dir_all(to.parent().unwrap_or(&self.path))?;
+                fs::rename(from, to)?;
+            } else if to.symlink_metadata().is_ok() {
+                fs::remove_file(to)?;
+            }
+        }
+        remove_folder(&ready)
+    }
+}
+
+fn remove_folder(folder: &Path) -> std::io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
+}

@@ -1,0 +1,60 @@
+//! Runs the real binary with a scratch home folder and no tokens.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+pub use apex_core::testing::TestRepo;
+use serde_json::Value;
+
+pub const NOW: &str = "2025-06-01T00:00:00Z";
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+pub fn command(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_apex"));
+    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("empty-home");
+    command.args(arguments).current_dir(folder).env_clear().env("HOME", home);
+    command
+}
+
+pub fn apex(folder: &Path, arguments: &[&str]) -> Run {
+    command(folder, arguments).output().unwrap().into()
+}
+
+/// Scans `folder` into its default output folder, and returns the findings.
+pub fn scan(folder: &Path, flags: &[&str]) -> Value {
+    let run = apex(folder, &[&["scan", ".", "--offline", "--now", NOW, "--format", "json"], flags].concat());
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+pub fn of_rule<'a>(findings: &'a Value, rule: &str) -> Vec<&'a Value> {
+    findings["findings"].as_array().unwrap().iter().filter(|finding| finding["rule"] == rule).collect()
+}
+
+/// The reason codes that `source` is listed with.
+pub fn reasons<'a>(findings: &'a Value, source: &str) -> Vec<&'a str> {
+    let gaps = findings["metadata"]["data_sources_unavailable"].as_array().unwrap();
+    gaps.iter().filter(|gap| gap["source"] == source).map(|gap| gap["reason"].as_str().unwrap()).collect()
+}
+
+/// A guide that names a file which the last commit renamed.
+pub fn repo_with_renamed_file() -> TestRepo {
+    let repo = TestRepo::with(&[
+        ("AGENTS.md", "# Guide\n\nRoutes are in `src/routes.py`.\n"),
+        ("src/routes.py", "ROUTES = []\n"),
+    ]);
+    repo.rename("src/routes.py", "src/urls.py").commit("Rename the routes");
+    repo
+}

@@ -1,0 +1,33 @@
+//! Keeps the schemas and the manual's list of rules equal to the code. `UPDATE=1 cargo test` rewrites them.
+
+use std::path::Path;
+
+use apex::scan::registry;
+use schemars::schema_for;
+
+fn assert_current(file: &str, expected: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&path, expected).unwrap();
+    }
+    let stored = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(stored == expected, "{file} is out of date; run `UPDATE=1 cargo test --test generated`");
+}
+
+#[test]
+fn the_schemas_match_the_types() {
+    for (name, schema) in [
+        ("findings", schema_for!(apex::findings::Findings)),
+        ("report", schema_for!(apex_core::model::Report)),
+        ("scan", schema_for!(apex::store::ScanRecord)),
+        ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),
+        ("settings", schema_for!(apex::settings::Layer)),
+    ] {
+        assert_current(&format!("schemas/{name}.schema.json"), &apex::store::to_json(&schema).unwrap());
+    }
+}
+
+#[test]
+fn the_manual_lists_every_rule() {
+    assert_current("docs/rules.md", &apex::render::rules::manual(&registry::rules()));
+}
