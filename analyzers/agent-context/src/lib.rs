@@ -2,8 +2,15 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod declarations;
+mod editing;
 mod facts;
+mod mentions;
+mod past;
+mod resolve;
 mod rules;
+mod symbols;
+mod toolchains;
 
 use apex_core::analyzer::{Analyzer, Availability, Scan};
 use apex_core::model::{Analysis, Source};
@@ -34,7 +41,12 @@ impl Analyzer for AgentContext {
     fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
         let facts = Facts::collect(scan.repo)?;
         let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        analysis.scope.measure("instruction_files", facts.context.instructions().count());
+        analysis.scope.measure("instruction_files", facts.guides.len());
+        analysis.scope.measure("path_references", facts.guides.iter().map(|guide| guide.paths.len()).sum());
+        analysis.scope.measure("command_references", facts.guides.iter().map(|guide| guide.calls.len()).sum());
+        // Most proofs are commits, so missing history means missed findings.
+        analysis.scope.gaps = scan.repo.history().map_or_else(|gap| vec![gap], |history| history.gaps.clone());
+        analysis.scope.skipped = facts.commands.skipped.clone();
         Ok(analysis)
     }
 }

@@ -2,12 +2,17 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod facts;
+mod hooks;
 pub mod inventory;
+mod rules;
 
 use apex_core::analyzer::{Analyzer, Availability, Scan};
 use apex_core::model::{Analysis, Source};
 use apex_core::repo::Needs;
 use apex_core::rule::RuleInfo;
+
+use facts::Facts;
 
 pub struct ContextInventory;
 
@@ -25,12 +30,12 @@ impl Analyzer for ContextInventory {
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
-        Vec::new()
+        rules::infos()
     }
 
     fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
         let context = scan.repo.context()?;
-        let mut analysis = Analysis::default();
+        let mut analysis = Analysis { insights: rules::check_all(&Facts::collect(scan.repo)?), ..Analysis::default() };
         let inventory = inventory::build(scan.repo, context, &analysis.insights);
         analysis.scope.measure("context_files", inventory.files.len());
         analysis.scope.skipped = context.skipped.clone();

@@ -1,6 +1,31 @@
-pub fn infos() -> Vec<&'static apex_core::rule::RuleInfo> {
-    vec![]
-}
-pub fn check_all(_: &crate::Facts) -> Vec<apex_core::model::Insight> {
-    vec![]
-}
+//! One file for each rule.
+
+mod ci_gate_unmentioned;
+mod conflicting_instructions;
+mod context_overload;
+mod drifted_copies;
+mod machine_path;
+mod no_entry_point;
+mod no_verify_command;
+mod stale_command;
+mod stale_path;
+mod stale_symbol;
+mod unmapped_area;
+mod version_mismatch;
+mod wrong_tool;
+
+apex_core::rules!(crate::Facts:
+    stale_path,
+    stale_command,
+    stale_symbol,
+    wrong_tool,
+    version_mismatch,
+    conflicting_instructions,
+    drifted_copies,
+    no_entry_point,
+    no_verify_command,
+    ci_gate_unmentioned,
+    unmapped_area,
+    context_overload,
+    machine_path,
+);

@@ -122,6 +122,11 @@ pub struct Catalogue {
     pub skipped: Vec<Skipped>,
 }
 
+/// The folders in which generators keep the sources of agents' files.
+pub fn generator_sources() -> impl Iterator<Item = &'static str> {
+    places::GENERATORS.iter().map(|(.., folder)| *folder)
+}
+
 impl Catalogue {
     pub fn read(files: &Files) -> Self {
         discovery::catalogue(files)

@@ -8,8 +8,8 @@ use ignore::gitignore::Gitignore;
 use serde_json::Value;
 
 use super::{Location, Role};
-use crate::model::{Reason, Skipped};
-use crate::{formats, path, text};
+use crate::model::{Change, Edit, Reason, Skipped};
+use crate::{digest, formats, path, text};
 
 /// Nothing that people write by hand comes near this.
 pub const LARGEST_FILE: u64 = 8 << 20;
@@ -160,9 +160,9 @@ impl Files {
 
     /// Whether git would ignore `path`, as a file or as a folder. It need not exist.
     pub fn is_ignored(&self, path: &str) -> bool {
+        let may_be_folder = path::extension(path).is_empty();
         is_ignored_by(&self.ignores, path, false)
-            || is_ignored_by(&self.ignores, path, true)
-            || is_ignored_by(&self.ignores, &path::child(path, "any"), false)
+            || may_be_folder && is_ignored_by(&self.ignores, &path::child(path, "any"), false)
     }
 
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Reason> {
@@ -194,6 +194,11 @@ impl Files {
     /// The value of a JSON, YAML or TOML file; null when it is missing or does not parse.
     pub fn data(&self, path: &str) -> Value {
         self.text(path).and_then(|content| formats::parse(path, &content).ok()).unwrap_or_default()
+    }
+
+    /// An edit that holds only while the file stays as it is now.
+    pub fn edit(&self, path: &str, change: Change) -> Option<Edit> {
+        Some(Edit { path: path.to_owned(), sha256: Some(digest::sha256_hex(self.bytes(path).ok()?)), change })
     }
 
     /// What the walk could not look into, in the scanned folder.

@@ -1,0 +1,143 @@
+//! Whether the repository declares what a command names, and when it stopped doing so.
+
+use apex_core::commands::{Invocation, Manifest, Runner, Wanted, read_manifest};
+use apex_core::git::Commit;
+use apex_core::{path, regex, text};
+
+use crate::facts::Facts;
+
+/// Busy manifests change with every dependency update; older versions than this are not searched.
+const MOST_VERSIONS: usize = 1500;
+
+/// The commit after which a manifest no longer declared a name.
+pub struct Retirement<'a> {
+    pub file: String,
+    pub commit: &'a Commit,
+    pub position: usize,
+    /// The task that the same commit gave the same script.
+    pub successor: Option<String>,
+}
+
+pub fn declares(manifest: &Manifest, wanted: &Invocation) -> bool {
+    let name = wanted.name.trim_start_matches(':');
+    let is_group = |task: &str| {
+        task.strip_prefix(name).is_some_and(|rest| rest.starts_with("::") || matches!(rest, ":default" | ":_default"))
+    };
+    match (wanted.wanted, wanted.runner) {
+        (Wanted::Package, _) => manifest.package.as_deref().is_some_and(|package| is_same_package(package, name)),
+        (Wanted::Target, _) => manifest.targets.iter().chain(&manifest.package).any(|target| target == name),
+        (_, Runner::Gradle) if name.contains(':') => {
+            name.rsplit(':').skip(1).all(|project| manifest.targets.iter().any(|target| target == project))
+        }
+        // tox makes an environment for any Python version, and for any mix of the factors that it knows.
+        (_, Runner::Tox) => name.split('-').all(|factor| {
+            regex!(r"^(py|pypy)?[0-9.t]*$").is_match(factor)
+                || manifest.tasks.iter().any(|task| task.name.split('-').any(|own| own == factor))
+        }),
+        (_, Runner::Nox) => manifest.task(regex!(r"-[0-9.]+$").replace(name, "").as_ref()).is_some(),
+        _ => manifest.task(name).is_some() || manifest.tasks.iter().any(|task| is_group(&task.name)),
+    }
+}
+
+/// pnpm lets the scope be left out, and Python treats `-` and `_` alike.
+fn is_same_package(package: &str, name: &str) -> bool {
+    [package, path::name(package)].iter().any(|own| own.replace('_', "-").eq_ignore_ascii_case(&name.replace('_', "-")))
+}
+
+/// Whether anything at all in the repository could be what the command means.
+pub fn is_known(facts: &Facts, wanted: &Invocation) -> bool {
+    let (files, name) = (facts.files, wanted.name.trim_start_matches(':'));
+    let manifests = || {
+        facts.commands.manifests.iter().filter(|found| {
+            found.runner == wanted.runner || wanted.runner == Runner::Deno && found.runner == Runner::Node
+        })
+    };
+    let is_dependency = || {
+        manifests()
+            .flat_map(|manifest| manifest.dependencies.iter().chain(&manifest.targets))
+            .any(|other| is_same_package(other, name))
+    };
+    let is_file = |name: &str| !files.named(path::name(name)).is_empty();
+    manifests().any(|manifest| declares(manifest, wanted))
+        || match (wanted.wanted, wanted.runner) {
+            (Wanted::Package, Runner::Cargo) => {
+                is_dependency()
+                    || files.text("Cargo.lock").is_some_and(|lock| lock.contains(&format!("name = \"{name}\"")))
+            }
+            (Wanted::Package, Runner::Node | Runner::Maven) => is_file(name),
+            (Wanted::Target, _) => is_file(name) || is_file(&format!("{name}.rs")),
+            (Wanted::TaskOrProgram, _) => is_dependency() || is_file(name),
+            (_, Runner::Gradle) => name.contains(':') && name.rsplit(':').skip(1).all(is_file),
+            // Make's built-in rules build a file from its source.
+            (_, Runner::Make) => name.contains(['.', '/']) || is_file(&format!("{name}.c")),
+            _ => false,
+        }
+}
+
+pub fn retirement<'a>(
+    facts: &Facts<'a>,
+    manifest: Option<&Manifest>,
+    wanted: &Invocation,
+    folder: &str,
+) -> Option<Retirement<'a>> {
+    let history = facts.history.filter(|_| matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram))?;
+    let gone = usual_files(wanted.runner)
+        .iter()
+        .map(|name| path::child(folder, name))
+        .find(|file| history.removal(file).is_some());
+    let file = manifest.map(|manifest| manifest.file.clone()).or(gone)?;
+    // Most versions lack the word altogether, and are ruled out without parsing.
+    let reader = history.reader();
+    let read = |blob| {
+        reader
+            .text(blob)
+            .filter(|content| text::has_word(content, &wanted.name))
+            .and_then(|content| read_manifest(wanted.runner, &file, &content).ok())
+    };
+    let (position, change, before) = history.versions(&file).take(MOST_VERSIONS).find_map(|(position, change)| {
+        let before = read(change.old?).filter(|before| before.task(&wanted.name).is_some())?;
+        change
+            .new
+            .and_then(read)
+            .is_none_or(|after| after.task(&wanted.name).is_none())
+            .then_some((position, change, before))
+    })?;
+    let scripts = &before.task(&wanted.name)?.scripts;
+    let after = change.new.and_then(|blob| read_manifest(wanted.runner, &file, &reader.text(blob)?).ok());
+    let renamed = after
+        .iter()
+        .flat_map(|after| &after.tasks)
+        .find(|task| !scripts.is_empty() && task.scripts == *scripts && before.task(&task.name).is_none());
+    let successor = renamed
+        .map(|task| task.name.clone())
+        .filter(|name| manifest.is_some_and(|manifest| manifest.task(name).is_some()));
+    Some(Retirement { commit: &history.all()[position], position, successor, file: file.clone() })
+}
+
+/// Where a runner's tasks were, when its file is gone altogether.
+fn usual_files(runner: Runner) -> &'static [&'static str] {
+    match runner {
+        Runner::Make => &["Makefile"],
+        Runner::Just => &["justfile", "Justfile"],
+        Runner::Task => &["Taskfile.yml", "Taskfile.yaml"],
+        Runner::Mise => &["mise.toml", ".mise.toml"],
+        Runner::Node => &["package.json"],
+        Runner::Tox => &["tox.ini"],
+        Runner::Nox => &["noxfile.py"],
+        Runner::Rake => &["Rakefile"],
+        _ => &[],
+    }
+}
+
+/// The one task whose name differs from `name` only in its separators.
+pub fn respelled<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {
+    let plain = |name: &str| name.replace([':', '.', '_', '-'], " ");
+    let mut alike =
+        manifest.tasks.iter().map(|task| task.name.as_str()).filter(|own| *own != name && plain(own) == plain(name));
+    alike.next().filter(|_| alike.next().is_none())
+}
+
+pub fn closest<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {
+    let scored = manifest.tasks.iter().map(|task| (strsim::sorensen_dice(&task.name, name), task.name.as_str()));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task)| task)
+}

@@ -1,0 +1,80 @@
+use std::collections::HashSet;
+
+use apex_core::context::{Category, ContextFile};
+use apex_core::rule::prelude::*;
+use apex_core::text;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "drifted-copies",
+    subcategory: Subcategory::LookAlikes,
+    summary: "Per-agent copies of one guide have diverged.",
+    why: "Each agent follows its own copy, so a correction reaches only some of them.",
+    example: "`CLAUDE.md` and `GEMINI.md` are copies that differ in 14 lines",
+};
+
+/// Below this share of common lines they are two guides, not two copies.
+const COPY: f64 = 0.5;
+const QUOTED_LINES: usize = 2;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let written: Vec<&ContextFile> = facts.context.instructions().filter(|file| file.generator.is_none()).collect();
+    let mut found = Vec::new();
+    for (index, &a) in written.iter().enumerate() {
+        let copies = written[index + 1..]
+            .iter()
+            .filter(|b| is_same_guide(a, b) && text::similarity(&neutral(a), &neutral(b)) >= COPY);
+        found.extend(copies.filter_map(|b| insight(a, b)).next());
+    }
+    found
+}
+
+fn is_same_guide(a: &ContextFile, b: &ContextFile) -> bool {
+    let is_same_name =
+        |name: fn(&str) -> &str| name(&a.path) == name(&b.path) && a.path.split('/').next() != b.path.split('/').next();
+    a.category == b.category
+        && a.folder() == b.folder()
+        && match a.category {
+            Category::EntryPoint => true,
+            Category::Skill => is_same_name(|file| path::name(path::parent(file))),
+            _ => is_same_name(path::stem),
+        }
+}
+
+/// The body, line for line, without what must differ from one agent to the next.
+fn neutral(file: &ContextFile) -> String {
+    let (header, body) = file.text().split_at(file.document.body);
+    let agents = regex!(
+        r"(?i)\(?claude\.ai/code\)?|(github )?copilot(-instructions)?|claude( code)?|gemini( cli)?|codex|cursor|windsurf|opencode|(ai |coding )*agents?|[ \t]+"
+    );
+    "\n".repeat(header.lines().count()) + &agents.replace_all(body, "")
+}
+
+/// The numbers of the lines of `file` that `other` lacks. Titles and greetings do not count.
+fn own_lines(file: &ContextFile, other: &ContextFile) -> Vec<usize> {
+    let (own, other) = (neutral(file), neutral(other));
+    let shared: HashSet<&str> = other.lines().collect();
+    let is_own =
+        |line: &str| line.len() > 3 && !shared.contains(line) && !regex!(r"^(#[^#]|Thisfile|<!--)").is_match(line);
+    own.lines().zip(1..).filter(|(line, _)| is_own(line)).map(|(_, number)| number).collect()
+}
+
+fn insight(a: &ContextFile, b: &ContextFile) -> Option<Insight> {
+    let (only_a, only_b) = (own_lines(a, b), own_lines(b, a));
+    let is_entry = a.category == Category::EntryPoint;
+    let differing = Some(only_a.len().max(only_b.len())).filter(|lines| *lines >= if is_entry { 1 } else { 3 })?;
+    let quotes = [(a, only_a, b), (b, only_b, a)].into_iter().flat_map(|(file, lines, other)| {
+        let detail = format!("One of {} that {} lacks", count(lines.len(), "line"), code(&other.path));
+        lines.into_iter().take(QUOTED_LINES).map(move |line| file.quote(line, "", detail.clone()))
+    });
+    let scope = if is_entry { a.folder().to_owned() } else { "on-demand files".to_owned() };
+    let insight = INFO
+        .insight("copies", &a.path, format!("{} and {} are copies that differ in {}", code(&a.path), code(&b.path), count(differing, "line")))
+        .gather(&scope, "{count} guides have per-agent copies that have diverged", "Each of {subjects} differs from its copy.", "Keep one copy of each, and link the others to it")
+        .cite_all(quotes)
+        .impact(if is_entry { 5 } else { 3 }, a.reach())
+        .effort(3, "Merging the differences.")
+        .action(ActionType::AddDocs, "Keep one copy, and link the other to it", "Merge the differences into one file. Replace the other with a symlink, or with an `@` import where the agent has them.");
+    Some(insight)
+}

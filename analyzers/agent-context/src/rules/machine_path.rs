@@ -1,0 +1,59 @@
+use apex_core::markdown::{BlockKind, SpanKind};
+use apex_core::redact;
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, Guide};
+use crate::mentions::{Place, is_placeholder};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "machine-path",
+    subcategory: Subcategory::Unreproducible,
+    summary: "An instruction depends on a path in one person's home folder.",
+    why: "It fails on every other machine, cloud agents' included.",
+    example: "`CLAUDE.md` depends on a path in one person's home folder",
+};
+
+/// Stand-ins, and the accounts that containers and CI runners share.
+const NOBODY: &str = "user users username name me you yourname someone example test dev developer admin alice bob john jane jdoe johndoe \
+    john.doe x shared public default runner runneradmin node ubuntu vscode app appuser agent sandbox linuxbrew circleci jenkins \
+    vagrant ec2-user git www-data claude codespace gitpod coder deploy";
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    facts.guides.iter().flat_map(|guide| lines(guide).into_iter().map(|line| insight(guide, line))).collect()
+}
+
+fn lines(guide: &Guide) -> Vec<usize> {
+    let document = &guide.file.document;
+    let mut lines = Vec::new();
+    for (block, span) in document.spans() {
+        let Some(found) = redact::home_folder().find(&span.text) else { continue };
+        let user = found.as_str().rsplit(['/', '\\']).next().unwrap_or("").to_lowercase();
+        let place = Place { document, block, offset: span.range.start };
+        // In a code block, only a command is an instruction; the rest is sample output or data.
+        let is_instruction = match &block.kind {
+            BlockKind::Code(language) => {
+                span.kind == SpanKind::Line
+                    && matches!(&**language, "sh" | "bash" | "shell" | "zsh" | "")
+                    && guide
+                        .calls
+                        .iter()
+                        .any(|mention| mention.place.line() == place.line() && mention.call.words.len() > 1)
+            }
+            _ => true,
+        };
+        let is_person = !NOBODY.split_whitespace().any(|nobody| nobody == user) && !is_placeholder(&user);
+        if is_instruction && is_person && !place.is_example() && !place.is_disowned() {
+            lines.push(place.line());
+        }
+    }
+    lines
+}
+
+fn insight(guide: &Guide, line: usize) -> Insight {
+    let name = code(guide.name());
+    INFO.insight("machine-path", guide.original, format!("{name} depends on a path in one person's home folder"))
+        .cite(guide.file.quote(line, "", "This path exists on one machine"))
+        .impact(if guide.is_eager() { 4 } else { 3 }, guide.file.reach())
+        .effort(1, "An edit to each cited line.")
+        .action(ActionType::AddDocs, format!("Make the paths in {name} relative to the repository"), "Start them from the repository root, or move what is personal to an untracked file such as `CLAUDE.local.md`.")
+}

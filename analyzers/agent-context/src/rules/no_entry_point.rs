@@ -1,0 +1,101 @@
+use apex_core::commands::Purpose;
+use apex_core::context::Agent;
+use apex_core::git::Commit;
+use apex_core::rule::prelude::*;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "no-entry-point",
+    subcategory: Subcategory::MissingCommands,
+    summary: "Commits show that an agent works here, and no guide loads for it.",
+    why: "Every session starts by working out how to build and check the project, and some get it wrong.",
+    example: "Claude Code worked on 14 commits here, and no guide loads for it",
+};
+
+/// One or two commits may be a visitor's.
+const FEWEST_COMMITS: usize = 3;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let Some(history) = facts.history else { return Vec::new() };
+    let has_guide = facts.context.main_guide().is_some();
+    // Where these two look is not documented, so any guide may serve them.
+    let is_unguided = |agent: &Agent| {
+        if matches!(agent, Agent::Devin | Agent::Jules) {
+            !has_guide
+        } else {
+            facts.context.always_loaded(*agent).is_empty()
+        }
+    };
+    let commits: Vec<&Commit> =
+        history.work().filter(|commit| commit.agent.as_ref().is_some_and(is_unguided)).collect();
+    if commits.len() < FEWEST_COMMITS || !facts.files.scanned_folder().is_empty() {
+        return Vec::new();
+    }
+    let mut agents: Vec<&str> = commits.iter().filter_map(|commit| commit.agent).map(Agent::label).collect();
+    agents.sort_unstable();
+    agents.dedup();
+    let title = format!(
+        "{} worked on {} here, and no guide loads for {}",
+        apex_core::words::list(&agents, 3),
+        count(commits.len(), "commit"),
+        if agents.len() == 1 { "it" } else { "them" }
+    );
+    let insight = INFO
+        .insight("entry-point", "root", title)
+        .cite_all(commits.iter().take(FEWEST_COMMITS).map(|commit| {
+            Evidence::commit(
+                commit,
+                format!("One of the {} commits, by {}", commits.len(), commit.agent.map_or("", Agent::label)),
+            )
+        }))
+        .impact(5, format!("{} by agents {}.", count(commits.len(), "commit"), history.since()))
+        .effort(1, "One short file.");
+    let insight = match facts.context.main_guide() {
+        Some(guide) if facts.files.exists("AGENTS.md") => insight.action(
+            ActionType::ConfigureTools,
+            format!("Point the agent at {}", code(&guide.path)),
+            "Name the guide in that agent's settings; it does not look for this file by itself.",
+        ),
+        Some(guide) => insight
+            .action(
+                ActionType::CreateContext,
+                format!("Link `AGENTS.md` to {}", code(&guide.path)),
+                "Nearly every agent reads `AGENTS.md`.",
+            )
+            .example_fix(format!("ln -s {} AGENTS.md", guide.path)),
+        None => {
+            let guide = short_guide(facts);
+            insight
+                .action(
+                    ActionType::CreateContext,
+                    "Add an `AGENTS.md` with the commands that check a change",
+                    "Keep it to what an agent cannot guess.",
+                )
+                .edit(
+                    guide
+                        .clone()
+                        .filter(|_| facts.files.get("AGENTS.md").is_none())
+                        .map(|text| Edit::create("AGENTS.md", text)),
+                )
+                .example_fix(guide)
+        }
+    };
+    vec![insight]
+}
+
+/// The repository's real commands, and nothing else.
+fn short_guide(facts: &Facts) -> Option<String> {
+    let checks = super::ci_gate_unmentioned::local_gates(facts)
+        .filter(|gate| gate.purpose != Purpose::Test)
+        .map(|gate| gate.local_command());
+    let mut commands: Vec<String> = Vec::new();
+    for command in facts.commands.test_command(facts.files).into_iter().chain(checks) {
+        if !commands.contains(&command) {
+            commands.push(command);
+        }
+    }
+    let list: String = commands.iter().map(|command| format!("- {}\n", code(command))).collect();
+    (!commands.is_empty())
+        .then(|| format!("# AGENTS.md\n\nRun these from the repository root to check a change:\n\n{list}"))
+}

@@ -1,0 +1,48 @@
+use apex_core::commands::Purpose;
+use apex_core::repo::Role;
+use apex_core::rule::prelude::*;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "no-verify-command",
+    subcategory: Subcategory::MissingCommands,
+    summary: "The repository has tests, and nothing that agents load or are pointed to says how to run them.",
+    why: "An agent guesses the command, or hands in work that it never tested.",
+    example: "`AGENTS.md` never says how to run the tests",
+};
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let (Some(guide), Some(command)) = (facts.context.main_guide(), facts.commands.test_command(facts.files)) else {
+        return Vec::new();
+    };
+    let in_ci = facts.commands.gates.iter().find(|gate| gate.purpose == Purpose::Test);
+    let has_tests = in_ci.is_some() || facts.files.with_role(Role::Test).next().is_some();
+    let runs_tests = facts.told_to_run.tools().any(|tool| tool.purpose == Purpose::Test)
+        || facts.told_to_run.calls.iter().any(|call| {
+            call.words.len() + call.wrappers.len() > 1 && regex!(r"(?i)test|spec|verify").is_match(&call.text)
+                || call.text.starts_with("./") && call.text.contains("test")
+        });
+    let in_plain_words = regex!(
+        r"(?i)\b(pytest|rspec|vitest|jest|phpunit|(npm|pnpm|yarn|bun|go|cargo|make|just|task|mvn|gradlew|dotnet|swift|mix|mise) (run )?test)\b"
+    );
+    if !has_tests
+        || runs_tests
+        || facts.context.reachable().any(|file| in_plain_words.is_match(file.text()) || file.text().contains(&command))
+    {
+        return Vec::new();
+    }
+    let insight = INFO
+        .insight("verify", "tests", format!("{} never says how to run the tests", code(&guide.path)))
+        .cite(Evidence::file(&guide.path, "Neither this file nor any that it points to gives a test command"))
+        .cite_all(in_ci.map(|gate| Evidence::setting(&gate.file, gate.line, "CI runs the tests here")))
+        .impact(6, "Every change needs it.")
+        .effort(1, "One line.")
+        .action(
+            ActionType::AddDocs,
+            format!("Add {} to {}", code(&command), code(&guide.path)),
+            "Give the command for the whole suite, and the one for a single test.",
+        )
+        .example_fix(format!("Run the tests with {}.", code(&command)));
+    vec![insight]
+}

@@ -1,0 +1,70 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_core::git::History;
+use apex_core::rule::prelude::*;
+use apex_core::time;
+
+use crate::editing;
+use crate::facts::{Facts, Guide};
+use crate::symbols::{self, Demise};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "stale-symbol",
+    subcategory: Subcategory::StaleDocs,
+    summary: "An instruction names a function, type or setting that was once defined here and no longer is.",
+    why: "An agent writes code against it, finds that it does not build, and may bring it back.",
+    example: "`AGENTS.md` names `UseFakeClock`, which no longer exists",
+};
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let Some(history) = facts.history else { return Vec::new() };
+    let mut mentions: Vec<_> = facts.guides.iter().map(|guide| (guide, symbols::named_in(guide))).collect();
+    let names: BTreeSet<&str> = mentions.iter().flat_map(|(_, named)| named).map(|(name, _)| *name).collect();
+    let absent = symbols::absent(&Vec::from_iter(names), facts.files);
+
+    let mut written: BTreeMap<&str, usize> = BTreeMap::new();
+    for (guide, named) in &mut mentions {
+        named.retain(|(name, place)| absent.contains(name) && !place.is_disowned() && !place.is_elsewhere());
+        let names: Vec<&str> = named.iter().map(|(name, _)| *name).collect();
+        for (name, position) in
+            names.iter().zip(guide.past.first_said(&names)).filter_map(|(name, first)| Some((name, first?)))
+        {
+            written.entry(name).and_modify(|first| *first = position.max(*first)).or_insert(position);
+        }
+    }
+    let demises = symbols::demises(&written, history);
+    let all =
+        mentions.iter().flat_map(|(guide, named)| named.iter().map(move |(name, place)| (*guide, *name, place.line())));
+    all.filter_map(|(guide, name, line)| Some(insight(history, guide, name, line, demises.get(name)?))).collect()
+}
+
+fn insight(history: &History, guide: &Guide, symbol: &str, line: usize, (file, position): &Demise) -> Insight {
+    let (commit, name, guide_name) = (&history.all()[*position], code(symbol), code(guide.name()));
+    let detail = format!(
+        "{name} left {} in {} on {}, and no code has it now{}",
+        code(file),
+        commit.short_id(),
+        time::date(commit.time),
+        guide.past.edits_since(*position)
+    );
+    INFO.insight("symbol", symbol, format!("{guide_name} names {name}, which no longer exists"))
+        .gather(
+            guide.original,
+            format!("{guide_name} names {{count}} symbols that no longer exist"),
+            "{subjects} were removed from the code.",
+            format!("Rewrite the passages of {guide_name} on {{subjects}}"),
+        )
+        .describe(format!("{detail}."))
+        .cite(guide.file.quote(line, symbol, detail))
+        .cite(Evidence::commit(commit, format!("{name} left {}", code(file))))
+        .impact(guide.stakes(), guide.file.reach())
+        .effort(2, "Reading the commit, and rewriting a few lines.")
+        .action(
+            ActionType::AddDocs,
+            format!("Rewrite the passage on {name} at line {line}"),
+            format!(
+                "The cited commit shows what took its place. Describe that, or delete the passage.{}",
+                editing::regenerate(guide.file)
+            ),
+        )
+}

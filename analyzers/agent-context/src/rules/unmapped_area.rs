@@ -1,0 +1,155 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_core::git::History;
+use apex_core::repo::Role;
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, Guide};
+use crate::mentions::{Form, PathMention};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "unmapped-area",
+    subcategory: Subcategory::UndocumentedPatterns,
+    summary: "A guide maps the code, and leaves out one of its busiest folders.",
+    why: "An agent takes the map as complete, and puts new code in the wrong place or writes it a second time.",
+    example: "The map in `AGENTS.md` leaves out `internal/server`, where 41 commits landed",
+};
+
+/// Fewer folders than this are a few pointers, not a map.
+const FEWEST_MAPPED: usize = 4;
+const FEWEST_COMMITS: usize = 8;
+const MOST_REPORTED: usize = 5;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let Some(history) = facts.history else { return Vec::new() };
+    let mut commits: BTreeMap<&str, usize> = BTreeMap::new();
+    for commit in history.work() {
+        let sources = commit.touched.iter().filter(|file| facts.files.role(file) == Some(Role::Source));
+        sources
+            .flat_map(|file| path::ancestors(file))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .for_each(|folder| *commits.entry(folder).or_default() += 1);
+    }
+    let mut found = Vec::new();
+    for guide in facts.eager_guides() {
+        for (parent, (first, mapped)) in
+            maps(guide).into_iter().filter(|(_, (_, mapped))| mapped.len() >= FEWEST_MAPPED)
+        {
+            let mut children: Vec<(&str, usize)> = commits
+                .iter()
+                .filter(|(folder, _)| !folder.is_empty() && path::parent(folder) == parent)
+                .map(|(folder, commits)| (*folder, *commits))
+                .collect();
+            children.sort_by_key(|(_, commits)| std::cmp::Reverse(*commits));
+            // Busy means busier than most of what the map does show.
+            let shown: Vec<usize> =
+                children.iter().filter(|(folder, _)| mapped.contains(folder)).map(|(_, commits)| *commits).collect();
+            let Some(typical) = shown
+                .get(shown.len() / 3)
+                .filter(|_| shown.len() * 3 >= children.len() && shown.len() >= FEWEST_MAPPED - 1)
+            else {
+                continue;
+            };
+            let omitted = children
+                .iter()
+                .filter(|(folder, commits)| *commits >= FEWEST_COMMITS.max(*typical) && !is_mentioned(facts, folder));
+            found.extend(
+                omitted
+                    .take(MOST_REPORTED)
+                    .map(|(folder, commits)| insight(history, guide, first, folder, *commits, mapped.len())),
+            );
+        }
+    }
+    found
+}
+
+/// For each folder, the subfolders that a diagram, list or table has an entry for, and the first such entry.
+fn maps<'a>(guide: &'a Guide) -> BTreeMap<&'a str, (&'a PathMention<'a>, BTreeSet<&'a str>)> {
+    let mut by_list: BTreeMap<(Option<usize>, &str), (&PathMention, BTreeSet<&str>)> = BTreeMap::new();
+    for (mention, found) in &guide.paths {
+        let opens_its_item =
+            mention.place.block.spans.first().is_some_and(|span| span.range.contains(&mention.place.offset));
+        let Some(found) = found
+            .as_deref()
+            .filter(|_| matches!(mention.form, Form::Entry { .. }) || mention.form == Form::Code && opens_its_item)
+        else {
+            continue;
+        };
+        let is_file = !path::extension(found).is_empty();
+        let folder = if is_file && mention.path.contains('/') && mention.form != Form::Code {
+            path::parent(found)
+        } else {
+            found
+        };
+        if folder != found || !is_file {
+            by_list
+                .entry((mention.place.block.parent, path::parent(folder)))
+                .or_insert((mention, BTreeSet::new()))
+                .1
+                .insert(folder);
+        }
+    }
+    let mut maps: Vec<_> = by_list.into_iter().map(|((_, parent), map)| (parent, map)).collect();
+    maps.sort_by_key(|(_, (_, mapped))| mapped.len());
+    maps.into_iter().collect()
+}
+
+fn is_mentioned(facts: &Facts, folder: &str) -> bool {
+    let name = path::name(folder);
+    let spellings = [
+        folder.to_owned(),
+        format!("`{name}`"),
+        format!("`{name}/"),
+        format!(" {name}/"),
+        format!("/{name}`"),
+        format!("*{name}*"),
+        format!("─{name}/"),
+    ];
+    let is_distinctive = name.contains(['-', '_']);
+    name.starts_with('.')
+        || facts.context.instructions().any(|file| path::is_within(&file.path, folder))
+        || facts.eager_guides().any(|guide| {
+            guide.paths.iter().filter_map(|(_, found)| found.as_deref()).any(|found| path::is_within(found, folder))
+                || spellings.iter().any(|spelling| guide.file.text().contains(spelling))
+                || is_distinctive && guide.file.text().contains(name)
+        })
+}
+
+fn insight(
+    history: &History,
+    guide: &Guide,
+    first: &PathMention,
+    folder: &str,
+    commits: usize,
+    mapped: usize,
+) -> Insight {
+    let (name, area) = (code(guide.name()), code(folder));
+    INFO.insight(
+        "area",
+        folder,
+        format!("The map in {name} leaves out {area}, where {} landed", count(commits, "commit")),
+    )
+    .gather(
+        guide.original,
+        format!("The map in {name} leaves out {{count}} busy folders"),
+        "{subjects} change more often than most of the folders that it shows.",
+        format!("Add {{subjects}} to the map in {name}"),
+    )
+    .cite(guide.file.quote(
+        first.place.line(),
+        "",
+        format!("The map starts here, and shows {mapped} folders beside the missing ones"),
+    ))
+    .cite(
+        Evidence::file(
+            folder,
+            format!("{} to its source files {}, and no guide names it", count(commits, "commit"), history.since()),
+        )
+        .about(folder),
+    )
+    .impact(4, guide.file.reach())
+    .effort(2, "One line for each folder.")
+    .confidence(Confidence::Medium)
+    .action(ActionType::AddDocs, format!("Add {area} to the map in {name}"), "Say in one line what belongs there.")
+}

@@ -1,0 +1,60 @@
+//! The toolchain versions that a repository pins.
+
+use apex_core::repo::Files;
+use apex_core::{Regex, text};
+
+pub struct Toolchain {
+    pub name: &'static str,
+    /// How prose spells it, as a pattern.
+    pub spelling: &'static str,
+    /// How many parts of a version tell releases apart.
+    pub parts: usize,
+    /// A file's name, a pattern whose group is the version in it, and whether that is only a minimum.
+    pins: &'static [(&'static str, &'static str, bool)],
+}
+
+const WHOLE_FILE: &str = r"\A\s*(?:v|ruby-)?([0-9][0-9.]*)";
+
+#[rustfmt::skip]
+pub const TOOLCHAINS: [Toolchain; 8] = [
+    Toolchain { name: "Node", spelling: r"node(?:\.?js)?", parts: 1, pins: &[(".nvmrc", WHOLE_FILE, false), (".node-version", WHOLE_FILE, false), ("package.json", r#""node"\s*:\s*"[>=^~v ]*([0-9][0-9.]*)"#, true)] },
+    Toolchain { name: "pnpm", spelling: "pnpm", parts: 1, pins: &[("package.json", r#""packageManager"\s*:\s*"pnpm@([0-9.]+)"#, false), ("package.json", r#""pnpm"\s*:\s*"[>=^~ ]*([0-9][0-9.]*)"#, true)] },
+    Toolchain { name: "Python", spelling: "python", parts: 2, pins: &[(".python-version", WHOLE_FILE, false), ("pyproject.toml", r#"(?m)^(?:requires-)?python\s*=\s*["'][>=^~ ]*([0-9][0-9.]*)"#, true)] },
+    Toolchain { name: "Go", spelling: "go(?:lang)?", parts: 2, pins: &[("go.mod", r"(?m)^go ([0-9.]+)", true)] },
+    Toolchain { name: "Rust", spelling: "rust|msrv", parts: 2, pins: &[("rust-toolchain.toml", r#"channel\s*=\s*"([0-9.]+)"#, false), ("Cargo.toml", r#"(?m)^rust-version\s*=\s*"([0-9.]+)"#, true)] },
+    Toolchain { name: "Ruby", spelling: "ruby", parts: 2, pins: &[(".ruby-version", WHOLE_FILE, false)] },
+    Toolchain { name: "PHP", spelling: "php", parts: 2, pins: &[("composer.json", r#""php"\s*:\s*"[>=^~ ]*([0-9][0-9.]*)"#, true)] },
+    Toolchain { name: "Java", spelling: "jdk", parts: 1, pins: &[(".java-version", WHOLE_FILE, false)] },
+];
+
+pub struct Pin {
+    pub file: String,
+    pub line: usize,
+    pub written: String,
+    pub version: Vec<u32>,
+    pub is_minimum: bool,
+}
+
+impl Toolchain {
+    /// `None` when `written` has too few parts to compare.
+    pub fn version(&self, written: &str) -> Option<Vec<u32>> {
+        Some(written.split('.').map_while(|part| part.parse().ok()).take(self.parts).collect())
+            .filter(|parts: &Vec<u32>| parts.len() == self.parts)
+    }
+
+    pub fn pins(&self, files: &Files) -> Vec<Pin> {
+        let by_manager = format!(r#"(?mi)^(?:{})(?: *=)? *["']?([0-9][0-9.]*)"#, self.spelling);
+        let managers = [".tool-versions", "mise.toml", ".mise.toml"].map(|name| (name, by_manager.as_str(), false));
+        let mut pins = Vec::new();
+        for (name, pattern, is_minimum) in self.pins.iter().copied().chain(managers) {
+            let pattern = Regex::new(pattern).expect("a valid built-in pattern");
+            pins.extend(files.own_named(name).filter_map(|file| {
+                let content = files.text(file)?;
+                let found = pattern.captures(&content)?.get(1)?;
+                let (line, written) = (text::line_at(&content, found.start()), found.as_str().to_owned());
+                Some(Pin { file: file.to_owned(), line, version: self.version(&written)?, written, is_minimum })
+            }));
+        }
+        pins
+    }
+}

@@ -1,0 +1,124 @@
+//! What the rules about context files look at.
+
+use apex_core::analyzer::Availability;
+use apex_core::commands::Call;
+use apex_core::context::{Agent, Catalogue, Category, ContextFile, Trigger};
+use apex_core::formats::{self, Parsed};
+use apex_core::git::History;
+use apex_core::repo::{Files, Repo};
+use apex_core::rule::prelude::*;
+use apex_core::text;
+use serde_json::Value;
+
+pub struct Facts<'a> {
+    pub files: &'a Files,
+    pub context: &'a Catalogue,
+    pub history: Option<&'a History>,
+    /// The settings, hook and MCP files, each as its agent parses it.
+    pub configs: Vec<Config<'a>>,
+}
+
+pub struct Config<'a> {
+    pub file: &'a ContextFile,
+    pub agent: Agent,
+    pub parsed: Parsed,
+}
+
+impl<'a> Facts<'a> {
+    pub fn collect(repo: &'a Repo) -> Availability<Self> {
+        let context = repo.context()?;
+        let configs =
+            context.own().filter(|file| file.trigger() == Some(Trigger::Configuration)).filter_map(Config::read);
+        Ok(Self { files: &repo.files, context, history: repo.history().ok(), configs: configs.collect() })
+    }
+
+    pub fn is_in_use(&self, agent: Agent) -> bool {
+        self.context.agents_in_use.contains(&agent)
+    }
+
+    /// Whether git tracks it. Without git, any file may be shared.
+    pub fn is_committed(&self, file: &str) -> bool {
+        self.history.is_none() || self.files.get(file).is_some_and(|file| file.is_tracked)
+    }
+
+    /// The repository's script that `call` starts, as a path from `folder`, and whether it is started directly.
+    /// `None` where a variable, or a program that may come from elsewhere, makes that uncertain.
+    pub fn script(&self, call: &Call, folder: &str) -> Option<(String, bool)> {
+        let is_interpreter = regex!(r"^(bash|sh|zsh|python3?|node|bun|deno|tsx|ts-node|ruby|php|pwsh|powershell)$")
+            .is_match(call.program());
+        let word = match is_interpreter {
+            true => call
+                .arguments()
+                .iter()
+                .take_while(|word| !matches!(word.as_str(), "-c" | "-e" | "-m" | "-r" | "-Command" | "--import"))
+                .find(|word| !word.starts_with('-') && *word != "run")?,
+            false => call.words.first()?,
+        };
+        let root = regex!(
+            r"^(\$\{?(CLAUDE|CURSOR|GEMINI)_PROJECT_DIR(:-\.)?\}?|\$\{workspaceFolder\}|\$\(git rev-parse --show-toplevel\))/"
+        );
+        let word = word.replace('"', "");
+        let (base, relative) =
+            root.find(&word).map_or((path::join(folder, call.folder.as_deref()?), word.as_str()), |root| {
+                (Some(String::new()), &word[root.end()..])
+            });
+        let is_path = regex!(r"^[\w.][\w./ -]*$").is_match(relative)
+            && (word.contains('/')
+                || (is_interpreter || !call.wrappers.is_empty())
+                    && regex!(r"\.(sh|py|[cm]?[jt]s|rb|php|ps1)$").is_match(relative));
+        let script = path::join(&base?, relative).filter(|_| is_path)?;
+        let is_built = self.files.is_ignored(&script)
+            || regex!(r"(^|/)(node_modules|vendor|\.?venv|dist|build|target)/").is_match(&script);
+        (!is_built).then_some((script, !is_interpreter && call.wrappers.is_empty()))
+    }
+}
+
+impl<'a> Config<'a> {
+    fn read(file: &'a ContextFile) -> Option<Self> {
+        let agent = file.loads.first()?.agent;
+        let parsed = match path::extension(&file.path) {
+            _ if file.text().trim().is_empty() => return None,
+            // Claude Code alone is known to reject comments and trailing commas.
+            "json" if agent == Agent::ClaudeCode => formats::json(file.text()),
+            "json" | "jsonc" | "toml" | "yml" | "yaml" => formats::parse(&file.path, file.text()),
+            _ => return None,
+        };
+        Some(Self { file, agent, parsed })
+    }
+
+    /// Null when it does not parse.
+    pub fn data(&self) -> &Value {
+        self.parsed.as_ref().unwrap_or(&Value::Null)
+    }
+
+    pub fn is_mcp(&self) -> bool {
+        self.file.category == Category::Mcp
+    }
+
+    /// An insight of `rule`, if its agent cannot parse it.
+    pub fn syntax_error(&self, rule: &RuleInfo) -> Option<Insight> {
+        let error = self.parsed.as_ref().err()?;
+        let (name, who) = (code(&self.file.path), self.agent.label());
+        let insight = rule
+            .insight("syntax", &self.file.path, format!("{who} cannot parse {name}, and loses all of it"))
+            .cite(Evidence::setting(&self.file.path, error.line, format!("The parser stops here: {}", error.cause)))
+            .impact(7, "Everything that the file sets up is missing from every session.")
+            .effort(1, "One line.")
+            .action(
+                ActionType::ConfigureTools,
+                format!("Correct the syntax on line {} of {name}", error.line),
+                format!("The parser says: {}.", error.cause),
+            );
+        Some(insight)
+    }
+
+    /// Points at the line with `needle`, and never quotes it.
+    pub fn cite(&self, needle: &str, detail: impl Into<String>) -> Evidence {
+        cite(self.file, needle, detail)
+    }
+}
+
+pub fn cite(file: &ContextFile, needle: &str, detail: impl Into<String>) -> Evidence {
+    let line = text::line_of(file.text(), &format!("\"{needle}\"")).or_else(|| text::line_of(file.text(), needle));
+    Evidence::setting(&file.path, line.unwrap_or(1), detail)
+}

@@ -1,0 +1,120 @@
+use apex_core::commands::calls;
+use apex_core::context::{Agent, ContextFile};
+use apex_core::formats::{entries, items, strings};
+use apex_core::repo::Target;
+use apex_core::rule::prelude::*;
+use serde_json::Value;
+
+use crate::facts::{Facts, cite};
+use crate::hooks;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "broken-hook",
+    subcategory: Subcategory::BrokenConfiguration,
+    summary: "A hook's script is missing, its event or matcher can never fire, or its settings file does not parse.",
+    why: "A broken hook blocks nothing, so whatever it guards or formats goes through unnoticed.",
+    example: "The `PreToolUse` hook runs `.claude/hooks/guard.sh`, which does not exist",
+};
+
+/// What is wrong, the text to find it by, and the remedy.
+struct Fault {
+    problem: String,
+    near: String,
+    remedy: String,
+}
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut found: Vec<Insight> = facts
+        .configs
+        .iter()
+        .filter(|config| !config.is_mcp())
+        .filter_map(|config| config.syntax_error(&INFO))
+        .collect();
+    let in_settings = facts.configs.iter().map(|config| (config.file, config.agent, &config.data()["hooks"]));
+    let with_header = facts.context.instructions().filter(|file| file.load(Agent::ClaudeCode).is_some());
+    for (file, agent, events) in
+        in_settings.chain(with_header.map(|file| (file, Agent::ClaudeCode, &file.front.fields["hooks"])))
+    {
+        for (event, groups) in entries(events) {
+            found.extend(
+                items(groups)
+                    .iter()
+                    .filter(|group| group.is_object())
+                    .flat_map(|group| faults(facts, file, agent, event, group))
+                    .map(|fault| insight(file, event, fault)),
+            );
+        }
+    }
+    found
+}
+
+fn faults(facts: &Facts, file: &ContextFile, agent: Agent, event: &str, group: &Value) -> Vec<Fault> {
+    let never = |why: String, near: &str, remedy: String| {
+        vec![Fault { problem: format!("never fires: {why}"), near: near.to_owned(), remedy }]
+    };
+    if let Some(meant) = hooks::misspelt_event(agent, event) {
+        return never(
+            format!("{} has no such event", agent.label()),
+            event,
+            format!("Rename the event to {}", code(meant)),
+        );
+    }
+    let handlers = if group["hooks"].is_null() { std::slice::from_ref(group) } else { items(&group["hooks"]) };
+    if agent == Agent::ClaudeCode && hooks::is_tool_event(event) {
+        if let Some((why, instead)) = hooks::dead_matcher(&group["matcher"]) {
+            return never(why, group["matcher"].as_str().unwrap_or(event), format!("Write {}", code(&instead)));
+        }
+    } else if agent == Agent::ClaudeCode && handlers.iter().any(|handler| handler["if"].is_string()) {
+        return never("`if` works only on tool events".to_owned(), "if", "Remove its `if`".to_owned());
+    }
+    handlers.iter().flat_map(|handler| script_faults(facts, file, agent, handler)).collect()
+}
+
+fn script_faults(facts: &Facts, file: &ContextFile, agent: Agent, handler: &Value) -> Vec<Fault> {
+    let command =
+        ["command", "bash", "args"].iter().flat_map(|key| strings(&handler[key])).collect::<Vec<_>>().join(" ");
+    // A command that tests for its script, or tolerates failure, expects that it may be absent.
+    if regex!(r"\[ -[efx] |test -[efx] |command -v|\|\|").is_match(&command) {
+        return Vec::new();
+    }
+    // Agents disagree on where a relative script starts, so it is missing only if it is in none of these.
+    let folders = [handler["cwd"].as_str().unwrap_or(""), path::parent(&file.path)];
+    let judge = |call| {
+        let scripts: Vec<(String, bool)> =
+            folders.iter().map(|folder| facts.script(call, folder)).collect::<Option<_>>()?;
+        let (script, is_direct) = scripts.iter().find(|(script, _)| facts.files.exists(script)).unwrap_or(&scripts[0]);
+        let (problem, remedy) = match facts.files.resolve(script) {
+            Target::Missing => ("does not exist", "Restore the script, correct its path or delete the hook".to_owned()),
+            Target::File(real)
+                if *is_direct
+                    && agent == Agent::ClaudeCode
+                    && !facts.files.get(&real)?.is_executable
+                    && !regex!(r"\.(cmd|bat|ps1|exe)$").is_match(&real) =>
+            {
+                ("is not executable", format!("Run `git update-index --chmod=+x {real}`"))
+            }
+            _ => return None,
+        };
+        Some(Fault {
+            problem: format!("runs {}, which {problem}", code(script)),
+            near: path::name(script).to_owned(),
+            remedy,
+        })
+    };
+    calls(&command).iter().filter_map(judge).collect()
+}
+
+fn insight(file: &ContextFile, event: &str, Fault { problem, near, remedy }: Fault) -> Insight {
+    let name = code(&file.path);
+    INFO.insight("hook", &format!("{event} {near}"), format!("The {} hook in {name} {problem}", code(event)))
+        .gather(
+            &file.path,
+            format!("{{count}} hooks in {name} cannot work"),
+            "The broken ones are {subjects}.",
+            format!("Repair or delete the {{count}} hooks in {name}"),
+        )
+        .cite(cite(file, &near, format!("The {} hook {problem}. {remedy}", code(event))).about(&near))
+        .impact(6, "It fails in every session.")
+        .effort(1, "One setting.")
+        .action(ActionType::ConfigureTools, remedy, "Then start a session, and check that the hook runs.")
+}

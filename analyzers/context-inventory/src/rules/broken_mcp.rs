@@ -1,0 +1,108 @@
+use apex_core::commands::calls;
+use apex_core::context::Agent;
+use apex_core::formats::{entries, strings};
+use apex_core::redact;
+use apex_core::rule::prelude::*;
+use serde_json::Value;
+
+use crate::facts::{Config, Facts};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "broken-mcp",
+    subcategory: Subcategory::BrokenConfiguration,
+    summary: "An MCP server cannot start as it is set up, or its file does not parse.",
+    why: "The agent works without those tools, and instructions that rely on them fail.",
+    example: "The MCP server `docs` in `.mcp.json` runs `tools/docs.js`, which does not exist",
+};
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut found = Vec::new();
+    for config in &facts.configs {
+        found.extend(config.syntax_error(&INFO).filter(|_| config.is_mcp()));
+        let (data, who) = (config.data(), config.agent.label());
+        let (read, unread) = keys(config);
+        for (server, _) in entries(&data[unread])
+            .filter(|(server, _)| data[read][server].is_null() && !is_in_project_file(facts, config, server))
+        {
+            let remedy = if config.is_mcp() {
+                format!("Rename {} to {}", code(unread), code(read))
+            } else {
+                "Move the servers to `.mcp.json`".to_owned()
+            };
+            found.push(insight(
+                config,
+                server,
+                &format!("is under {}, which {who} does not read there", code(unread)),
+                remedy,
+            ));
+        }
+        for (server, settings) in
+            entries(&data[read]).filter(|(_, settings)| settings["disabled"] != true && settings["enabled"] != false)
+        {
+            found.extend(
+                fault(facts, config.agent, settings)
+                    .map(|(problem, remedy)| insight(config, server, &problem, remedy.to_owned())),
+            );
+        }
+    }
+    found
+}
+
+/// The key under which the file's agent looks for servers, and the one that people write by mistake.
+fn keys(config: &Config) -> (&'static str, &'static str) {
+    match config.agent {
+        Agent::ClaudeCode if !config.is_mcp() => ("", "mcpServers"),
+        Agent::ClaudeCode | Agent::Cursor => ("mcpServers", "servers"),
+        Agent::Copilot if config.file.path.starts_with(".vscode") => ("servers", "mcpServers"),
+        Agent::Codex => ("mcp_servers", "mcpServers"),
+        _ => ("mcpServers", ""),
+    }
+}
+
+fn is_in_project_file(facts: &Facts, config: &Config, server: &str) -> bool {
+    config.agent == Agent::ClaudeCode && facts.files.data(".mcp.json")["mcpServers"][server].is_object()
+}
+
+fn fault(facts: &Facts, agent: Agent, settings: &Value) -> Option<(String, &'static str)> {
+    if agent == Agent::ClaudeCode
+        && settings["url"].is_string()
+        && settings["type"].is_null()
+        && settings["command"].is_null()
+    {
+        return Some(("has a `url` and no `type`, so Claude Code skips it".to_owned(), "Add `\"type\": \"http\"`"));
+    }
+    let words: Vec<&str> = strings(&settings["command"]).chain(strings(&settings["args"])).collect();
+    let is_personal = |word: &&str| {
+        word.starts_with(['/', 'C'])
+            && redact::home_folder().is_match(word)
+            && !regex!(r"^/home/(node|vscode|ubuntu|linuxbrew|runner)/").is_match(word)
+    };
+    if words.iter().take(2).any(is_personal) {
+        return Some((
+            "starts a program from one person's home folder".to_owned(),
+            "Start it from the repository or from `PATH`",
+        ));
+    }
+    let line = words.iter().map(|word| format!("'{}'", word.replace('\'', ""))).collect::<Vec<_>>().join(" ");
+    let call =
+        calls(&line).into_iter().next().filter(|_| settings["cwd"].is_null() && !line.contains("--directory"))?;
+    let (script, _) = facts.script(&call, "").filter(|(script, _)| {
+        !facts.files.exists(script) && !path::extension(script).is_empty() && call.launcher() != "npx"
+    })?;
+    Some((format!("runs {}, which does not exist", code(&script)), "Correct its path, or delete the server"))
+}
+
+fn insight(config: &Config, server: &str, problem: &str, remedy: String) -> Insight {
+    let name = code(&config.file.path);
+    INFO.insight("mcp", server, format!("The MCP server {} in {name} {problem}", code(server)))
+        .gather(
+            &config.file.path,
+            format!("{{count}} MCP servers in {name} cannot start"),
+            "The broken ones are {subjects}.",
+            format!("Repair or delete the {{count}} servers in {name}"),
+        )
+        .cite(config.cite(server, format!("{} {problem}. {remedy}", code(server))).about(server))
+        .impact(5, "Its tools are missing from every session.")
+        .effort(1, "One setting.")
+        .action(ActionType::ConfigureTools, remedy, "Then start a session, and check that the server connects.")
+}

@@ -1,0 +1,54 @@
+use apex_core::context::{Agent, ContextFile, Load, Trigger};
+use apex_core::rule::prelude::*;
+use apex_core::text;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "dead-glob",
+    subcategory: Subcategory::UnreachableContext,
+    summary: "A rule loads only for files that match its globs, and no file does.",
+    why: "The rule never loads, though it looks as if it were in force.",
+    example: "`.claude/rules/api.md` loads only for `server/**/*.ts`, which matches no file",
+};
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let is_dead =
+        |load: &Load| load.trigger == Trigger::Glob && !load.globs.iter().any(|glob| can_match(facts, load, glob));
+    let dead = facts.context.instructions().filter(|file| file.loads.iter().all(is_dead));
+    dead.map(|file| insight(file, &file.loads[0].globs)).collect()
+}
+
+fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
+    let glob = glob.trim_start_matches("./").trim_start_matches('/');
+    let fixed = glob.split(['*', '{', '[', '?']).next().unwrap_or("");
+    if !fixed.is_empty() && facts.files.is_ignored(&path::child(&load.folder, fixed.trim_end_matches('/')))
+        || glob.starts_with('!')
+        || glob.contains('(')
+    {
+        return true;
+    }
+    // Only Claude Code is known to keep `*.ts` to the root.
+    let anywhere = if load.agent == Agent::ClaudeCode { "" } else { "**/" };
+    let Some(matcher) = path::glob(&format!("{anywhere}{}", glob.trim_end_matches('/'))) else {
+        return load.agent != Agent::ClaudeCode;
+    };
+    let mut inside = facts.files.under(&load.folder).iter().filter_map(|file| path::below(&file.path, &load.folder));
+    inside.any(|file| {
+        matcher.is_match(file) || !glob.contains('*') && path::ancestors(file).any(|folder| matcher.is_match(folder))
+    })
+}
+
+fn insight(file: &ContextFile, globs: &[String]) -> Insight {
+    let (name, listed) = (code(&file.path), code_list(globs, 3));
+    let line = text::line_of(file.text(), &globs[0]).unwrap_or(1);
+    INFO.insight("unloaded", &file.path, format!("{name} loads only for {listed}, and no file matches"))
+        .cite(file.quote(line, &globs[0], "No file in the repository matches"))
+        .impact(5, "All of it is lost.")
+        .effort(1, "One line.")
+        .action(
+            ActionType::AddRule,
+            format!("Point the globs of {name} at files that exist"),
+            "If what it covered is gone, delete the rule.",
+        )
+}

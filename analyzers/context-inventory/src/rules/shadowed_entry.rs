@@ -1,0 +1,101 @@
+use std::collections::HashSet;
+
+use apex_core::context::{Agent, ContextFile, Obstacle};
+use apex_core::model::Change;
+use apex_core::rule::prelude::*;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "shadowed-entry",
+    subcategory: Subcategory::UnreachableContext,
+    summary: "One entry file keeps an agent from loading another that says something else.",
+    why: "The team believes that those instructions apply, and that agent never sees them. A link or a \"see also\" loads nothing.",
+    example: "Claude Code never loads `AGENTS.md`, because `CLAUDE.md` takes its place",
+};
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut found = Vec::new();
+    for file in facts.context.own() {
+        found.extend(file.obstacles.iter().find_map(|(agent, obstacle)| {
+            let Obstacle::ShadowedBy(rival) = obstacle else { return None };
+            let is_lost = facts.is_in_use(*agent) && file.load(*agent).is_none() && facts.is_committed(rival);
+            is_lost.then(|| insight(facts, file, *agent, rival)).flatten()
+        }));
+    }
+    found
+}
+
+/// How many of the file's lines `agent` gets from nowhere else, when that is most of them.
+fn lost_lines(facts: &Facts, file: &ContextFile, agent: Agent) -> Option<usize> {
+    fn lines(file: &ContextFile) -> impl Iterator<Item = &str> {
+        file.text().lines().map(str::trim).filter(|line| line.len() > 3 && !line.starts_with(['#', '<', '`']))
+    }
+    let loaded: Vec<&ContextFile> = facts.context.instructions().filter(|other| other.load(agent).is_some()).collect();
+    let is_pointer = lines(file).count() <= 5 && loaded.iter().any(|other| file.links.contains(&other.path));
+    let seen: HashSet<&str> = loaded.into_iter().flat_map(lines).collect();
+    Some(lines(file).filter(|line| !seen.contains(line)).count())
+        .filter(|lost| lost * 2 > lines(file).count() && !is_pointer)
+}
+
+fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Option<Insight> {
+    let lost = lost_lines(facts, file, agent)?;
+    let (name, who, folder) = (code(&file.path), agent.label(), path::parent(&file.path));
+    let is_nested = !file.folder().is_empty();
+    // A guide that tells the agent to read the file usually gets it read, at the cost of a step that can be skipped.
+    let is_pointed_to =
+        facts.context.instructions().any(|other| other.load(agent).is_some() && other.links.contains(&file.path));
+    let insight = INFO
+        .insight("shadowed", &file.path, format!("{who} never loads {name}, because {} takes its place", code(rival)))
+        .cite(Evidence::file(
+            &file.path,
+            format!("{} of it reach {who} through no file that it loads", count(lost, "line")),
+        ))
+        .cite(Evidence::file(rival, format!("With this file present, {who} skips the other")))
+        .effort(1, "One line.");
+    let insight = match (is_pointed_to, is_nested) {
+        (true, _) => insight.impact(4, "A loaded file points to it, so the agent may still choose to open it."),
+        (_, true) => insight.impact(5, "It would load for all work in its folder."),
+        _ => insight.impact(7, "It would load at the start of every session."),
+    };
+    if agent != Agent::ClaudeCode {
+        return Some(insight.action(
+            ActionType::AddDocs,
+            format!("Merge {} and {name}", code(rival)),
+            format!("{who} reads only one of them. Keep all that should apply in that one, or delete it."),
+        ));
+    }
+    let is_beside = path::parent(rival) == folder || path::parent(rival) == path::child(folder, ".claude");
+    let importer = if is_beside { rival.to_owned() } else { path::child(folder, "CLAUDE.md") };
+    let import = format!("@{}", path::relative(&file.path, path::parent(&importer)));
+    // Beside a full guide of its own, an import could load two versions of the same rules; that needs a person.
+    let is_short = |guide: &&ContextFile| guide.generator.is_none() && guide.text().lines().count() <= 60;
+    let edit = match facts.files.get(&importer) {
+        Some(_) => facts
+            .context
+            .get(&importer)
+            .filter(is_short)
+            .and_then(|_| facts.files.edit(&importer, Change::Append { text: import.clone() })),
+        None => (!facts.files.is_ignored(&importer)).then(|| Edit::create(&importer, format!("{import}\n"))),
+    };
+    let insight = match is_nested {
+        true => insight.gather(
+            "nested",
+            format!("{who} never loads {{count}} nested `AGENTS.md` files"),
+            "A `CLAUDE.md` turns off {subjects}.",
+            "Put a `CLAUDE.md` that holds `@AGENTS.md` beside each",
+        ),
+        false => insight,
+    };
+    let action = format!("Add {} to {}", code(&import), code(&importer));
+    Some(
+        insight
+            .action(
+                ActionType::AddDocs,
+                action,
+                "An import loads the file with every session that needs it. Then delete what the two say twice.",
+            )
+            .example_fix(import)
+            .edit(edit),
+    )
+}
