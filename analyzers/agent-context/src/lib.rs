@@ -2,12 +2,8 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
-mod declarations;
 mod editing;
 mod facts;
-mod mentions;
-mod past;
-mod resolve;
 mod rules;
 mod symbols;
 mod toolchains;

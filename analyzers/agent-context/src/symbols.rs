@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use aho_corasick::AhoCorasick;
 use apex_core::git::{History, ObjectId};
 use apex_core::markdown::{BlockKind, SpanKind};
+use apex_core::references::Guide;
+use apex_core::references::mentions::{Place, is_placeholder};
 use apex_core::repo::{Files, Role, role_by_path};
 use apex_core::source::{self, Language};
 use apex_core::{regex, text};
 use rayon::prelude::*;
-
-use crate::facts::Guide;
-use crate::mentions::{Place, is_placeholder};
 
 /// Bounds the search through old versions of files.
 const MOST_BLOBS: usize = 30_000;

@@ -13,6 +13,7 @@ pub mod markdown;
 pub mod model;
 pub mod path;
 pub mod redact;
+pub mod references;
 pub mod repo;
 pub mod rule;
 pub mod source;

@@ -1,11 +1,15 @@
 //! What the rules about history look at.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use apex_core::analyzer::Availability;
 use apex_core::commands::Commands;
 use apex_core::context::Catalogue;
 use apex_core::git::{Commit, History};
 use apex_core::model::Evidence;
 use apex_core::repo::{Files, Repo, Role};
+use apex_core::source::Sources;
+use apex_core::time::DAY;
 use apex_core::words::count;
 
 /// Enough commits to show a pattern; the statistic beside them gives the total.
@@ -16,6 +20,7 @@ pub struct Facts<'a> {
     pub history: &'a History,
     pub context: &'a Catalogue,
     pub commands: &'a Commands,
+    pub sources: &'a Sources,
     /// The deliberate changes in the window, newest first.
     pub work: Vec<&'a Commit>,
 }
@@ -28,12 +33,31 @@ impl<'a> Facts<'a> {
             history,
             context: repo.context()?,
             commands: repo.commands()?,
+            sources: repo.sources()?,
             work: history.work().collect(),
         })
     }
 
     pub fn is_source(&self, file: &str) -> bool {
         self.files.role(file) == Some(Role::Source) && self.is_citable(file)
+    }
+
+    /// The work on the source files directly in each folder, the root apart.
+    pub fn work_by_folder(&self) -> BTreeMap<&'a str, Vec<&'a Commit>> {
+        let mut by_folder: BTreeMap<&str, Vec<&Commit>> = BTreeMap::new();
+        for &commit in &self.work {
+            let folders: BTreeSet<&str> = commit
+                .touched
+                .iter()
+                .filter(|file| self.is_source(file))
+                .map(|file| apex_core::path::parent(file))
+                .collect();
+            folders
+                .into_iter()
+                .filter(|folder| !folder.is_empty())
+                .for_each(|folder| by_folder.entry(folder).or_default().push(commit));
+        }
+        by_folder
     }
 
     /// Whether a reader can open it.
@@ -57,4 +81,15 @@ pub fn cite_commits(commits: &[&Commit], detail: &str) -> Vec<Evidence> {
 pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
     let (expected, rate) = (trials as f64 * base_rate, base_rate.clamp(0.02, 0.98));
     (hits as f64 - expected) / (trials as f64 * rate * (1.0 - rate)).sqrt()
+}
+
+/// One pull request may hold many commits, so a pattern must recur on separate days or in separate hands.
+pub fn occasions(commits: &[&Commit]) -> usize {
+    commits.iter().map(|commit| (commit.time / DAY, commit.author)).collect::<BTreeSet<_>>().len()
+}
+
+/// Version bumps touch the same files every time, and a script does them.
+pub fn is_release(commit: &Commit) -> bool {
+    apex_core::regex!(r"(?i)\b(release|bump|prepare v?[0-9]|version packages|deps)\b|^v?[0-9]+\.[0-9]+")
+        .is_match(&commit.subject)
 }

@@ -3,6 +3,7 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 mod facts;
+mod links;
 mod rules;
 
 use std::collections::BTreeSet;
@@ -27,7 +28,7 @@ impl Analyzer for GitHistory {
     }
 
     fn needs(&self) -> Needs {
-        Needs { history: true, context: true, commands: true, ..Needs::default() }
+        Needs::ALL
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {

@@ -1,10 +1,11 @@
 use apex_core::Regex;
 use apex_core::context::Trigger;
 use apex_core::markdown::BlockKind;
+use apex_core::references::Guide;
+use apex_core::references::mentions::Place;
 use apex_core::rule::prelude::*;
 
-use crate::facts::{Facts, Guide};
-use crate::mentions::Place;
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "conflicting-instructions",

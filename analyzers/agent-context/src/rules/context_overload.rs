@@ -2,10 +2,11 @@ use std::ops::Range;
 
 use apex_core::context::Trigger;
 use apex_core::markdown::Block;
+use apex_core::references::Guide;
 use apex_core::rule::prelude::*;
 use apex_core::{text, words};
 
-use crate::facts::{Facts, Guide};
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "context-overload",

@@ -1,9 +1,10 @@
 use apex_core::markdown::{BlockKind, SpanKind};
 use apex_core::redact;
+use apex_core::references::Guide;
+use apex_core::references::mentions::{Place, is_placeholder};
 use apex_core::rule::prelude::*;
 
-use crate::facts::{Facts, Guide};
-use crate::mentions::{Place, is_placeholder};
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "machine-path",

@@ -1,11 +1,9 @@
-use apex_core::commands::{Invocation, Manifest, Runner, Wanted, invocations};
+use apex_core::commands::Manifest;
+use apex_core::references::{DeadCommand, Guide};
 use apex_core::rule::prelude::*;
-use apex_core::time;
 
-use crate::declarations::{self, Retirement};
 use crate::editing;
-use crate::facts::{Facts, Guide};
-use crate::mentions::{CallMention, is_placeholder};
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "stale-command",
@@ -16,118 +14,21 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let mut found = Vec::new();
-    for guide in &facts.guides {
-        for mention in &guide.calls {
-            let named = invocations(&mention.call).into_iter().filter(|wanted| is_literal(&wanted.name));
-            found.extend(named.filter_map(|wanted| judge(facts, guide, mention, &wanted)));
-        }
-    }
-    found
+    let in_guide =
+        |guide| facts.checker().dead_commands(guide).into_iter().map(move |dead| insight(facts, guide, &dead));
+    facts.guides.iter().flat_map(in_guide).collect()
 }
 
-fn is_literal(name: &str) -> bool {
-    regex!(r"^[:@]?[A-Za-z][\w:./-]*\w$").is_match(name)
-        && !is_placeholder(name)
-        && !regex!(
-            r"^[A-Z_]+$|(?i)^(script|task|target|command|package|crate|name|recipe|module)([_-]?name)?$|[_-]name$"
-        )
-        .is_match(name)
-}
-
-fn judge(facts: &Facts, guide: &Guide, mention: &CallMention, wanted: &Invocation) -> Option<Insight> {
-    let place = &mention.place;
-    let folder = path::join(guide.file.folder(), mention.call.folder.as_deref()?)?;
-    let folder =
-        path::join(&folder, wanted.folder.as_deref().unwrap_or("")).filter(|folder| facts.files.exists(folder))?;
-    let member = wanted
-        .member
-        .as_deref()
-        .and_then(|member| facts.commands.of(wanted.runner).find(|found| found.package.as_deref() == Some(member)));
-    let manifest = member.or_else(|| facts.commands.nearest(wanted.runner, &folder));
-    if manifest.is_some_and(|manifest| declarations::declares(manifest, wanted))
-        || place.is_disowned()
-        || place.is_elsewhere()
-    {
-        return None;
-    }
-    let is_declared_elsewhere = declarations::is_known(facts, wanted);
-    // The guide may well mean another folder, unless it names none and the task was here when it was written.
-    let names_a_folder = || {
-        guide.paths.iter().any(|(other, found)| {
-            found.is_some()
-                && place
-                    .document
-                    .lead_ins(place.block)
-                    .take(2)
-                    .chain([place.block])
-                    .any(|block| std::ptr::eq(block, other.place.block))
-                && found.as_ref().is_some_and(|found| {
-                    facts
-                        .commands
-                        .nearest(wanted.runner, found)
-                        .is_some_and(|there| declarations::declares(there, wanted))
-                })
-        })
-    };
-    if is_declared_elsewhere && (wanted.wanted != Wanted::Task || wanted.member.is_some() || names_a_folder()) {
-        return None;
-    }
-    let retirement = declarations::retirement(facts, manifest, wanted, &folder);
-    let was_true = retirement.as_ref().is_some_and(|retired| guide.past.said_before(&wanted.name, retired.position));
-    let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
-    let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, wanted));
-    let is_proven = was_true
-        || !is_declared_elsewhere
-            && (respelled.is_some() || guide.is_eager() && (retirement.is_some() || is_closed && !place.is_example()));
-    is_proven.then(|| insight(facts, guide, mention, wanted, (manifest, retirement), respelled))
-}
-
-/// Whether what cannot be found in `manifest` cannot come from anywhere else.
-fn is_complete(manifest: &Manifest, wanted: &Invocation) -> bool {
-    match wanted.wanted {
-        Wanted::Package | Wanted::Target => true,
-        Wanted::Task if wanted.runner == Runner::Gradle => wanted.name.contains(':'),
-        Wanted::Task => !manifest.is_open,
-        // No program has a colon in its name.
-        Wanted::TaskOrProgram => !manifest.is_open && wanted.name.contains(':') && wanted.runner == Runner::Node,
-    }
-}
-
-fn insight(
-    facts: &Facts,
-    guide: &Guide,
-    mention: &CallMention,
-    wanted: &Invocation,
-    proof: (Option<&Manifest>, Option<Retirement>),
-    respelled: Option<&str>,
-) -> Insight {
-    let (manifest, retirement) = proof;
-    let text = guide.file.text();
-    let line = guide
-        .file
-        .document
-        .line_at(mention.place.offset + text[mention.place.offset..].find(&wanted.name).unwrap_or(0));
+fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
+    let DeadCommand { mention, wanted, manifest, retirement, .. } = dead;
+    let (line, successor, detail) = (dead.line(), dead.successor(), dead.proof());
     let (name, guide_name) = (code(&wanted.name), code(guide.name()));
-    let successor = retirement.as_ref().and_then(|retired| retired.successor.as_deref()).or(respelled);
-    let detail = match (&retirement, manifest) {
-        (Some(retired), _) => format!(
-            "{name} left {} in {} on {}",
-            code(&retired.file),
-            retired.commit.short_id(),
-            time::date(retired.commit.time)
-        ),
-        (None, Some(manifest)) if matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram) => {
-            format!("{} does not declare {name}", code(&manifest.file))
-        }
-        _ => format!("Nothing in the repository is named {name}"),
-    };
     let action = match successor {
         Some(new) => format!("Change {name} to {} on line {line}", code(new)),
         None => format!("Give a command that exists on line {line} of {guide_name}"),
     };
     let closest = manifest
-        .and_then(|manifest| declarations::closest(manifest, &wanted.name))
+        .and_then(|manifest| closest(manifest, &wanted.name))
         .map_or(String::new(), |task| format!(" The closest that exists is {}.", code(task)));
     // The word before the name keeps the edit out of the prose on the same line.
     let lead = mention.call.words.windows(2).find(|pair| pair[1] == wanted.name).map(|pair| &pair[0]);
@@ -167,4 +68,9 @@ fn insight(
     )
     .example_fix(successor.map(|new| format!("{} → {new}", wanted.name)))
     .edit(edit)
+}
+
+fn closest<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {
+    let scored = manifest.tasks.iter().map(|task| (strsim::sorensen_dice(&task.name, name), task.name.as_str()));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task)| task)
 }

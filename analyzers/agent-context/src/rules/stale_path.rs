@@ -1,10 +1,11 @@
+use apex_core::references::Guide;
+use apex_core::references::mentions::{Form, PathMention};
+use apex_core::references::resolve::{self, Proof};
 use apex_core::rule::prelude::*;
 use apex_core::time;
 
 use crate::editing;
-use crate::facts::{Facts, Guide};
-use crate::mentions::{Form, PathMention};
-use crate::resolve::{self, Proof};
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "stale-path",
@@ -15,51 +16,10 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let missing = facts.guides.iter().flat_map(|guide| {
-        guide.paths.iter().filter(|(_, found)| found.is_none()).map(move |(mention, _)| (guide, mention))
-    });
-    let mut found = Vec::new();
-    let mut last_dead: Option<&PathMention> = None;
-    for (guide, mention) in missing {
-        // In a diagram, a dead folder speaks for the entries below it.
-        if !last_dead.is_some_and(|dead| mention.is_drawn_below(dead))
-            && let Some(proof) = prove(facts, guide, mention)
-        {
-            found.push(insight(facts, guide, mention, proof));
-            last_dead = Some(mention);
-        }
-    }
-    found
-}
-
-fn prove<'a>(facts: &Facts<'a>, guide: &Guide, mention: &PathMention) -> Option<Proof<'a>> {
-    let place = &mention.place;
-    let removal = facts.history.and_then(|history| resolve::removal(guide.file, mention, facts.files, history));
-    let proof = removal.or_else(|| resolve::near_miss(guide.file, mention, facts.files))?;
-    let (missing, is_convincing) = match &proof {
-        Proof::Removed { removal, is_exact } => {
-            let was_true = guide
-                .past
-                .said_before(mention.written.trim_start_matches("./").trim_end_matches('/'), removal.position);
-            let is_specific = *is_exact && (mention.path.contains('/') || mention.form == Form::Link);
-            // Files may be made in a folder only while it exists.
-            let is_made = place.is_to_be_made() && !(removal.is_folder && was_true);
-            // Skills are often written for any project, so a bare name in one need not mean this repository's file.
-            let is_own = guide.is_eager() || is_specific || *is_exact && !path::parent(&removal.path).is_empty();
-            let is_plain = is_specific && !place.is_example() && (guide.is_eager() || mention.form == Form::Link);
-            (&removal.path, is_own && !is_made && (was_true || is_plain))
-        }
-        Proof::NearMiss { missing, actual } => {
-            let names_both = place.document.source(place.block).contains(path::name(actual))
-                && path::name(actual) != path::name(missing);
-            let is_plain = !place.is_to_be_made()
-                && !place.is_example()
-                && (mention.form != Form::Word || mention.path.contains('/'));
-            (missing, is_plain && !names_both && (guide.is_eager() || mention.form == Form::Link))
-        }
+    let in_guide = |guide| {
+        facts.checker().dead_paths(guide).into_iter().map(move |(mention, proof)| insight(facts, guide, mention, proof))
     };
-    (is_convincing && !facts.files.is_ignored(missing) && !place.is_disowned() && !place.is_elsewhere())
-        .then_some(proof)
+    facts.guides.iter().flat_map(in_guide).collect()
 }
 
 fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) -> Insight {

@@ -1,11 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_core::git::History;
+use apex_core::references::Guide;
 use apex_core::rule::prelude::*;
 use apex_core::time;
 
 use crate::editing;
-use crate::facts::{Facts, Guide};
+use crate::facts::Facts;
 use crate::symbols::{self, Demise};
 
 pub const INFO: RuleInfo = RuleInfo {

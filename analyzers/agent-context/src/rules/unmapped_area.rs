@@ -1,11 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_core::git::History;
+use apex_core::references::Guide;
+use apex_core::references::mentions::{Form, PathMention};
 use apex_core::repo::Role;
 use apex_core::rule::prelude::*;
 
-use crate::facts::{Facts, Guide};
-use crate::mentions::{Form, PathMention};
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "unmapped-area",

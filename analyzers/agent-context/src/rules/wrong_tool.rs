@@ -1,10 +1,11 @@
 use apex_core::commands::{LOCKFILES, Runner, TOOLS, Tool};
 use apex_core::markdown::SpanKind;
+use apex_core::references::Guide;
+use apex_core::references::mentions::{CallMention, Place};
 use apex_core::rule::prelude::*;
 use apex_core::text;
 
-use crate::facts::{Facts, Guide};
-use crate::mentions::{CallMention, Place};
+use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "wrong-tool",

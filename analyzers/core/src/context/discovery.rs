@@ -6,8 +6,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use super::places::{CLAUDE_ENTRIES, FIRST_FOUND, GENERATORS, PLACES, PLUGIN_PARTS};
 use super::triggers::Decide;
-use super::{Agent, Catalogue, Category, ContextFile, FrontMatter, Load, Obstacle, Origin, Trigger, links};
-use crate::markdown::Document;
+use super::{Agent, Catalogue, Category, ContextFile, Load, Obstacle, Origin, Trigger, links};
 use crate::model::Skipped;
 use crate::repo::{Files, Kind, Role, Target, has_generated_header};
 use crate::{formats, path, regex};
@@ -131,23 +130,10 @@ impl Discovery<'_> {
                 .read(real)
                 .map_err(|reason| self.skipped.insert(Skipped { path: real.to_owned(), reason }))
                 .ok()?;
-            let is_markdown = !regex!(r"\.(jsonc?|toml|ya?ml|sh|bash|py|[cm]?[jt]s|rb|ps1)$").is_match(real);
-            let front = if is_markdown { FrontMatter::parse(&text) } else { FrontMatter::default() };
-            let generator = self.generator(real, &text);
-            let document = if is_markdown { Document::parse(text) } else { Document::plain(text) };
             let entry = ContextFile {
-                path: real.to_owned(),
-                category,
                 origin: if is_fixture(real, file.role) { Origin::Fixture } else { Origin::Own },
-                imports: links::imports(real, &document, self.files),
-                document,
-                front,
-                bytes: file.size,
-                loads: Vec::new(),
-                obstacles: Vec::new(),
-                aliases: BTreeSet::new(),
-                links: BTreeSet::new(),
-                generator,
+                generator: self.generator(real, &text),
+                ..ContextFile::new(real, category, text, self.files)
             };
             self.found.insert(real.to_owned(), entry);
         }

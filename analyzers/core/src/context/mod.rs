@@ -17,7 +17,7 @@ pub use agent::Agent;
 pub use front_matter::FrontMatter;
 pub use links::{Import, link_path};
 
-use crate::markdown::Document;
+use crate::markdown::{BlockKind, Document};
 use crate::model::{Evidence, Skipped};
 use crate::repo::Files;
 use crate::{regex, text};
@@ -97,8 +97,6 @@ pub struct ContextFile {
     pub origin: Origin,
     pub document: Document,
     pub front: FrontMatter,
-    /// Its size on disk, which is what agents' limits count.
-    pub bytes: u64,
     pub loads: Vec<Load>,
     pub obstacles: Vec<(Agent, Obstacle)>,
     /// The symlinks that lead to it.
@@ -150,6 +148,43 @@ impl Catalogue {
         self.own().filter(|file| file.is_prose() && (!file.loads.is_empty() || file.category == Category::LinkedDoc))
     }
 
+    /// Whether some instruction has text that matches.
+    pub fn says(&self, pattern: &crate::Regex) -> bool {
+        self.instructions().any(|file| pattern.is_match(file.text()))
+    }
+
+    /// Whether some instruction holds `word`, in any case.
+    pub fn names(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        self.instructions().any(|file| text::has_word(&file.text().to_lowercase(), &word))
+    }
+
+    /// Whether one passage names both: a paragraph, an item with its lead-in, or the steps of one procedure.
+    /// A map that merely lists them does not count.
+    pub fn relates(&self, a: &str, b: &str) -> bool {
+        let instructs = regex!(r"(?i)\b(update|add|chang|edit|modif|regenerat|sync|mirror|together|both|also|must)");
+        let mut with_both = self.instructions().filter(|file| file.text().contains(a) && file.text().contains(b));
+        with_both.any(|file| {
+            let document = &file.document;
+            let naming = |word| {
+                document.blocks.iter().filter(move |block| {
+                    !matches!(block.kind, BlockKind::Code(_)) && text::has_word(document.source(block), word)
+                })
+            };
+            naming(a).any(|first| {
+                naming(b).any(|second| {
+                    let is_same = first.range == second.range;
+                    let is_near = first.parent == second.parent
+                        || document.line_at(first.range.start).abs_diff(document.line_at(second.range.start)) <= 4;
+                    let lead_in = document.lead_ins(first).take(1);
+                    is_same
+                        || is_near
+                            && lead_in.chain([first, second]).any(|block| instructs.is_match(document.source(block)))
+                })
+            })
+        })
+    }
+
     /// Where a new instruction belongs: the largest file that is always loaded.
     pub fn main_guide(&self) -> Option<&ContextFile> {
         let always = self.instructions().filter(|file| file.trigger() == Some(Trigger::Always));
@@ -186,6 +221,26 @@ impl Catalogue {
 }
 
 impl ContextFile {
+    /// A file that no agent is known to load yet.
+    pub fn new(path: &str, category: Category, text: String, files: &Files) -> Self {
+        let is_markdown = !regex!(r"\.(jsonc?|toml|ya?ml|sh|bash|py|[cm]?[jt]s|rb|ps1)$").is_match(path);
+        let front = if is_markdown { FrontMatter::parse(&text) } else { FrontMatter::default() };
+        let document = if is_markdown { Document::parse(text) } else { Document::plain(text) };
+        Self {
+            path: path.to_owned(),
+            category,
+            origin: Origin::Own,
+            imports: links::imports(path, &document, files),
+            document,
+            front,
+            loads: Vec::new(),
+            obstacles: Vec::new(),
+            aliases: BTreeSet::new(),
+            links: BTreeSet::new(),
+            generator: None,
+        }
+    }
+
     pub fn text(&self) -> &str {
         &self.document.text
     }

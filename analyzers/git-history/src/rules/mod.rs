@@ -1,5 +1,23 @@
 //! One file for each rule.
 
+mod agent_rework;
 mod fix_hotspot;
+mod fixup_chain;
+mod forgotten_companion;
+mod hidden_coupling;
+mod knowledge_silo;
+mod revert_cluster;
+mod stalled_migration;
+mod unwritten_convention;
 
-apex_core::rules!(crate::Facts: fix_hotspot);
+apex_core::rules!(crate::Facts:
+    hidden_coupling,
+    forgotten_companion,
+    fix_hotspot,
+    revert_cluster,
+    fixup_chain,
+    agent_rework,
+    knowledge_silo,
+    stalled_migration,
+    unwritten_convention,
+);

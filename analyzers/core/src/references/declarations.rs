@@ -1,10 +1,10 @@
 //! Whether the repository declares what a command names, and when it stopped doing so.
 
-use apex_core::commands::{Invocation, Manifest, Runner, Wanted, read_manifest};
-use apex_core::git::Commit;
-use apex_core::{path, regex, text};
+use crate::commands::{Invocation, Manifest, Runner, Wanted, read_manifest};
+use crate::git::Commit;
+use crate::{path, regex, text};
 
-use crate::facts::Facts;
+use super::Checker;
 
 /// Busy manifests change with every dependency update; older versions than this are not searched.
 const MOST_VERSIONS: usize = 1500;
@@ -45,10 +45,10 @@ fn is_same_package(package: &str, name: &str) -> bool {
 }
 
 /// Whether anything at all in the repository could be what the command means.
-pub fn is_known(facts: &Facts, wanted: &Invocation) -> bool {
-    let (files, name) = (facts.files, wanted.name.trim_start_matches(':'));
+pub fn is_known(checker: &Checker, wanted: &Invocation) -> bool {
+    let (files, name) = (checker.files, wanted.name.trim_start_matches(':'));
     let manifests = || {
-        facts.commands.manifests.iter().filter(|found| {
+        checker.commands.manifests.iter().filter(|found| {
             found.runner == wanted.runner || wanted.runner == Runner::Deno && found.runner == Runner::Node
         })
     };
@@ -75,12 +75,12 @@ pub fn is_known(facts: &Facts, wanted: &Invocation) -> bool {
 }
 
 pub fn retirement<'a>(
-    facts: &Facts<'a>,
+    checker: &Checker<'a>,
     manifest: Option<&Manifest>,
     wanted: &Invocation,
     folder: &str,
 ) -> Option<Retirement<'a>> {
-    let history = facts.history.filter(|_| matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram))?;
+    let history = checker.history.filter(|_| matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram))?;
     let gone = usual_files(wanted.runner)
         .iter()
         .map(|name| path::child(folder, name))
@@ -135,9 +135,4 @@ pub fn respelled<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {
     let mut alike =
         manifest.tasks.iter().map(|task| task.name.as_str()).filter(|own| *own != name && plain(own) == plain(name));
     alike.next().filter(|_| alike.next().is_none())
-}
-
-pub fn closest<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {
-    let scored = manifest.tasks.iter().map(|task| (strsim::sorensen_dice(&task.name, name), task.name.as_str()));
-    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task)| task)
 }

@@ -1,8 +1,8 @@
 //! The commands in a guide's code spans and shell blocks.
 
-use apex_core::commands::{self, Call};
-use apex_core::markdown::{Block, Document, SpanKind};
-use apex_core::regex;
+use crate::commands::{self, Call};
+use crate::markdown::{Block, Document, SpanKind};
+use crate::regex;
 
 use super::{Place, is_shell, is_unlabelled, tree};
 

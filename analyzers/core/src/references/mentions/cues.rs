@@ -1,7 +1,7 @@
 //! The words around a reference, which say whether it claims that the thing exists.
 
-use apex_core::markdown::{Block, BlockKind, Document};
-use apex_core::regex;
+use crate::markdown::{Block, BlockKind, Document};
+use crate::regex;
 
 /// A spot in a guide.
 #[derive(Clone, Copy)]
@@ -75,6 +75,11 @@ impl<'a> Place<'a> {
         let here = regex!(r"\bin (this|the|our|the main|the same|the current) (repo|repository)\b");
         let mut texts = std::iter::once(self.sentence().to_lowercase()).chain(self.lead_ins().take(1));
         texts.any(|words| elsewhere.is_match(&here.replace_all(&words, "")))
+    }
+
+    /// Whether `block` holds this spot, or introduces the block that does.
+    pub fn is_under(&self, block: &Block) -> bool {
+        self.document.lead_ins(self.block).chain([self.block]).any(|own| std::ptr::eq(own, block))
     }
 
     pub fn is_in_code(&self) -> bool {

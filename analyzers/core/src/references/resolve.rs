@@ -1,11 +1,11 @@
 //! Decides what a named path means today and, when it means nothing, what proves that it is wrong.
 
-use apex_core::context::ContextFile;
-use apex_core::git::{History, Removal};
-use apex_core::path;
-use apex_core::repo::{Files, Role};
+use crate::context::ContextFile;
+use crate::git::{History, Removal};
+use crate::path;
+use crate::repo::{Files, Role};
 
-use crate::mentions::{Form, PathMention};
+use super::mentions::{Form, PathMention};
 
 /// Endings that people mix up.
 const LOOK_ALIKE_ENDINGS: [&[&str]; 6] = [
@@ -28,19 +28,11 @@ pub fn all<'a>(
     for mention in mentions {
         let direct = candidates(guide, &mention).into_iter().find(|candidate| files.exists(candidate));
         let found = direct.or_else(|| {
-            let is_near = |other: &PathMention| {
-                other
-                    .place
-                    .document
-                    .lead_ins(mention.place.block)
-                    .chain([mention.place.block])
-                    .any(|block| std::ptr::eq(block, other.place.block))
-            };
             let named = resolved
                 .iter()
                 .rev()
                 .take(200)
-                .filter(|(other, _)| is_near(other))
+                .filter(|(other, _)| mention.place.is_under(other.place.block))
                 .filter_map(|(_, found)| found.as_deref());
             named
                 .flat_map(|found| [found, path::parent(found)])
@@ -110,7 +102,7 @@ pub fn removal<'a>(
         .map_or("", |removal| if path::is_within(&removal.path, guide.folder()) { guide.folder() } else { "" });
     let is_own = |found: &str| {
         exact.is_none()
-            || files.role(found).unwrap_or_else(|| apex_core::repo::role_by_path(&path::child(found, "a.rs"))).is_own()
+            || files.role(found).unwrap_or_else(|| crate::repo::role_by_path(&path::child(found, "a.rs"))).is_own()
     };
     let is_literal = mention.form == Form::Link
         || mention.written.starts_with("./") && matches!(mention.form, Form::Argument { .. });
@@ -122,7 +114,7 @@ pub fn removal<'a>(
     let is_exact = exact.is_some();
     let by_ending = || {
         let removed = history.removed_ending_with(&mention.full()).into_iter();
-        let own = removed.filter(|gone| !matches!(apex_core::repo::role_by_path(gone), Role::Vendored | Role::Fixture));
+        let own = removed.filter(|gone| !matches!(crate::repo::role_by_path(gone), Role::Vendored | Role::Fixture));
         own.filter_map(|gone| history.removal(gone))
             .filter(fits)
             .min_by_key(|removal| (!path::is_within(&removal.path, guide.folder()), removal.position))
@@ -182,9 +174,8 @@ pub fn successor(removal: &Removal, history: &History, files: &Files) -> Option<
     let mut removal = removal.clone();
     for _ in 0..MOST_RENAMES {
         let renames = history.renames(removal.commit, &removal.path);
-        let moved_to = |rename: &apex_core::git::Rename| {
-            Some(rename.to.strip_suffix(&rename.from[removal.path.len()..])?.to_owned())
-        };
+        let moved_to =
+            |rename: &crate::git::Rename| Some(rename.to.strip_suffix(&rename.from[removal.path.len()..])?.to_owned());
         let next = renames.iter().find_map(moved_to)?;
         // A folder has moved only if most of it went to one place.
         let held = removal

@@ -9,7 +9,7 @@ pub use calls::{CallMention, calls};
 pub use cues::Place;
 pub use paths::{Form, PathMention, is_placeholder, paths};
 
-use apex_core::markdown::{Block, BlockKind};
+use crate::markdown::{Block, BlockKind};
 
 /// Whether a code block holds commands, and not a program or data.
 fn is_shell(block: &Block) -> bool {

@@ -1,9 +1,9 @@
 //! The paths in a guide's code spans, links, prose, commands and diagrams.
 
-use apex_core::context::link_path;
-use apex_core::markdown::{Document, SpanKind};
-use apex_core::repo::Files;
-use apex_core::{path, regex};
+use crate::context::link_path;
+use crate::markdown::{Document, SpanKind};
+use crate::repo::Files;
+use crate::{path, regex};
 
 use super::{CallMention, Place, is_shell, is_unlabelled, tree};
 
@@ -104,8 +104,7 @@ fn in_call<'a>(CallMention { place, call }: &CallMention<'a>) -> Vec<PathMention
     else {
         return Vec::new();
     };
-    let is_test =
-        apex_core::commands::Tool::of(call).is_some_and(|tool| tool.purpose == apex_core::commands::Purpose::Test);
+    let is_test = crate::commands::Tool::of(call).is_some_and(|tool| tool.purpose == crate::commands::Purpose::Test);
     let form = Form::Argument { folder, is_test };
     let inputs = call.words.iter().enumerate().filter(|(index, word)| {
         let is_output = *index > 0

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use apex_core::context::{Category, ContextFile};
-use apex_core::git::{History, ObjectId};
-use apex_core::{path, text};
+use crate::context::{Category, ContextFile};
+use crate::git::{History, ObjectId};
+use crate::{path, text};
 
 /// A guide has rarely had more names than this.
 const MOST_NAMES: usize = 12;

@@ -1,7 +1,7 @@
 //! Reads diagrams of folders, drawn with lines or by indentation alone.
 
-use apex_core::markdown::Block;
-use apex_core::regex;
+use crate::markdown::Block;
+use crate::regex;
 
 pub struct Entry<'a> {
     pub name: &'a str,
@@ -11,7 +11,7 @@ pub struct Entry<'a> {
 }
 
 pub fn is_tree(block: &Block) -> bool {
-    let count = |pattern: &apex_core::Regex| block.spans.iter().filter(|line| pattern.is_match(&line.text)).count();
+    let count = |pattern: &crate::Regex| block.spans.iter().filter(|line| pattern.is_match(&line.text)).count();
     count(regex!(r"[├└]─|[|`+]-- ")) >= 2
         || count(regex!(r"^\s*[\w.@/-]+/(\s|$)")) >= 1
             && count(regex!(r"^\s*[\w.@/-]+(/|\.\w+)(\s\s|\s[#(←—-]|$)")) * 2 > block.spans.len()

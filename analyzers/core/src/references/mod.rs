@@ -1,0 +1,71 @@
+//! The paths and commands that a guide names, and the proof that one of them is dead.
+
+mod dead_commands;
+mod dead_paths;
+mod declarations;
+pub mod mentions;
+mod past;
+pub mod resolve;
+
+pub use dead_commands::DeadCommand;
+
+use crate::commands::Commands;
+use crate::context::{Category, ContextFile, Trigger};
+use crate::git::History;
+use crate::path;
+use crate::repo::Files;
+use mentions::{CallMention, PathMention};
+use past::Past;
+
+/// What references are checked against.
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
+    pub files: &'a Files,
+    pub commands: &'a Commands,
+    pub history: Option<&'a History>,
+}
+
+pub struct Guide<'a> {
+    pub file: &'a ContextFile,
+    /// The first guide with the same text. Copies share one finding.
+    pub original: &'a str,
+    /// Each path that it names, with what that is today.
+    pub paths: Vec<(PathMention<'a>, Option<String>)>,
+    pub calls: Vec<CallMention<'a>>,
+    pub past: Past<'a>,
+}
+
+impl<'a> Guide<'a> {
+    pub fn read(file: &'a ContextFile, checker: &Checker<'a>) -> Self {
+        let calls = mentions::calls(&file.document);
+        let paths = resolve::all(file, mentions::paths(&file.document, &calls, checker.files), checker.files);
+        Self { file, original: &file.path, paths, calls, past: Past::new(checker.history, file) }
+    }
+
+    /// Whether it loads without being asked for, and so speaks about this very repository.
+    pub fn is_eager(&self) -> bool {
+        self.file.trigger().is_some_and(|trigger| trigger <= Trigger::Glob)
+    }
+
+    /// Its name in a title: skills all share one file name, so theirs includes the folder.
+    pub fn name(&self) -> &str {
+        let is_plain = self.file.category == Category::EntryPoint || self.file.path.len() < 50;
+        if is_plain {
+            &self.file.path
+        } else {
+            path::ancestors(&self.file.path)
+                .nth(1)
+                .and_then(|above| path::below(&self.file.path, above))
+                .unwrap_or(&self.file.path)
+        }
+    }
+
+    /// The impact of one false statement in it.
+    pub fn stakes(&self) -> u8 {
+        match self.file.trigger() {
+            Some(Trigger::Always) => 7,
+            Some(Trigger::Directory | Trigger::Glob) => 5,
+            _ => 3,
+        }
+    }
+}

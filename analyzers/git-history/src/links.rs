@@ -1,0 +1,70 @@
+//! Whether a reader of one file would be led to the other.
+
+use apex_core::source::{DefinitionKind, SourceFile};
+use apex_core::{path, text};
+
+use crate::facts::Facts;
+
+/// Names that many unrelated files have.
+const GENERIC_STEMS: [&str; 10] =
+    ["index", "main", "mod", "lib", "__init__", "types", "utils", "config", "app", "readme"];
+/// Shorter names turn up in unrelated code by chance.
+const SHORTEST_NAME: usize = 5;
+
+pub fn are_linked(facts: &Facts, a: &str, b: &str) -> bool {
+    share_a_name(a, b)
+        || refers_to(facts, a, b)
+        || refers_to(facts, b, a)
+        || facts.context.relates(label(facts, a), label(facts, b))
+}
+
+/// How a guide would name the file.
+pub fn label<'a>(facts: &Facts, file: &'a str) -> &'a str {
+    let (name, stem) = (path::name(file), path::stem(file));
+    let is_class = stem.starts_with(char::is_uppercase) && facts.sources.get(file).is_some();
+    if is_class { stem } else { name }
+}
+
+/// `cart.ts` and `cart.css`, `Cart.php` and `cart.blade.php`, or one name in two folders.
+fn share_a_name(a: &str, b: &str) -> bool {
+    let plain = |file| path::stem(file).to_lowercase().replace(['-', '_'], "");
+    plain(a) == plain(b)
+        && (path::name(a) == path::name(b)
+            || path::parent(a) == path::parent(b)
+            || !GENERIC_STEMS.contains(&path::stem(a)))
+}
+
+fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {
+    let content = facts.files.text(from).unwrap_or_default();
+    let targets = || {
+        facts
+            .sources
+            .get(from)
+            .into_iter()
+            .flat_map(|source| &source.imports)
+            .filter_map(|import| import.target.as_deref())
+    };
+    let stem = path::stem(to);
+    let is_distinctive =
+        stem.contains(['-', '_']) && !GENERIC_STEMS.contains(&stem) || stem.chars().skip(1).any(char::is_uppercase);
+    targets().any(|target| target == to)
+        || text::has_word(&content, path::name(to))
+        || is_distinctive && text::has_word(&content, stem)
+        || facts.sources.get(to).is_some_and(|other| {
+            // Within a package, or through its index file, code uses another file's names with no import of that file.
+            let is_visible = path::parent(from) == path::parent(to)
+                || targets().any(|target| {
+                    path::is_within(to, if path::extension(target).is_empty() { target } else { path::parent(target) })
+                });
+            uses_a_name_of(&content, facts.sources.get(from), other, is_visible)
+        })
+}
+
+fn uses_a_name_of(content: &str, own: Option<&SourceFile>, other: &SourceFile, is_visible: bool) -> bool {
+    let defines = |name: &str| own.is_some_and(|own| own.definitions.iter().any(|found| found.name == name));
+    let mut names = other.definitions.iter().filter(|found| {
+        found.name.len() >= SHORTEST_NAME
+            && (is_visible || found.kind == DefinitionKind::Type && found.name.len() >= 2 * SHORTEST_NAME)
+    });
+    own.is_some() && names.any(|found| !defines(&found.name) && text::has_word(content, &found.name))
+}

@@ -1,0 +1,91 @@
+use apex_core::Regex;
+use apex_core::commands::Purpose;
+use apex_core::git::{Commit, Intent};
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, cite_commits};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "fixup-chain",
+    subcategory: Subcategory::Rework,
+    summary: "Follow-up commits keep satisfying one check, and no guide says to run it first.",
+    why: "Each one is a failed build that a local command would have spared.",
+    example: "11 commits only fix lint errors",
+};
+
+const FEWEST_FIXUPS: usize = 4;
+/// Below this share of all work they are the odd slip.
+const SMALLEST_SHARE: f64 = 0.015;
+
+/// Each check, what its follow-ups do, and the words that name it.
+fn checks() -> [(Purpose, &'static str, &'static Regex); 3] {
+    [
+        (
+            Purpose::Format,
+            "fix formatting",
+            regex!(r"(?i)fmt\b|gofumpt|\bformat(ting|ter)?\b|prettier|\bpint\b|spotless"),
+        ),
+        (Purpose::Lint, "fix lint errors", regex!(r"(?i)lint|clippy|rubocop|biome|\bruff\b|pre-commit|\bprek\b")),
+        (Purpose::Types, "fix type errors", regex!(r"(?i)mypy|pyright|\btsc\b|type[ -]?(check|error)")),
+    ]
+}
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut found = Vec::new();
+    for (purpose, does, words) in checks() {
+        let fixups: Vec<&Commit> = facts
+            .work
+            .iter()
+            .copied()
+            .filter(|commit| commit.intent == Intent::Fixup && words.is_match(&commit.subject))
+            .collect();
+        let gate = facts.commands.gates.iter().find(|gate| gate.purpose == purpose && gate.is_portable());
+        let commands = || {
+            facts
+                .context
+                .instructions()
+                .flat_map(|file| file.document.spans())
+                .filter(|(_, span)| span.kind != apex_core::markdown::SpanKind::Text)
+        };
+        let is_stated = || {
+            commands().any(|(_, span)| {
+                words.is_match(&span.text) || gate.is_some_and(|gate| span.text.contains(&gate.command))
+            })
+        };
+        if fixups.len() < FEWEST_FIXUPS
+            || (fixups.len() as f64) < SMALLEST_SHARE * facts.work.len() as f64
+            || is_stated()
+        {
+            continue;
+        }
+        let command = gate.map_or(format!("the {}", purpose.noun()), |gate| code(&gate.local_command()));
+        let insight = INFO
+            .insight(
+                "check",
+                &gate.map_or(purpose.noun().to_owned(), |gate| gate.subject()),
+                format!("{} only {does}", count(fixups.len(), "commit")),
+            )
+            .symptom()
+            .cite(Evidence::statistic(
+                "",
+                format!(
+                    "{} of the {} commits {}",
+                    percent(fixups.len(), facts.work.len()),
+                    facts.work.len(),
+                    facts.history.since()
+                ),
+            ))
+            .cite_all(cite_commits(&fixups, "A follow-up"))
+            .impact(4, format!("It was found too late {} times.", fixups.len()))
+            .effort(1, "One sentence, or a hook.")
+            .confidence(Confidence::Medium)
+            .action(
+                ActionType::AddRule,
+                format!("Tell agents in {} to run {command}", code(facts.context.main_guide_path())),
+                "A hook that runs it after each edit is surer still.",
+            )
+            .example_fix(format!("Before you commit, run {command}."));
+        found.push(insight);
+    }
+    found
+}

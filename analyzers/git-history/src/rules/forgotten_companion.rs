@@ -1,0 +1,189 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_core::git::Commit;
+use apex_core::repo::Role;
+use apex_core::rule::prelude::*;
+use apex_core::time::DAY;
+
+use crate::facts::{Facts, cite_commits, is_release};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "forgotten-companion",
+    subcategory: Subcategory::TribalKnowledge,
+    summary: "Changes to one place are again and again followed by a commit that only catches up generated code, snapshots, recordings or translations.",
+    why: "Even the people who know the rule forget it, and an agent was never told.",
+    example: "The recordings in `agent/testdata` must be made again after changes to `agent/prompts`",
+};
+
+const FEWEST_CATCH_UPS: usize = 3;
+/// The cause is looked for among this many commits before the catch-up.
+const LOOK_BACK: usize = 4;
+const LOOK_BACK_DAYS: i64 = 14;
+/// Times as often as the folder is in any commit.
+const LEAST_LIFT: f64 = 2.0;
+const MOST_CAUSES: usize = 3;
+
+/// A commit that only catches a companion up, and the commit that made it necessary.
+struct CatchUp<'a> {
+    commit: &'a Commit,
+    cause: &'a Commit,
+}
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    // Recordings come by the dozen, so a catch-up may be as large as a sweep.
+    let commits: Vec<&Commit> = facts
+        .history
+        .in_window()
+        .filter(|commit| !commit.is_bot && !commit.touched.is_empty() && !is_release(commit))
+        .collect();
+    let mut by_companion: BTreeMap<&str, Vec<CatchUp>> = BTreeMap::new();
+    for (index, &commit) in commits.iter().enumerate() {
+        let Some(companion) = caught_up(facts, commit) else { continue };
+        let earlier = || {
+            commits[index + 1..].iter().take(LOOK_BACK).filter(|other| {
+                other.is_work()
+                    && caught_up(facts, other).is_none()
+                    && commit.time.saturating_sub(other.time) <= LOOK_BACK_DAYS * DAY
+            })
+        };
+        let cause = earlier().find(|other| other.author == commit.author).or_else(|| earlier().next());
+        by_companion.entry(companion).or_default().extend(cause.map(|cause| CatchUp { commit, cause }));
+    }
+    by_companion.iter().filter_map(|(companion, catch_ups)| insight(facts, companion, catch_ups)).collect()
+}
+
+/// The one generated file, or folder of them, to which all of a commit's changes belong.
+fn caught_up<'a>(facts: &Facts, commit: &'a Commit) -> Option<&'a str> {
+    let says_so =
+        regex!(r"(?i)\b(re-?)?(gen(erate[sd]?)?|record(ed)?)\b|\b(update[sd]?|refresh|sync|accept|bless|rebuild)\b")
+            .is_match(&commit.subject);
+    let companion = |file: &'a String| {
+        let folder = regex!(r"(?i)^(.*?/)??(test[_-]?data|_*snapshots?_*|__[a-z]*snaps?__|cassettes|recordings|golden|_*generated_*|locales?|i18n|translations|dist)/").find(file);
+        let is_derived =
+            regex!(r"(?i)\.(snap|golden|pot?|api)$|(schema|openapi|swagger|definitions)[^/]*\.(json|ya?ml)$")
+                .is_match(file)
+                || facts.files.role(file) == Some(Role::Generated);
+        folder.map(|folder| folder.as_str().trim_end_matches('/')).or(is_derived.then_some(file.as_str()))
+    };
+    let companions = commit.touched.iter().map(companion).collect::<Option<BTreeSet<&str>>>()?;
+    let shared = path::common_folder(companions.iter().copied());
+    let only_edits = commit.changes.iter().filter(|change| change.old.is_some()).count() * 2 >= commit.changes.len();
+    (says_so || commit.is_fix() && only_edits).then(|| {
+        if companions.len() == 1 {
+            companions.first().copied()
+        } else {
+            Some(shared)
+                .filter(|folder| companions.iter().all(|file| path::parent(file) == *folder && !folder.is_empty()))
+        }
+    })?
+}
+
+/// The few folders, or files at the root, that account for most of the catch-ups.
+fn causes<'a>(facts: &Facts, companion: &str, catch_ups: &[CatchUp<'a>]) -> Vec<&'a str> {
+    let areas = |commit: &'a Commit| -> BTreeSet<&'a str> {
+        let own = commit.touched.iter().filter(|file| {
+            !path::is_within(file, companion)
+                && !matches!(facts.files.role(file), Some(Role::Test | Role::Fixture | Role::Generated))
+        });
+        own.map(|file| Some(path::parent(file)).filter(|folder| !folder.is_empty()).unwrap_or(file)).collect()
+    };
+    let base_rate = |area: &str| {
+        facts
+            .work
+            .iter()
+            .filter(|commit| commit.touched.iter().any(|file| file == area || path::parent(file) == area))
+            .count() as f64
+            / facts.work.len() as f64
+    };
+    let mut unexplained: Vec<BTreeSet<&str>> = catch_ups.iter().map(|catch_up| areas(catch_up.cause)).collect();
+    let mut chosen = Vec::new();
+    while chosen.len() < MOST_CAUSES {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        unexplained.iter().flatten().for_each(|area| *counts.entry(area).or_default() += 1);
+        let telling = counts.into_iter().filter(|(area, hits)| {
+            *hits >= 2 && *hits as f64 / unexplained.len() as f64 >= (LEAST_LIFT * base_rate(area)).min(0.9)
+        });
+        let Some((area, _)) = telling.max_by_key(|(_, hits)| *hits).filter(|(_, hits)| hits * 5 >= catch_ups.len())
+        else {
+            break;
+        };
+        unexplained.retain(|areas| !areas.contains(area));
+        chosen.push(area);
+    }
+    chosen
+}
+
+/// What the companion is, what is done to it, and the words by which a task or a guide would name that.
+fn kind(companion: &str, catch_ups: &[CatchUp]) -> (&'static str, &'static str, &'static apex_core::Regex) {
+    let words = catch_ups.iter().fold(companion.to_owned(), |words, catch_up| words + " " + &catch_up.commit.subject);
+    let kinds = [
+        ("recordings", "made again", regex!(r"(?i)\bre-?record|cassette|\bvcr\b|[:-]record\b|\brecordings\b")),
+        ("snapshots", "updated", regex!(r"(?i)snap(shot)?s?\b|golden|\binsta\b")),
+        ("translations", "updated", regex!(r"(?i)locale|i18n|translation")),
+    ];
+    kinds.into_iter().find(|(.., pattern)| pattern.is_match(&words)).unwrap_or((
+        "generated files",
+        "made again",
+        regex!(r"(?i)generate|codegen|\bgen\b"),
+    ))
+}
+
+fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insight> {
+    let causes = causes(facts, companion, catch_ups);
+    let is_explained = |catch_up: &&CatchUp| {
+        catch_up.cause.touched.iter().any(|file| causes.iter().any(|area| file == area || path::parent(file) == *area))
+    };
+    let explained: Vec<&CatchUp> = catch_ups.iter().filter(is_explained).collect();
+    if explained.len() < FEWEST_CATCH_UPS || explained.len() * 2 < catch_ups.len() || !facts.files.is_scanned(companion)
+    {
+        return None;
+    }
+    let (noun, verb, keywords) = kind(companion, catch_ups);
+    let tasks = || facts.commands.own().flat_map(|manifest| manifest.tasks.iter().map(move |task| (manifest, task)));
+    let by_path = tasks().find(|(_, task)| {
+        task.scripts.concat().contains(companion)
+            && keywords.is_match(&format!("{} {}", task.name, task.scripts.concat()))
+    });
+    let command = by_path.or_else(|| {
+        tasks().find(|(manifest, task)| keywords.is_match(&task.name) && path::is_within(companion, &manifest.folder))
+    });
+    let is_generic = noun == "generated files";
+    let is_stated = facts.context.names(companion)
+        || !is_generic && facts.context.says(keywords)
+        || is_generic
+            && (facts.context.names(path::name(companion))
+                || command.is_some_and(|(_, task)| facts.context.names(&task.name)));
+    if is_stated {
+        return None;
+    }
+    let (place, sources) = (code(companion), code_list(&causes, MOST_CAUSES));
+    let step = command.map_or(format!("have the {noun} in {place} {verb}"), |(manifest, task)| {
+        format!("run {} and commit {place}", code(&facts.commands.command_for(facts.files, manifest, &task.name)))
+    });
+    let commits: Vec<&Commit> = explained.iter().map(|catch_up| catch_up.commit).collect();
+    let mut cited = cite_commits(&commits, "A commit of nothing else");
+    cited.iter_mut().zip(&explained).for_each(|(evidence, catch_up)| {
+        evidence.detail = format!("After {}: {}", catch_up.cause.short_id(), evidence.detail.to_lowercase())
+    });
+    let figures = format!(
+        "{} {} changed nothing else, and {} of them followed a change to {sources}",
+        count(catch_ups.len(), "commit"),
+        facts.history.since(),
+        explained.len()
+    );
+    let insight = INFO
+        .insight("companion", companion, format!("The {noun} in {place} must be {verb} after changes to {sources}"))
+        .describe(format!("No guide says so. {figures}."))
+        .cite(Evidence::file(companion, figures).about(companion))
+        .cite_all(cited)
+        .impact(6, format!("It was left to a later commit {} times.", explained.len()))
+        .effort(1, "One sentence.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::AddRule,
+            format!("Tell agents in {} when the {noun} must be {verb}", code(facts.context.main_guide_path())),
+            "Name the cause and the command, so that both go into one change.",
+        )
+        .example_fix(format!("After changing {sources}, {step}."));
+    Some(insight)
+}

@@ -1,0 +1,148 @@
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use apex_core::git::Commit;
+use apex_core::repo::Role;
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, cite_commits, is_release, occasions};
+use crate::links::are_linked;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "hidden-coupling",
+    subcategory: Subcategory::HiddenCoupling,
+    summary: "Files change together far beyond chance, and no import, name or instruction links them.",
+    why: "An agent that edits one has no way to learn of the other.",
+    example: "`api/schema.py` and `web/client.ts` change together, and nothing says so",
+};
+
+const FEWEST_COMMITS: usize = 6;
+/// The share of one file's changes that bring the other along, and the share the other way round.
+const STRONG: f64 = 0.75;
+const MUTUAL: f64 = 0.4;
+/// Times as often as two unrelated files of the same activity would meet.
+const LEAST_LIFT: f64 = 2.5;
+/// The share of the joint commits that must be small, since everything changes together in a large feature.
+const FOCUSED: f64 = 0.25;
+const SMALL_COMMIT: usize = 12;
+const LARGEST_CLUSTER: usize = 4;
+const MOST_REPORTED: usize = 3;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let changes = |file: &str| facts.history.work_on(file).into_iter().filter(|commit| !is_release(commit)).count();
+    let mut clusters: Vec<(Vec<&str>, Insight)> = Vec::new();
+    for ((a, b), together) in pairs(facts) {
+        let (fewer, more) = (changes(a).min(changes(b)) as f64, changes(a).max(changes(b)) as f64);
+        let joint = together.len() as f64;
+        let is_coupled = joint >= STRONG * fewer
+            && joint >= MUTUAL * more
+            && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
+            && together.iter().filter(|commit| commit.touched.len() <= SMALL_COMMIT).count() as f64 >= FOCUSED * joint
+            && occasions(&together) >= (FEWEST_COMMITS - 2).min(occasions(&facts.work) / 2);
+        let is_new = || clusters.iter().all(|(files, _)| !files.contains(&a) && !files.contains(&b));
+        if is_coupled && clusters.len() < MOST_REPORTED && is_new() && !are_linked(facts, a, b) {
+            let files = with_followers(facts, [a, b], &together, changes);
+            clusters.push((files.clone(), insight(facts, &files, (a, b), &together, changes)));
+        }
+    }
+    clusters.into_iter().map(|(_, insight)| insight).collect()
+}
+
+/// Source files, and the settings, schemas and templates that people write.
+fn is_candidate(facts: &Facts, file: &str) -> bool {
+    let is_routine = regex!(r"(?i)(^|/)(package\.json|cargo\.toml|pyproject\.toml|go\.mod|composer\.json|gemfile|[^/]*\.gradle(\.kts)?|pom\.xml|change[^/]*)$|^\.|\.api$").is_match(file);
+    facts.is_source(file) || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine
+}
+
+/// The pairs that often change together, most often first.
+fn pairs<'a>(facts: &Facts<'a>) -> Vec<((&'a str, &'a str), Vec<&'a Commit>)> {
+    let mut pairs: BTreeMap<(&str, &str), Vec<&Commit>> = BTreeMap::new();
+    for &commit in facts.work.iter().filter(|commit| !is_release(commit)) {
+        let files: Vec<&str> =
+            commit.touched.iter().map(String::as_str).filter(|file| is_candidate(facts, file)).collect();
+        for (index, a) in files.iter().enumerate() {
+            files[index + 1..].iter().for_each(|b| pairs.entry((a, b)).or_default().push(commit));
+        }
+    }
+    let mut pairs: Vec<_> = pairs
+        .into_iter()
+        .filter(|((a, b), commits)| commits.len() >= FEWEST_COMMITS && (facts.is_source(a) || facts.is_source(b)))
+        .collect();
+    pairs.sort_by_key(|(_, commits)| Reverse(commits.len()));
+    pairs
+}
+
+/// The pair, and the files that mostly change with it, such as the interface that both implement.
+fn with_followers<'a>(
+    facts: &Facts,
+    pair: [&'a str; 2],
+    together: &[&'a Commit],
+    changes: impl Fn(&str) -> usize,
+) -> Vec<&'a str> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for file in together
+        .iter()
+        .flat_map(|commit| &commit.touched)
+        .filter(|file| is_candidate(facts, file) && !pair.contains(&file.as_str()))
+    {
+        *counts.entry(file).or_default() += 1;
+    }
+    let mut followers: Vec<&str> = counts
+        .keys()
+        .copied()
+        .filter(|file| counts[file] as f64 >= STRONG * together.len().max(changes(file)) as f64)
+        .collect();
+    followers.sort_by_key(|file| Reverse(counts[file]));
+    let mut files: Vec<&str> = pair.into_iter().chain(followers).take(LARGEST_CLUSTER).collect();
+    files.sort_unstable();
+    files
+}
+
+fn insight(
+    facts: &Facts,
+    files: &[&str],
+    (a, b): (&str, &str),
+    together: &[&Commit],
+    changes: impl Fn(&str) -> usize,
+) -> Insight {
+    let folder = path::common_folder(files.iter().copied());
+    let names = code_list(files.iter().map(|file| path::below(file, folder).unwrap_or(file)), LARGEST_CLUSTER);
+    let place = if folder.is_empty() { String::new() } else { format!(" in {}", code(folder)) };
+    let (since, guide) = (facts.history.since(), code(facts.context.main_guide_path()));
+    let cite = |file: &&str| {
+        let (joint, all) = (together.iter().filter(|commit| commit.touches(file)).count(), changes(file));
+        let detail = format!(
+            "{joint} of its {all} changes {since} were made with {}; it is in {} of all commits",
+            if *file == a {
+                code(b)
+            } else if *file == b {
+                code(a)
+            } else {
+                "both of those".to_owned()
+            },
+            percent(all, facts.work.len())
+        );
+        Evidence::file(file, detail).about(file)
+    };
+    let (leader, _) =
+        files.iter().map(|file| (*file, changes(file))).min_by_key(|(_, changes)| *changes).unwrap_or((a, 0));
+    let others = code_list(files.iter().filter(|file| **file != leader), LARGEST_CLUSTER);
+    INFO.insight("coupling", &format!("{a} + {b}"), format!("{names}{place} change together, and no guide says so"))
+        .describe(format!(
+            "{} and {} changed in the same commit {} times {since}, and neither imports or names the other.",
+            code(a),
+            code(b),
+            together.len()
+        ))
+        .cite_all([a, b].iter().chain(files.iter().filter(|file| ![a, b].contains(file))).map(cite))
+        .cite_all(cite_commits(together, "Changed together"))
+        .impact(5, format!("{} needed both.", count(together.len(), "commit")))
+        .effort(2, "One sentence.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::AddRule,
+            format!("Say in {guide} that these files change together"),
+            "One sentence is enough. Better still is a test that fails when they disagree.",
+        )
+        .example_fix(format!("When you change {}, check {others} too: they usually change together.", code(leader)))
+}

@@ -1,0 +1,90 @@
+use std::collections::BTreeMap;
+
+use apex_core::git::Commit;
+use apex_core::repo::Role;
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, cite_commits};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "knowledge-silo",
+    subcategory: Subcategory::TribalKnowledge,
+    summary: "In a team, a busy folder has one author and no documentation.",
+    why: "What that code needs is in one person's head, where no agent or reviewer can look it up.",
+    example: "One person made all 26 changes to `src/billing`, and no doc describes it",
+};
+
+const FEWEST_COMMITS: usize = 15;
+/// A team has this many people with `REGULAR` commits each.
+const SMALLEST_TEAM: usize = 3;
+const REGULAR: usize = 5;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut by_author: BTreeMap<usize, usize> = BTreeMap::new();
+    facts.work.iter().for_each(|commit| *by_author.entry(commit.author).or_default() += 1);
+    let team = by_author.values().filter(|commits| **commits >= REGULAR).count();
+    let is_silo = |(folder, commits): &(&str, Vec<&Commit>)| {
+        let author = commits[0].author;
+        // Someone who writes most of everything is a maintainer, not a silo.
+        let is_maintainer = (by_author[&author] - commits.len()) * 3 > facts.work.len() - commits.len();
+        let others_ever = || {
+            facts
+                .history
+                .all()
+                .iter()
+                .filter(|commit| {
+                    commit.is_work()
+                        && commit.author != author
+                        && commit.changes.iter().any(|change| path::is_within(&change.path, folder))
+                })
+                .count()
+        };
+        team >= SMALLEST_TEAM
+            && commits.len() >= FEWEST_COMMITS
+            && commits.iter().all(|commit| commit.author == author)
+            && !is_maintainer
+            && others_ever() <= 1
+            && !is_documented(facts, folder)
+    };
+    let busiest = facts.work_by_folder().into_iter().filter(is_silo).max_by_key(|(_, commits)| commits.len());
+    busiest.map(|(folder, commits)| insight(facts, folder, &commits, team)).into_iter().collect()
+}
+
+fn is_documented(facts: &Facts, folder: &str) -> bool {
+    let name = path::name(folder).to_lowercase();
+    facts.files.with_role(Role::Doc).any(|doc| {
+        let home = path::parent(&doc.path);
+        let is_near = path::is_within(&doc.path, folder) || !home.is_empty() && path::is_within(folder, home);
+        is_near
+            || doc.path.to_lowercase().contains(&name)
+            || facts.files.text(&doc.path).is_some_and(|content| content.contains(folder))
+    })
+}
+
+fn insight(facts: &Facts, folder: &str, commits: &[&Commit], team: usize) -> Insight {
+    let area = code(folder);
+    INFO.insight(
+        "silo",
+        folder,
+        format!("One person made all {} changes to {area}, and no doc describes it", commits.len()),
+    )
+    .cite(
+        Evidence::file(
+            folder,
+            format!(
+                "One author {}, in a team of {team} regular ones; no doc is beside it or names it",
+                facts.history.since()
+            ),
+        )
+        .about(folder),
+    )
+    .cite_all(cite_commits(commits, "By that author"))
+    .impact(4, format!("{} went there.", count(commits.len(), "commit")))
+    .effort(3, "A page from its author.")
+    .confidence(Confidence::Medium)
+    .action(
+        ActionType::CreateContext,
+        format!("Ask its author for a short {}", code(&path::child(folder, "AGENTS.md"))),
+        "What it is for, what must stay true, and how to test it.",
+    )
+}

@@ -1,0 +1,59 @@
+use apex_core::git::{Commit, Intent};
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, cite_commits, occasions, surprise};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "revert-cluster",
+    subcategory: Subcategory::Rework,
+    summary: "Changes to one folder are reverted far more often than changes elsewhere.",
+    why: "Changes there pass the checks and still turn out wrong, so an agent's will too.",
+    example: "4 of 31 changes to `src/sync` were reverts",
+};
+
+const FEWEST_REVERTS: usize = 3;
+const LEAST_SURPRISE: f64 = 3.0;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let is_revert = |commit: &&Commit| {
+        commit.intent == Intent::Revert && commit.subject.to_lowercase().matches("revert").count() == 1
+    };
+    let all_reverts = facts.work.iter().copied().filter(is_revert).count();
+    let judge = |(folder, commits): (&str, Vec<&Commit>)| {
+        let reverts: Vec<&Commit> = commits.iter().copied().filter(is_revert).collect();
+        let elsewhere = (all_reverts - reverts.len(), facts.work.len() - commits.len());
+        let is_cluster = occasions(&reverts) >= FEWEST_REVERTS.min(occasions(&commits))
+            && reverts.len() >= FEWEST_REVERTS
+            && surprise(reverts.len(), commits.len(), elsewhere.0 as f64 / elsewhere.1.max(1) as f64) >= LEAST_SURPRISE;
+        is_cluster.then(|| (reverts.len(), insight(facts, folder, &reverts, commits.len(), elsewhere)))
+    };
+    // One revert often spans several folders, so only the worst is reported.
+    facts
+        .work_by_folder()
+        .into_iter()
+        .filter_map(judge)
+        .max_by_key(|(reverts, _)| *reverts)
+        .map(|(_, insight)| insight)
+        .into_iter()
+        .collect()
+}
+
+fn insight(facts: &Facts, folder: &str, reverts: &[&Commit], commits: usize, elsewhere: (usize, usize)) -> Insight {
+    let rates = format!(
+        "{} of its changes {} were reverts, against {} elsewhere",
+        percent(reverts.len(), commits),
+        facts.history.since(),
+        percent(elsewhere.0, elsewhere.1)
+    );
+    INFO.insight("reverts", folder, format!("{} of {commits} changes to {} were reverts", reverts.len(), code(folder)))
+        .cite(Evidence::file(folder, rates).about(folder))
+        .cite_all(cite_commits(reverts, "Reverted"))
+        .impact(5, format!("{} had to be undone.", count(reverts.len(), "change")))
+        .effort(4, "Finding what the checks missed.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::AddTests,
+            format!("Add the tests that would have stopped the reverted changes to {}", code(folder)),
+            "Each cited commit undid something that the checks let through.",
+        )
+}

@@ -1,0 +1,107 @@
+use apex_core::Regex;
+use apex_core::git::Commit;
+use apex_core::rule::prelude::*;
+
+use crate::facts::{Facts, cite_commits, is_release};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "unwritten-convention",
+    subcategory: Subcategory::UndocumentedPatterns,
+    summary: "Nearly all changes follow a convention that no guide states.",
+    why: "An agent leaves it out, and a reviewer or a check sends the change back.",
+    example: "94% of changes to the code add a changelog entry, and no guide says so",
+};
+
+const FEWEST_COMMITS: usize = 20;
+const NEARLY_ALL: f64 = 0.85;
+
+struct Convention {
+    id: &'static str,
+    habit: &'static str,
+    follows: fn(&Commit) -> bool,
+    /// What a guide would say if it stated it.
+    stated: &'static Regex,
+    sentence: &'static str,
+}
+
+fn conventions() -> [Convention; 4] {
+    fn touches(commit: &Commit, pattern: &Regex) -> bool {
+        commit.changes.iter().any(|change| change.new.is_some() && pattern.is_match(&change.path))
+    }
+    [
+        Convention {
+            id: "changelog",
+            habit: "add a changelog entry",
+            follows: |commit| touches(commit, regex!(r"(?i)(^|/)(changelog|changes|history|news)(\.(md|rst|txt))?$")),
+            stated: regex!(r"(?i)change ?log|changes\.(md|rst)|release notes"),
+            sentence: "Add a changelog entry with every change to the code.",
+        },
+        Convention {
+            id: "change-note",
+            habit: "add a change note of their own",
+            follows: |commit| {
+                touches(commit, regex!(r"(^|/)(\.changeset|changelog\.d|newsfragments|\.changes|changelogs)/"))
+            },
+            stated: regex!(r"(?i)changeset|change ?log|fragment|towncrier"),
+            sentence: "Add a change note with every change to the code, as the cited commits do.",
+        },
+        Convention {
+            id: "commit-format",
+            habit: "have a Conventional Commits subject",
+            follows: |commit| {
+                regex!(r"^(feat|fix|docs|chore|refactor|test|ci|build|perf|style|revert)(\([^)]*\))?!?: ")
+                    .is_match(&commit.subject)
+            },
+            stated: regex!(
+                r"(?i)conventional|semantic commit|commitlint|\b(feat|fix)(\([^)]*\))?:|<type>|type\(scope\)"
+            ),
+            sentence: "Write commit subjects and pull request titles as Conventional Commits: `fix(scope): what changed`.",
+        },
+        Convention {
+            id: "sign-off",
+            habit: "are signed off",
+            follows: |commit| commit.is_signed_off,
+            stated: regex!(r"(?i)sign(ed)?[ -]?off|\bdco\b|commit -s\b"),
+            sentence: "Sign off every commit: `git commit -s`.",
+        },
+    ]
+}
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let on_code: Vec<&Commit> = facts
+        .work
+        .iter()
+        .copied()
+        .filter(|commit| !is_release(commit) && commit.touched.iter().any(|file| facts.is_source(file)))
+        .collect();
+    let judge = |convention: Convention| {
+        let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();
+        let is_kept = following.len() >= FEWEST_COMMITS && following.len() as f64 >= NEARLY_ALL * on_code.len() as f64;
+        (is_kept && !facts.context.says(convention.stated))
+            .then(|| insight(facts, &convention, &following, on_code.len()))
+    };
+    conventions().into_iter().filter_map(judge).collect()
+}
+
+fn insight(facts: &Facts, convention: &Convention, following: &[&Commit], all: usize) -> Insight {
+    INFO.insight(
+        "convention",
+        convention.id,
+        format!("{} of changes to the code {}, and no guide says so", percent(following.len(), all), convention.habit),
+    )
+    .cite(Evidence::statistic(
+        "",
+        format!("{} of {all} commits to source files {}", following.len(), facts.history.since()),
+    ))
+    .cite_all(cite_commits(following, "Followed"))
+    // An agent can pick the format up from the log; it cannot see a missing file or trailer.
+    .impact(if convention.id == "commit-format" { 3 } else { 4 }, "It applies to every change.")
+    .effort(1, "One sentence.")
+    .confidence(Confidence::Medium)
+    .action(
+        ActionType::AddRule,
+        format!("State the convention in {}", code(facts.context.main_guide_path())),
+        "One sentence is enough.",
+    )
+    .example_fix(convention.sentence.to_owned())
+}
