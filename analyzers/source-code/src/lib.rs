@@ -4,6 +4,7 @@
 
 mod facts;
 mod rules;
+mod usage;
 
 use apex_core::analyzer::{Analyzer, Availability, Scan};
 use apex_core::model::{Analysis, Source};

@@ -47,7 +47,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             let shown: Vec<usize> =
                 children.iter().filter(|(folder, _)| mapped.contains(folder)).map(|(_, commits)| *commits).collect();
             let Some(typical) = shown
-                .get(shown.len() / 3)
+                .get(shown.len() / 2)
                 .filter(|_| shown.len() * 3 >= children.len() && shown.len() >= FEWEST_MAPPED - 1)
             else {
                 continue;

@@ -64,7 +64,11 @@ fn package_manager(facts: &Facts, guide: &Guide, mention: &CallMention) -> Optio
         && !offers_both;
     // Any Node package manager can start a script, so only installing does harm.
     let is_harmless = *runner == Runner::Node && regex!(r" (run|test)\b").is_match(&mention.call.text);
-    (is_wrong && is_advice(&mention.place) && facts.files.is_folder(&folder)).then(|| {
+    // Prose also describes what the product itself runs.
+    let before = mention.place.document.text[mention.place.block.range.start..mention.place.offset].to_lowercase();
+    let is_told = mention.place.is_in_code()
+        || regex!(r"(^|[:|—–-]|\b(run|use|with|using|then|first))[\s*(]*$").is_match(&before);
+    (is_wrong && is_told && is_advice(&mention.place) && facts.files.is_folder(&folder)).then(|| {
         let proof = Evidence::file(&lockfile, format!("The lockfile is {actual}'s, and there is none of {told}'s"));
         insight(guide, &mention.place, (told, actual), proof)
             .impact(if is_harmless { 3 } else { guide.stakes() }, guide.file.reach())

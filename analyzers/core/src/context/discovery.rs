@@ -42,6 +42,9 @@ pub fn catalogue(files: &Files) -> Catalogue {
             if matches!(place.decide, Decide::Never { .. }) && (is_placed || is_companion(seen)) {
                 continue;
             }
+            if place.category == Category::EntryPoint && is_part_of_skill(files, seen) {
+                continue;
+            }
             for &agent in place.agents {
                 discovery.offer(agent, (seen, real), base_folder(seen, place.pattern), place.category, place.decide);
             }
@@ -80,6 +83,11 @@ fn place_globs() -> GlobSet {
 fn is_in_agent_folder(file: &str) -> bool {
     regex!(r"(^|/)\.(claude|agents|codex|cursor|gemini|opencode|windsurf|roo|kiro|junie|cline|github/skills)(/|$)")
         .is_match(file)
+}
+
+/// A skill may have a page named `AGENTS.md` that is about agents, and no guide to its folder.
+fn is_part_of_skill(files: &Files, file: &str) -> bool {
+    path::ancestors(file).any(|folder| !folder.is_empty() && files.get(&path::child(folder, "SKILL.md")).is_some())
 }
 
 /// A file that sits among context files without being meant as one.

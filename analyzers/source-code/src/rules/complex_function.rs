@@ -1,4 +1,3 @@
-use apex_core::repo::Role;
 use apex_core::rule::prelude::*;
 use apex_core::source::{Definition, DefinitionKind, SourceFile};
 
@@ -19,8 +18,7 @@ const TIMES_ITS_PEERS: usize = 8;
 const MOST_REPORTED: usize = 2;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let own = facts.sources.all().iter().filter(|source| facts.files.role(&source.path) == Some(Role::Source));
-    let mut peers: Vec<usize> = own.flat_map(functions).map(|function| function.complexity).collect();
+    let mut peers: Vec<usize> = facts.product().flat_map(functions).map(|function| function.complexity).collect();
     peers.sort_unstable();
     let usual = peers.get(peers.len().saturating_sub(2) * 9 / 10).filter(|_| peers.len() > 1).copied().unwrap_or(0);
     let worst = |source| Some((source, functions(source).max_by_key(|function| function.complexity)?));
@@ -51,7 +49,7 @@ fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize) -> Op
     );
     let insight = INFO
         .insight("complexity", &format!("{file}#{}", function.name), title)
-        .cite(Evidence::line_about(file, &facts.files.text(file)?, function.line, &function.name, detail))
+        .cite(facts.quote(file, function.line, &function.name, detail)?)
         .cite_all(facts.activity(file))
         .impact(4, "Each branch counts once, and once more for every branch around it.")
         .effort(5, "Extracting functions, under the cover of tests.")

@@ -1,6 +1,37 @@
 //! One file for each rule.
 
+mod competing_tools;
 mod complex_function;
+mod deprecated_in_use;
+mod generated_unguarded;
+mod hidden_prerequisite;
+mod look_alike_files;
+mod no_static_check;
+mod no_test_loop;
 mod oversized_file;
+mod search_noise;
+mod stale_contributor_docs;
+mod type_gaps;
+mod undocumented_core;
+mod undocumented_env_var;
+mod unpinned_environment;
+mod untested_area;
 
-apex_core::rules!(crate::Facts: oversized_file, complex_function);
+apex_core::rules!(crate::Facts:
+    no_test_loop,
+    no_static_check,
+    untested_area,
+    hidden_prerequisite,
+    unpinned_environment,
+    undocumented_env_var,
+    competing_tools,
+    deprecated_in_use,
+    look_alike_files,
+    stale_contributor_docs,
+    generated_unguarded,
+    search_noise,
+    oversized_file,
+    complex_function,
+    undocumented_core,
+    type_gaps,
+);

@@ -179,10 +179,10 @@ pub fn gates(commands: &Commands, files: &Files) -> Vec<Gate> {
 fn purpose_by_name(command: &str) -> Option<Purpose> {
     if regex!(r"(?i-u)\b(install|setup|prepare|build|upload|report)\b").is_match(command) {
         None
-    } else if regex!(r"(?i-u)\b(lint|check)\b").is_match(command) {
-        Some(Purpose::Lint)
+    } else if regex!(r"(?i-u)(\b|_)tests?\b").is_match(command) {
+        Some(Purpose::Test)
     } else {
-        regex!(r"(?i-u)\btests?\b").is_match(command).then_some(Purpose::Test)
+        regex!(r"(?i-u)\b(lint|check)\b").is_match(command).then_some(Purpose::Lint)
     }
 }
 

@@ -93,13 +93,7 @@ impl<'a> Place<'a> {
         let span =
             self.block.spans.iter().find(|span| span.range.contains(&at) && text[span.range.clone()].starts_with('`'));
         let at = span.map_or(at, |span| span.range.start.max(sentence.start));
-        let words = |text: &str| {
-            regex!(r"`[^`]*`|[\w.-]*/[\w./-]*|\w+[_-][\w-]*\.\w+")
-                .replace_all(text, "§")
-                .replace('\n', " ")
-                .replace('’', "'")
-                .to_lowercase()
-        };
+        let words = |text: &str| plain(&regex!(r"`[^`]*`|[\w.-]*/[\w./-]*|\w+[_-][\w-]*\.\w+").replace_all(text, "§"));
         let after = words(&text[at..sentence.end]);
         // On a line of code, only the comment is words.
         let after = if self.is_in_code() {
@@ -123,6 +117,11 @@ impl<'a> Place<'a> {
     }
 
     fn lead_ins(&self) -> impl Iterator<Item = String> + 'a {
-        self.document.lead_ins(self.block).map(|block| block.words().replace('’', "'").to_lowercase())
+        self.document.lead_ins(self.block).map(|block| plain(&block.words()))
     }
+}
+
+/// "To avoid" gives a purpose, and forbids nothing.
+fn plain(words: &str) -> String {
+    words.replace('\n', " ").replace('’', "'").to_lowercase().replace("to avoid", "to spare")
 }

@@ -1,0 +1,124 @@
+use std::collections::BTreeMap;
+
+use apex_core::commands::{LOCKFILES, Manifest, Runner};
+use apex_core::rule::prelude::*;
+use apex_core::time;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "competing-tools",
+    subcategory: Subcategory::CompetingTools,
+    summary: "One package has two lockfiles, or two libraries for one job, and no guide says which to use.",
+    why: "An agent picks one by chance, and the split deepens.",
+    example: "`package-lock.json` and `pnpm-lock.yaml` both lock one package",
+};
+
+const RIVALS: [(&str, &[&str]); 5] = [
+    ("dates", &["moment", "dayjs", "date-fns", "luxon"]),
+    ("HTTP requests", &["axios", "got", "ky", "superagent", "node-fetch"]),
+    ("validation", &["zod", "yup", "joi", "valibot"]),
+    ("tests", &["vitest", "@jest/globals", "ava"]),
+    ("logging", &["winston", "pino", "bunyan"]),
+];
+/// Fewer importers than this are an exception, not a second way.
+const FEWEST_IMPORTERS: usize = 3;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut found: Vec<Insight> = facts.commands.own().filter_map(|manifest| lockfiles(facts, manifest)).collect();
+    for manifest in facts.commands.own().filter(|manifest| manifest.runner == Runner::Node) {
+        found.extend(RIVALS.iter().filter_map(|(job, rivals)| libraries(facts, manifest, job, rivals)));
+    }
+    found
+}
+
+fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Insight> {
+    let of_ecosystem = LOCKFILES
+        .iter()
+        .filter(|(.., runner)| *runner == manifest.runner)
+        .map(|(name, manager, _)| (*manager, path::child(&manifest.folder, name)));
+    let present: BTreeMap<&str, String> =
+        of_ecosystem.filter(|(_, file)| facts.files.get(file).is_some_and(|file| file.size > 0)).collect();
+    let changed = |file: &str| facts.history.and_then(|history| history.last_change(file)).map(|commit| commit.time);
+    // A project that tests itself with each manager keeps both on purpose.
+    let in_ci = |manager: &&str| {
+        facts.commands.jobs.iter().flat_map(|job| &job.steps).flat_map(|step| &step.calls).any(|call| {
+            call.launcher() == *manager
+                && regex!(r"^\w+ (ci|install|i|sync)( --?[a-fh-z][\w-]*)*$").is_match(&call.text)
+        })
+    };
+    let oldest = present
+        .values()
+        .min_by_key(|file| changed(file))
+        .filter(|_| present.len() > 1 && !present.keys().all(in_ci))?;
+    let cite = |(manager, file): (&&str, &String)| {
+        Evidence::file(
+            file,
+            format!(
+                "{manager}'s lockfile{}",
+                changed(file).map_or(String::new(), |at| format!(", last changed on {}", time::date(at)))
+            ),
+        )
+    };
+    let is_clear = present.values().filter(|file| changed(file) == changed(oldest)).count() == 1;
+    let insight = INFO
+        .insight("lockfiles", &manifest.file, format!("{} both lock one package", code_list(present.values(), 3)))
+        .cite_all(present.iter().map(cite))
+        .impact(5, "An agent chooses its package manager by the lockfile that it sees.")
+        .effort(1, "Deleting a file.")
+        .action(
+            ActionType::ConfigureTools,
+            if is_clear {
+                format!("Delete {}, the older one", code(oldest))
+            } else {
+                "Delete the lockfile that you do not use".to_owned()
+            },
+            "Then add it to `.gitignore`, so that it does not come back.",
+        );
+    Some(insight)
+}
+
+fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> Option<Insight> {
+    let declared: Vec<&str> =
+        rivals.iter().copied().filter(|rival| manifest.dependencies.iter().any(|own| own == rival)).collect();
+    if declared.len() < 2 || declared.iter().any(|library| facts.context.names(library)) {
+        return None;
+    }
+    let is_inside = |file: &str| {
+        facts.commands.nearest(Runner::Node, path::parent(file)).is_some_and(|nearest| nearest.file == manifest.file)
+    };
+    let importers = |library: &str| {
+        let imports = facts.sources.all().iter().filter_map(|source| {
+            Some((
+                source.path.as_str(),
+                source.imports.iter().find(|import| path::is_within(&import.module, library))?.line,
+            ))
+        });
+        imports.filter(|(file, _)| is_inside(file)).collect::<Vec<_>>()
+    };
+    let used: Vec<_> = declared
+        .iter()
+        .map(|library| (*library, importers(library)))
+        .filter(|(_, files)| files.len() >= FEWEST_IMPORTERS)
+        .collect();
+    let (favourite, _) = used.iter().max_by_key(|(_, files)| files.len()).filter(|_| used.len() > 1)?;
+    let insight = INFO
+        .insight(
+            "libraries",
+            &format!("{job} in {}", manifest.file),
+            format!("{} both handle {job} in one package", code_list(used.iter().map(|(library, _)| library), 3)),
+        )
+        .cite_all(used.iter().filter_map(|(library, files)| {
+            facts.quote(files[0].0, files[0].1, library, format!("One of {} files that import it", files.len()))
+        }))
+        .impact(4, "Each new file has to choose.")
+        .effort(1, "One sentence.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::AddRule,
+            format!("Say in {} which one new code should use", code(facts.context.main_guide_path())),
+            format!("{} has the most uses.", code(favourite)),
+        )
+        .example_fix(format!("Use {} for {job} in new code.", code(favourite)));
+    Some(insight)
+}

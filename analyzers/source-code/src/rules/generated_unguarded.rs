@@ -1,0 +1,114 @@
+use std::collections::BTreeMap;
+
+use apex_core::git::Commit;
+use apex_core::repo::{Role, has_generated_header};
+use apex_core::rule::prelude::*;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "generated-unguarded",
+    subcategory: Subcategory::GeneratedNoise,
+    summary: "A committed file is written by a task and nothing marks it, or a generated file is edited by hand.",
+    why: "An agent edits the output, and the next run of the generator undoes its work.",
+    example: "`schema.json` is written by `task schema`, and nothing marks it as generated",
+};
+
+const FEWEST_HAND_EDITS: usize = 2;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let unmarked = outputs(facts).into_iter().filter_map(|(file, writer)| unmarked(facts, &file, writer));
+    unmarked.chain(facts.files.with_role(Role::Generated).filter_map(|file| hand_edited(facts, &file.path))).collect()
+}
+
+/// The command of a task, and where it is declared.
+type Writer<'a> = (String, &'a str, usize);
+
+/// The files that the repository's own tasks overwrite.
+fn outputs<'a>(facts: &Facts<'a>) -> BTreeMap<String, Writer<'a>> {
+    let mut outputs = BTreeMap::new();
+    for manifest in facts.commands.own() {
+        for task in &manifest.tasks {
+            let scripts = task
+                .scripts
+                .iter()
+                .flat_map(|script| script.lines())
+                .filter(|line| !regex!(r"^\s*(echo|printf|cat|sed|jq|curl|cd) ").is_match(line));
+            let written = scripts.flat_map(|script| {
+                regex!(r"(?:[^>0-9=-]>|\s-o|\s--output[ =])\s*([\w./-]+\.\w+)").captures_iter(script)
+            });
+            for file in written.filter_map(|found| path::join(&manifest.folder, &found[1])) {
+                outputs.entry(file).or_insert_with(|| {
+                    (facts.commands.command_for(facts.files, manifest, &task.name), task.file.as_str(), task.line)
+                });
+            }
+        }
+    }
+    outputs
+}
+
+fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Option<Insight> {
+    facts
+        .files
+        .get(file)
+        .filter(|found| found.is_tracked && matches!(found.role, Role::Source | Role::Other | Role::Doc))?;
+    let head = String::from_utf8_lossy(&facts.files.head(file, 2000).ok()?).to_lowercase();
+    let is_marked = head.contains("generated")
+        || head.contains("do not edit")
+        || facts.context.names(path::name(file))
+        || facts.context.names(&command);
+    let is_live = facts
+        .history
+        .is_none_or(|history| history.last_change(file).is_some_and(|commit| commit.time >= history.start));
+    let (name, command) = (code(file), code(&command));
+    (!is_marked && is_live).then(|| {
+        INFO.insight("generated", file, format!("{name} is written by {command}, and nothing marks it as generated"))
+            .gather(
+                "unmarked",
+                "{count} committed files are generated, and nothing marks them",
+                "Tasks write {subjects}.",
+                "Say which files are generated, and by which command",
+            )
+            .cite(
+                Evidence::file(file, "No header, `.gitattributes` entry or guide says that it is generated")
+                    .about(file),
+            )
+            .cite_all(facts.quote(manifest, line, "", format!("This task writes {name}")))
+            .impact(4, "It looks like any other file.")
+            .effort(1, "One sentence.")
+            .action(
+                ActionType::AddRule,
+                format!("Say in {} that {name} is generated", code(facts.context.main_guide_path())),
+                "Also mark it `linguist-generated` in `.gitattributes`.",
+            )
+            .example_fix(format!("{name} is generated: never edit it, run {command}."))
+    })
+}
+
+/// A fix that changes nothing but a generated file cannot have come from its source.
+fn hand_edited(facts: &Facts, file: &str) -> Option<Insight> {
+    let is_by_hand = |commit: &&Commit| {
+        commit.changes.len() == 1
+            && commit.is_fix()
+            && !regex!(r"(?i)gen|sync|update|rebuild|compile|lock|stale|drift").is_match(&commit.subject)
+    };
+    let edits: Vec<&Commit> = facts.history?.work_on(file).into_iter().filter(is_by_hand).collect();
+    let is_edited = edits.len() >= FEWEST_HAND_EDITS && has_generated_header(&facts.files.text(file)?);
+    is_edited.then(|| {
+        INFO.insight(
+            "generated",
+            file,
+            format!("{} is generated, and {} changed it alone", code(file), count(edits.len(), "fix")),
+        )
+        .cite(Evidence::file(file, "Its header says that it is generated").about(file))
+        .cite_all(edits.iter().map(|commit| Evidence::commit(commit, "Changed without its source")))
+        .impact(5, "Those fixes last only until it is generated again.")
+        .effort(3, "Moving the fixes, and one CI step.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::ConfigureTools,
+            "Move the fixes to its source, and have CI check that it is fresh",
+            "Generate it in CI, and fail if `git diff` shows a change.",
+        )
+    })
+}

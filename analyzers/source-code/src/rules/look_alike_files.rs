@@ -1,0 +1,100 @@
+use std::collections::BTreeMap;
+
+use apex_core::repo::{File, Role};
+use apex_core::rule::prelude::*;
+use apex_core::text;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "look-alike-files",
+    subcategory: Subcategory::LookAlikes,
+    summary: "Source files with nearly the same name and content are worked on, and no guide tells them apart.",
+    why: "A search finds both, and an agent edits the wrong one or only one.",
+    example: "`api/auth.py` and `api/auth_old.py` are 94% the same",
+};
+
+const NEAR_COPY: f64 = 0.8;
+/// Small files are alike by nature.
+const SMALLEST_BYTES: u64 = 1000;
+/// A name that more files share is a convention, such as `index.ts`.
+const MOST_NAMESAKES: usize = 4;
+const FEWEST_COMMITS: usize = 3;
+const MOST_REPORTED: usize = 2;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let mut by_name: BTreeMap<String, Vec<&File>> = BTreeMap::new();
+    for file in facts
+        .files
+        .with_role(Role::Source)
+        .filter(|file| file.size >= SMALLEST_BYTES && !file.path.contains("migrations/"))
+    {
+        by_name.entry(leftover_mark().replace(path::name(&file.path), ".").into_owned()).or_default().push(file);
+    }
+    let commits = |file: &File| facts.history.map_or(0, |history| history.activity(&file.path).commits);
+    let mut pairs = Vec::new();
+    for namesakes in by_name.values_mut().filter(|files| (2..=MOST_NAMESAKES).contains(&files.len())) {
+        namesakes.sort_by_key(|file| (std::cmp::Reverse(commits(file)), file.path.len()));
+        let live = namesakes[0];
+        let matters =
+            |copy: &&&File| commits(live) >= FEWEST_COMMITS || leftover_mark().is_match(path::name(&copy.path));
+        pairs.extend(
+            namesakes[1..].iter().filter(matters).find_map(|copy| {
+                Some((commits(live), &live.path, &copy.path, likeness(facts, &live.path, &copy.path)?))
+            }),
+        );
+    }
+    pairs.sort_by_key(|(commits, ..)| std::cmp::Reverse(*commits));
+    pairs
+        .into_iter()
+        .take(MOST_REPORTED)
+        .map(|(_, live, copy, likeness)| insight(facts, live, copy, likeness))
+        .collect()
+}
+
+fn leftover_mark() -> &'static apex_core::Regex {
+    regex!(r"(?i)[ _.-](old|new|copy|backup|bak|orig|legacy|final|fixed|v?2)\.")
+}
+
+fn likeness(facts: &Facts, a: &str, b: &str) -> Option<f64> {
+    let (first, second) = (facts.files.text(a)?, facts.files.text(b)?);
+    // The first folders in which the paths differ are what a guide would tell apart.
+    let shared = path::common_folder([a, b]);
+    let [own_a, own_b] =
+        [a, b].map(|file| path::below(file, shared).and_then(|rest| rest.split('/').next()).unwrap_or(file));
+    let says_so = [&first, &second]
+        .iter()
+        .any(|content| regex!(r"(?i)in sync|copy of|copied from|mirror|duplicate").is_match(content));
+    Some(text::similarity(&first, &second)).filter(|likeness| {
+        *likeness >= NEAR_COPY
+            && !says_so
+            && !facts.context.relates(own_a, own_b)
+            && !facts.context.names(a)
+            && !facts.context.names(b)
+    })
+}
+
+fn insight(facts: &Facts, live: &str, copy: &str, likeness: f64) -> Insight {
+    let same = format!("{:.0}%", (likeness * 100.0).floor());
+    let mut pair = [live, copy];
+    pair.sort_unstable();
+    INFO.insight("look-alike", &pair.join(" + "), format!("{} has a near-copy in {}", code(live), code(copy)))
+        .gather(
+            "source",
+            "{count} source files have near-copies that no guide explains",
+            "The pairs are {subjects}.",
+            "Share the code of each pair, or say how the two relate",
+        )
+        .cite(Evidence::file(live, format!("{same} of its lines are also in {}", code(copy))).about(live))
+        .cite(Evidence::file(copy, "The near-copy").about(copy))
+        .cite_all([live, copy].into_iter().filter_map(|file| facts.activity(file)))
+        .impact(4, "A change can land in one and be missed in the other.")
+        .effort(3, "Deleting one, sharing the code, or one sentence.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::Refactor,
+            "Delete one, share the code, or say how the two relate",
+            "If both must stay, say at the top of each that the other exists.",
+        )
+        .example_fix(format!("{} and {} are near-copies: change them together.", code(live), code(copy)))
+}

@@ -1,0 +1,66 @@
+use apex_core::rule::prelude::*;
+
+use crate::facts::Facts;
+use crate::usage::Api;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "undocumented-core",
+    subcategory: Subcategory::UndocumentedApis,
+    summary: "Some of the most imported functions and types have no comment, and no guide names them.",
+    why: "An agent must read the whole of one to use it, or else guesses from its name.",
+    example: "`Session`, which 64 files import, has no documentation",
+};
+
+/// A shorter definition is read faster than its comment would be.
+const FEWEST_LINES: usize = 25;
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let is_opaque = |api: &&Api| {
+        !api.definition.is_documented
+            && api.definition.last_line - api.definition.line >= FEWEST_LINES
+            && !has_file_comment(facts, api.file)
+    };
+    facts
+        .core_apis()
+        .filter(is_opaque)
+        .filter(|api| !facts.context.names(&api.definition.name))
+        .filter_map(|api| insight(facts, api))
+        .collect()
+}
+
+/// A file that opens by saying what it is for documents its main definition.
+fn has_file_comment(facts: &Facts, file: &str) -> bool {
+    let head = String::from_utf8_lossy(&facts.files.head(file, 400).unwrap_or_default()).into_owned();
+    regex!(r#"\A\s*(//!|"""|/\*\*|// Package)"#).is_match(&head) && !regex!(r"(?i)copyright|license").is_match(&head)
+}
+
+fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Insight> {
+    let (name, lines) = (code(&definition.name), definition.last_line - definition.line + 1);
+    let insight = INFO
+        .insight(
+            "docs",
+            &definition.name,
+            format!("{name}, which {} files import, has no documentation", importers.len()),
+        )
+        .gather(
+            "core",
+            "{count} of the most imported APIs have no documentation",
+            "They are {subjects}.",
+            "Write a doc comment for {subjects}",
+        )
+        .cite(facts.quote(
+            file,
+            definition.line,
+            &definition.name,
+            format!("{} without a comment above them, imported by {} files", count(lines, "line"), importers.len()),
+        )?)
+        .impact(3, "Much of the code is written against it.")
+        .effort(2, "A few sentences each.")
+        .confidence(Confidence::Medium)
+        .action(
+            ActionType::AddDocs,
+            format!("Write a doc comment for {name}"),
+            "Say what it is for, and what a caller must not assume.",
+        );
+    Some(insight)
+}

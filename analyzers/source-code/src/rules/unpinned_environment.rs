@@ -1,0 +1,82 @@
+use apex_core::commands::{Manifest, Runner};
+use apex_core::rule::prelude::*;
+
+use crate::facts::Facts;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "unpinned-environment",
+    subcategory: Subcategory::Unreproducible,
+    summary: "An application declares dependencies and has no lockfile.",
+    why: "Each fresh install gets other versions, so an agent meets failures that nobody else has.",
+    example: "The application in `package.json` has no lockfile",
+};
+
+pub fn check(facts: &Facts) -> Vec<Insight> {
+    let at_root =
+        facts.commands.own().filter(|manifest| manifest.folder.is_empty() && !manifest.dependencies.is_empty());
+    at_root.filter_map(|manifest| insight(facts, manifest)).collect()
+}
+
+/// For an application, why it is taken for one, its possible lockfiles, and the command that writes one. Libraries rightly have none.
+fn application(facts: &Facts, manifest: &Manifest) -> Option<(&'static str, &'static [&'static str], &'static str)> {
+    let (files, data) = (facts.files, facts.files.data(&manifest.file));
+    match manifest.runner {
+        Runner::Node
+            if manifest.task("start").or(manifest.task("dev")).is_some()
+                && (data["private"] == true
+                    || ["exports", "files", "bin", "types", "peerDependencies"]
+                        .iter()
+                        .all(|key| data[key].is_null()))
+                && data["dependencies"].is_object() =>
+        {
+            Some((
+                "It has a script that starts it, and publishes nothing",
+                &[
+                    "package-lock.json",
+                    "npm-shrinkwrap.json",
+                    "pnpm-lock.yaml",
+                    "yarn.lock",
+                    "bun.lock",
+                    "bun.lockb",
+                    "deno.lock",
+                ],
+                "npm install --package-lock-only",
+            ))
+        }
+        Runner::Cargo if files.exists("src/main.rs") && !files.exists("src/lib.rs") => {
+            Some(("It builds only a binary", &["Cargo.lock"], "cargo generate-lockfile"))
+        }
+        Runner::Python if files.exists("manage.py") || files.exists("Procfile") => Some((
+            "It is deployed, not installed",
+            &[
+                "uv.lock",
+                "poetry.lock",
+                "pdm.lock",
+                "Pipfile.lock",
+                "pylock.toml",
+                "requirements.txt",
+                "requirements",
+                "pixi.lock",
+            ],
+            "uv lock",
+        )),
+        Runner::Composer if data["type"] == "project" => {
+            Some(("Its type is `project`", &["composer.lock"], "composer update"))
+        }
+        _ => None,
+    }
+}
+
+fn insight(facts: &Facts, manifest: &Manifest) -> Option<Insight> {
+    let (why, lockfiles, command) = application(facts, manifest)
+        .filter(|(_, lockfiles, _)| !lockfiles.iter().any(|file| facts.files.exists(file)))?;
+    let ignored = if facts.files.is_ignored(lockfiles[0]) { " Take it out of `.gitignore` first." } else { "" };
+    let insight = INFO
+        .insight("lockfile", &manifest.file, format!("The application in {} has no lockfile", code(&manifest.file)))
+        .cite(Evidence::file(&manifest.file, format!("{why}, and nothing locks what its dependencies resolve to")))
+        .impact(5, "Every cloud agent starts with a fresh install.")
+        .effort(1, "One command.")
+        .action(ActionType::ConfigureTools, "Commit a lockfile", format!("Then have CI install from it.{ignored}"))
+        .example_fix(command.to_owned());
+    Some(insight)
+}
