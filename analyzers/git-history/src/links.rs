@@ -19,7 +19,7 @@ pub fn are_linked(facts: &Facts, a: &str, b: &str) -> bool {
 }
 
 /// How a guide would name the file.
-pub fn label<'a>(facts: &Facts, file: &'a str) -> &'a str {
+fn label<'a>(facts: &Facts, file: &'a str) -> &'a str {
     let (name, stem) = (path::name(file), path::stem(file));
     let is_class = stem.starts_with(char::is_uppercase) && facts.sources.get(file).is_some();
     if is_class { stem } else { name }
@@ -34,7 +34,7 @@ fn share_a_name(a: &str, b: &str) -> bool {
             || !GENERIC_STEMS.contains(&path::stem(a)))
 }
 
-fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {
+pub fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {
     let content = facts.files.text(from).unwrap_or_default();
     let targets = || {
         facts
@@ -66,5 +66,16 @@ fn uses_a_name_of(content: &str, own: Option<&SourceFile>, other: &SourceFile, i
         found.name.len() >= SHORTEST_NAME
             && (is_visible || found.kind == DefinitionKind::Type && found.name.len() >= 2 * SHORTEST_NAME)
     });
-    own.is_some() && names.any(|found| !defines(&found.name) && text::has_word(content, &found.name))
+    // After a dot, a plain word such as `Close` is as likely to be some other type's method.
+    let is_used = |name: &str| {
+        let is_plain = !name.contains('_') && !name.chars().skip(1).any(char::is_uppercase);
+        text::find_word(content, name).any(|at| {
+            let before = content[..at].rsplit('\n').next().unwrap_or("");
+            !(is_plain
+                && before.ends_with('.')
+                && other.definitions.iter().any(|found| found.name == name && found.kind == DefinitionKind::Function))
+                && !before.trim_start().starts_with(['/', '#', '*'])
+        })
+    };
+    own.is_some() && names.any(|found| !defines(&found.name) && is_used(&found.name))
 }

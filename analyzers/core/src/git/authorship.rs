@@ -43,6 +43,11 @@ pub fn is_bot(name: &str, email: &str) -> bool {
     (bot.is_match(name) || bot.is_match(email) || email == "action@github.com") && agent(name, email, "").is_none()
 }
 
+/// Scheduled jobs often commit under a person's or a company's name, and only the subject gives them away.
+pub fn is_automated(subject: &str) -> bool {
+    regex!(r"(?i-u)^([a-z]+(\([ -(*-~]*\))?: )?(auto-?(update|generated?|format|commit)|automat(ed|ic) (update|commit|sync))\b|has signed the CLA|^\[pre-commit\.ci\]").is_match(subject)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

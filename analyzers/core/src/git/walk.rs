@@ -84,7 +84,7 @@ fn read(repository: &gix::Repository, id: ObjectId, mailmap: &gix::mailmap::Snap
         first_parent: parents.first().copied(),
         is_merge: parents.len() > 1,
         time: decoded.committer().map_or(0, |committer| committer.seconds()),
-        is_bot: authorship::is_bot(&name, &email),
+        is_bot: authorship::is_bot(&name, &email) || authorship::is_automated(&subject),
         agent: authorship::agent(&name, &email, &message),
         intent: intent::of(&subject),
         is_signed_off: message.contains("\nSigned-off-by:"),

@@ -51,3 +51,10 @@ impl Sources {
         self.parsed.binary_search_by(|source| source.path.as_str().cmp(path)).ok().map(|at| &self.parsed[at])
     }
 }
+
+/// Whether a file opens by saying what it is for. A licence does not.
+pub fn has_module_comment(content: &str) -> bool {
+    let head = &content[..content.floor_char_boundary(400)];
+    crate::regex!(r#"\A\s*(//!|"""|/\*\*|// Package)"#).is_match(head)
+        && !crate::regex!(r"(?i)copyright|license").is_match(head)
+}

@@ -34,7 +34,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let commits: Vec<&Commit> = facts
         .history
         .in_window()
-        .filter(|commit| !commit.is_bot && !commit.touched.is_empty() && !is_release(commit))
+        .filter(|commit| !commit.is_bot && !commit.changes.is_empty() && !is_release(commit))
         .collect();
     let mut by_companion: BTreeMap<&str, Vec<CatchUp>> = BTreeMap::new();
     for (index, &commit) in commits.iter().enumerate() {
@@ -65,7 +65,7 @@ fn caught_up<'a>(facts: &Facts, commit: &'a Commit) -> Option<&'a str> {
                 || facts.files.role(file) == Some(Role::Generated);
         folder.map(|folder| folder.as_str().trim_end_matches('/')).or(is_derived.then_some(file.as_str()))
     };
-    let companions = commit.touched.iter().map(companion).collect::<Option<BTreeSet<&str>>>()?;
+    let companions = commit.changes.iter().map(|change| companion(&change.path)).collect::<Option<BTreeSet<&str>>>()?;
     let shared = path::common_folder(companions.iter().copied());
     let only_edits = commit.changes.iter().filter(|change| change.old.is_some()).count() * 2 >= commit.changes.len();
     (says_so || commit.is_fix() && only_edits).then(|| {
@@ -83,6 +83,7 @@ fn causes<'a>(facts: &Facts, companion: &str, catch_ups: &[CatchUp<'a>]) -> Vec<
     let areas = |commit: &'a Commit| -> BTreeSet<&'a str> {
         let own = commit.touched.iter().filter(|file| {
             !path::is_within(file, companion)
+                && !file.starts_with('.')
                 && !matches!(facts.files.role(file), Some(Role::Test | Role::Fixture | Role::Generated))
         });
         own.map(|file| Some(path::parent(file)).filter(|folder| !folder.is_empty()).unwrap_or(file)).collect()
@@ -134,7 +135,10 @@ fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insi
         catch_up.cause.touched.iter().any(|file| causes.iter().any(|area| file == area || path::parent(file) == *area))
     };
     let explained: Vec<&CatchUp> = catch_ups.iter().filter(is_explained).collect();
-    if explained.len() < FEWEST_CATCH_UPS || explained.len() * 2 < catch_ups.len() || !facts.files.is_scanned(companion)
+    if explained.len() < FEWEST_CATCH_UPS
+        || explained.len() * 2 < catch_ups.len()
+        || !facts.files.is_scanned(companion)
+        || !facts.files.exists(companion)
     {
         return None;
     }

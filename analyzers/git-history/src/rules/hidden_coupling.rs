@@ -6,7 +6,7 @@ use apex_core::repo::Role;
 use apex_core::rule::prelude::*;
 
 use crate::facts::{Facts, cite_commits, is_release, occasions};
-use crate::links::are_linked;
+use crate::links::{are_linked, refers_to};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "hidden-coupling",
@@ -34,14 +34,23 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     for ((a, b), together) in pairs(facts) {
         let (fewer, more) = (changes(a).min(changes(b)) as f64, changes(a).max(changes(b)) as f64);
         let joint = together.len() as f64;
-        let is_coupled = joint >= STRONG * fewer
-            && joint >= MUTUAL * more
-            && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
+        let is_pattern = joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
             && together.iter().filter(|commit| commit.touched.len() <= SMALL_COMMIT).count() as f64 >= FOCUSED * joint
             && occasions(&together) >= (FEWEST_COMMITS - 2).min(occasions(&facts.work) / 2);
-        let is_new = || clusters.iter().all(|(files, _)| !files.contains(&a) && !files.contains(&b));
-        if is_coupled && clusters.len() < MOST_REPORTED && is_new() && !are_linked(facts, a, b) {
-            let files = with_followers(facts, [a, b], &together, changes);
+        let is_new = clusters.iter().all(|(files, _)| !files.contains(&a) && !files.contains(&b));
+        if !is_pattern || !is_new || clusters.len() == MOST_REPORTED {
+            continue;
+        }
+        let files = with_followers(facts, [a, b], &together, changes);
+        // Two implementations each change for reasons of their own too, but always both when their interface does.
+        let is_interface = |file: &&str| {
+            ![a, b].contains(file)
+                && path::parent(file) == path::common_folder([a, b])
+                && refers_to(facts, a, file)
+                && refers_to(facts, b, file)
+        };
+        let is_coupled = joint >= STRONG * fewer && joint >= MUTUAL * more || files.iter().any(is_interface);
+        if is_coupled && !are_linked(facts, a, b) {
             clusters.push((files.clone(), insight(facts, &files, (a, b), &together, changes)));
         }
     }

@@ -52,13 +52,21 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 
 fn is_documented(facts: &Facts, folder: &str) -> bool {
     let name = path::name(folder).to_lowercase();
-    facts.files.with_role(Role::Doc).any(|doc| {
-        let home = path::parent(&doc.path);
-        let is_near = path::is_within(&doc.path, folder) || !home.is_empty() && path::is_within(folder, home);
-        is_near
-            || doc.path.to_lowercase().contains(&name)
-            || facts.files.text(&doc.path).is_some_and(|content| content.contains(folder))
-    })
+    let mut code = facts
+        .files
+        .under(folder)
+        .iter()
+        .map(|file| file.path.clone())
+        .chain([format!("{folder}.rs")])
+        .filter_map(|file| facts.files.text(&file));
+    code.any(|content| apex_core::source::has_module_comment(&content))
+        || facts.files.with_role(Role::Doc).any(|doc| {
+            let home = path::parent(&doc.path);
+            let is_near = path::is_within(&doc.path, folder) || !home.is_empty() && path::is_within(folder, home);
+            is_near
+                || doc.path.to_lowercase().contains(&name)
+                || facts.files.text(&doc.path).is_some_and(|content| content.contains(folder))
+        })
 }
 
 fn insight(facts: &Facts, folder: &str, commits: &[&Commit], team: usize) -> Insight {

@@ -15,7 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
 const LEAST_COMPLEXITY: usize = 50;
 /// Times the complexity that nine in ten of the repository's functions stay under.
 const TIMES_ITS_PEERS: usize = 8;
-const MOST_REPORTED: usize = 2;
+const FEWEST_LEVELS: usize = 2;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let mut peers: Vec<usize> = facts.product().flat_map(functions).map(|function| function.complexity).collect();
@@ -24,8 +24,13 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let worst = |source| Some((source, functions(source).max_by_key(|function| function.complexity)?));
     (facts.hot_files.iter().filter_map(|file| worst(facts.sources.get(&file.path)?)))
         .filter(|(_, function)| function.complexity >= LEAST_COMPLEXITY.max(TIMES_ITS_PEERS * usual))
-        .filter_map(|(source, function)| insight(facts, &source.path, function, usual))
-        .take(MOST_REPORTED)
+        // A long, flat run of conditions is easy to read, and the worst function that is not is enough for one scan.
+        .filter(|(_, function)| function.deepest_branch >= FEWEST_LEVELS)
+        .max_by_key(|(source, function)| {
+            function.complexity * facts.history.map_or(1, |history| history.activity(&source.path).commits)
+        })
+        .and_then(|(source, function)| insight(facts, &source.path, function, usual))
+        .into_iter()
         .collect()
 }
 

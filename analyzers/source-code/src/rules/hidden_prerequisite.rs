@@ -91,7 +91,10 @@ fn prerequisites<'a>(facts: &Facts, job: &'a Job, gate: &Gate) -> Vec<Prerequisi
             .get(test_step)
             .filter(|step| step.variables.contains(variable))
             .map_or(&job.file, |step| &step.file);
-        let line = facts.files.text(file).and_then(|content| text::line_of(&content, &format!("{variable}:")));
+        let line = facts.files.text(file).and_then(|content| {
+            // A value from a secret or an earlier step belongs to CI's own set-up, which a contributor cannot copy.
+            text::line_of(&content, &format!("{variable}:")).filter(|line| !text::line(&content, *line).contains("${{"))
+        });
         found.extend(line.map(|line| new("sets", variable, file.as_str(), line)));
     }
     found

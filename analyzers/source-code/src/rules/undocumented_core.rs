@@ -1,4 +1,5 @@
 use apex_core::rule::prelude::*;
+use apex_core::source;
 
 use crate::facts::Facts;
 use crate::usage::Api;
@@ -18,7 +19,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_opaque = |api: &&Api| {
         !api.definition.is_documented
             && api.definition.last_line - api.definition.line >= FEWEST_LINES
-            && !has_file_comment(facts, api.file)
+            && !source::has_module_comment(&facts.files.text(api.file).unwrap_or_default())
     };
     facts
         .core_apis()
@@ -26,12 +27,6 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         .filter(|api| !facts.context.names(&api.definition.name))
         .filter_map(|api| insight(facts, api))
         .collect()
-}
-
-/// A file that opens by saying what it is for documents its main definition.
-fn has_file_comment(facts: &Facts, file: &str) -> bool {
-    let head = String::from_utf8_lossy(&facts.files.head(file, 400).unwrap_or_default()).into_owned();
-    regex!(r#"\A\s*(//!|"""|/\*\*|// Package)"#).is_match(&head) && !regex!(r"(?i)copyright|license").is_match(&head)
 }
 
 fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Insight> {

@@ -69,6 +69,7 @@ fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
     };
     defined.count() < FEWEST_DEFINITIONS
         || sources.iter().any(|source| source.has_errors || source.inline_tests.is_some())
+        || facts.product().any(|source| source.inline_tests.is_some() && imports_it(source))
         || facts.files.with_role(Role::Test).any(|test| {
             path::is_within(&test.path, folder)
                 || facts.sources.get(&test.path).is_some_and(imports_it)
