@@ -90,7 +90,7 @@ pub fn demises<'a>(written: &BTreeMap<&'a str, usize>, history: &History) -> BTr
         let versions: Vec<_> = history.versions(file).take_while(|(at, _)| Some(at) <= positions.last()).collect();
         let then = positions
             .iter()
-            .filter_map(|position| versions[..versions.partition_point(|(at, _)| at <= position)].last()?.1.old);
+            .filter_map(|position| versions[..versions.partition_point(|(at, _)| at < position)].last()?.1.old);
         blobs.extend(then.map(|blob| (file, blob)));
     }
     blobs.dedup();

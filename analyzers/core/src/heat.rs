@@ -1,7 +1,9 @@
 //! Ranks source files by how likely they are to need the next bug fix.
 //!
-//! Heat is recent work times size: each commit counts less as it ages, a fix counts extra, and the sum is
-//! multiplied by a root of the file's size. `docs/accuracy.md` has the test of it.
+//! Heat is recent work, times a root each of the file's size, its authors and its importers. A commit counts less as
+//! it ages, and a fix counts extra. `docs/accuracy.md` has the test of it.
+
+use std::collections::{BTreeSet, HashMap};
 
 use crate::git::{Commit, History};
 use crate::model::Hotspot;
@@ -9,53 +11,77 @@ use crate::repo::{File, Repo, Role};
 use crate::time::DAY;
 use crate::words::{count, thousands};
 
-const HALF_LIFE_DAYS: f64 = 45.0;
+const HALF_LIFE_DAYS: f64 = 180.0;
 /// A fix counts as this many other commits.
-const FIX_WEIGHT: f64 = 2.0;
+const FIX_WEIGHT: f64 = 1.5;
 /// What an untouched file is worth in commits, so that size alone can still rank it.
-const IDLE: f64 = 0.25;
+const IDLE: f64 = 0.5;
 const SIZE_EXPONENT: f64 = 0.5;
-const RECENT_DAYS: i64 = 30;
-const LISTED: usize = 30;
+const AUTHORS_EXPONENT: f64 = 0.25;
+const IMPORTERS_EXPONENT: f64 = 0.1;
+const LISTED: usize = 40;
 
-/// Every source file with its heat, hottest first.
-pub fn ranking(repo: &Repo) -> Vec<(&File, f64)> {
-    let history = repo.history().ok();
-    let heat = |file: &File| {
-        let work = history
-            .map_or(0.0, |history| history.work_on(&file.path).iter().map(|commit| weight(commit, history)).sum());
-        (IDLE + work) * (file.size as f64).powf(SIZE_EXPONENT)
-    };
-    let mut ranked: Vec<(&File, f64)> = repo.files.with_role(Role::Source).map(|file| (file, heat(file))).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    ranked
+pub struct Heat<'a> {
+    pub file: &'a File,
+    work: Vec<&'a Commit>,
+    authors: usize,
+    importers: usize,
+    score: f64,
 }
 
-fn weight(commit: &Commit, history: &History) -> f64 {
-    let age = history.end.saturating_sub(commit.time).max(0) as f64 / DAY as f64;
-    0.5_f64.powf(age / HALF_LIFE_DAYS) * if commit.is_fix() { FIX_WEIGHT } else { 1.0 }
+/// Every source file, hottest first.
+pub fn ranking<'a>(repo: &'a Repo) -> Vec<Heat<'a>> {
+    let history = repo.history().ok();
+    let mut importers: HashMap<&str, usize> = HashMap::new();
+    for source in repo.sources().iter().flat_map(|sources| sources.all()) {
+        let targets: BTreeSet<&str> = source.imports.iter().filter_map(|import| import.target.as_deref()).collect();
+        targets.into_iter().for_each(|target| *importers.entry(target).or_default() += 1);
+    }
+    let measure = |file: &'a File| Heat::of(file, history, importers.get(file.path.as_str()).copied().unwrap_or(0));
+    let mut ranked: Vec<Heat> = repo.files.with_role(Role::Source).map(measure).collect();
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    ranked
 }
 
 pub fn hotspots(repo: &Repo) -> Vec<Hotspot> {
     let ranked = ranking(repo);
-    let hottest = ranked.first().map_or(1.0, |(_, heat)| heat.max(1.0));
-    let describe = |(file, heat): &(&File, f64)| Hotspot {
-        path: file.path.clone(),
-        heat: (heat / hottest * 100.0).round() / 100.0,
-        reasons: reasons(file, repo.history().ok()),
+    let hottest = ranked.first().map_or(1.0, |heat| heat.score.max(1.0));
+    let describe = |heat: &Heat| Hotspot {
+        path: heat.file.path.clone(),
+        heat: (heat.score / hottest * 100.0).round() / 100.0,
+        reasons: heat.reasons(repo.history().ok()),
     };
     ranked.iter().take(LISTED).map(describe).collect()
 }
 
-fn reasons(file: &File, history: Option<&History>) -> Vec<String> {
-    let size = format!("{} KB of code", thousands(file.size.div_ceil(1000)));
-    let Some(history) = history else { return vec![size, "no history to go by".to_owned()] };
-    let work = history.work_on(&file.path);
-    let fixes = work.iter().filter(|commit| commit.is_fix()).count();
-    let recent = work.iter().filter(|commit| history.end.saturating_sub(commit.time) <= RECENT_DAYS * DAY).count();
-    let mut reasons = vec![format!("{} {}", count(work.len(), "commit"), history.since())];
-    reasons.extend((recent > 0).then(|| format!("{recent} in the last {RECENT_DAYS} days")));
-    reasons.extend((fixes > 0).then(|| count(fixes, "bug fix")));
-    reasons.push(size);
-    reasons
+impl<'a> Heat<'a> {
+    fn of(file: &'a File, history: Option<&'a History>, importers: usize) -> Self {
+        let work = history.map(|history| history.work_on(&file.path)).unwrap_or_default();
+        let authors = work.iter().map(|commit| commit.author).collect::<BTreeSet<_>>().len();
+        let weight = |commit: &&Commit| {
+            let age = history.map_or(0, |history| history.end.saturating_sub(commit.time).max(0)) as f64 / DAY as f64;
+            0.5_f64.powf(age / HALF_LIFE_DAYS) * if commit.is_fix() { FIX_WEIGHT } else { 1.0 }
+        };
+        let score = (IDLE + work.iter().map(weight).sum::<f64>())
+            * (file.size as f64).powf(SIZE_EXPONENT)
+            * (1.0 + authors as f64).powf(AUTHORS_EXPONENT)
+            * (2.0 + importers as f64).powf(IMPORTERS_EXPONENT);
+        Self { file, work, authors, importers, score }
+    }
+
+    fn reasons(&self, history: Option<&History>) -> Vec<String> {
+        let fixes = self.work.iter().filter(|commit| commit.is_fix()).count();
+        let work = match history {
+            None => "no history to go by".to_owned(),
+            Some(history) if self.work.is_empty() => format!("unchanged {}", history.since()),
+            Some(history) => {
+                format!("{} by {} {}", count(self.work.len(), "commit"), count(self.authors, "author"), history.since())
+            }
+        };
+        let mut reasons = vec![work];
+        reasons.extend((fixes > 0).then(|| count(fixes, "bug fix")));
+        reasons.push(format!("{} KB of code", thousands(self.file.size.div_ceil(1000))));
+        reasons.extend((self.importers > 0).then(|| format!("imported by {}", count(self.importers, "file"))));
+        reasons
+    }
 }

@@ -42,7 +42,7 @@ impl<'a> Facts<'a> {
             context: repo.context()?,
             history: repo.history().ok(),
             apis: usage::apis(&repo.files, repo.sources()?),
-            hot_files: heat::ranking(repo).into_iter().take(HOT_FILES).map(|(file, _)| file).collect(),
+            hot_files: heat::ranking(repo).into_iter().take(HOT_FILES).map(|heat| heat.file).collect(),
         })
     }
 

@@ -15,7 +15,9 @@ pub const INFO: RuleInfo = RuleInfo {
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_dead =
         |load: &Load| load.trigger == Trigger::Glob && !load.globs.iter().any(|glob| can_match(facts, load, glob));
-    let dead = facts.context.instructions().filter(|file| file.loads.iter().all(is_dead));
+    let dead = facts.context.instructions().filter(|file| {
+        is_dead(&file.loads[0]) && file.loads[1..].iter().all(|load| !facts.is_in_use(load.agent) || is_dead(load))
+    });
     dead.map(|file| insight(file, &file.loads[0].globs)).collect()
 }
 

@@ -162,7 +162,11 @@ fn skipped_folder(missing: &str, mention: &PathMention, files: &Files) -> Option
         .find(|folder| files.is_folder(folder))
         .filter(|folder| !folder.is_empty() && mention.path.contains('/'))?;
     let lone = path::common_folder(files.under(folder).iter().map(|file| file.path.as_str()));
-    Some(path::child(lone, path::below(missing, folder)?)).filter(|actual| lone != folder && files.exists(actual))
+    let rest = path::below(missing, folder)?;
+    path::upwards(lone)
+        .take_while(|skipped| *skipped != folder)
+        .map(|skipped| path::child(skipped, rest))
+        .find(|actual| files.exists(actual))
 }
 
 fn only(mut found: impl Iterator<Item = String>) -> Option<String> {

@@ -211,8 +211,8 @@ mod tests {
         for (file, _, target) in cases {
             let imports = &view.sources().unwrap().get(file).unwrap().imports;
             assert_eq!(
-                imports.iter().filter_map(|import| import.target.as_deref()).collect::<Vec<_>>(),
-                [target],
+                imports.iter().filter_map(|import| import.target.as_deref()).collect::<std::collections::BTreeSet<_>>(),
+                [target].into(),
                 "{file}"
             );
         }

@@ -146,7 +146,7 @@ fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insi
     let tasks = || facts.commands.own().flat_map(|manifest| manifest.tasks.iter().map(move |task| (manifest, task)));
     let by_path = tasks().find(|(_, task)| {
         task.scripts.concat().contains(companion)
-            && keywords.is_match(&format!("{} {}", task.name, task.scripts.concat()))
+            && (keywords.is_match(&task.name) || regex!(r"record|gen|update").is_match(&task.name))
     });
     let command = by_path.or_else(|| {
         tasks().find(|(manifest, task)| keywords.is_match(&task.name) && path::is_within(companion, &manifest.folder))

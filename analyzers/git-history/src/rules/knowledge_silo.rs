@@ -26,7 +26,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_silo = |(folder, commits): &(&str, Vec<&Commit>)| {
         let author = commits[0].author;
         // Someone who writes most of everything is a maintainer, not a silo.
-        let is_maintainer = (by_author[&author] - commits.len()) * 3 > facts.work.len() - commits.len();
+        let is_maintainer = (by_author[&author].saturating_sub(commits.len())) * 3 > facts.work.len() - commits.len();
         let others_ever = || {
             facts
                 .history

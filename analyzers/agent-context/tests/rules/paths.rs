@@ -1,0 +1,115 @@
+use apex_core::model::Change;
+use apex_core::text::Encoding;
+
+use super::*;
+
+/// The stale paths of a guide that was written while `gone` existed.
+fn after_removing(gone: &str, guide: impl AsRef<[u8]>) -> Vec<String> {
+    let repo = TestRepo::new();
+    repo.write("AGENTS.md", guide).write("src/app.py", "app").write(gone, "gone").commit("Start");
+    subjects(repo.remove(gone).commit("Remove it"), "stale-path")
+}
+
+#[test]
+fn a_removed_path_is_found_in_every_form() {
+    for guide in [
+        "See `src/db/pool.py`.",
+        "See `src/db/pool.py:12` or `src/db/pool.py::connect`.",
+        "See [the pool](src/db/pool.py#L3).",
+        "The pool (src/db/pool.py) is shared.",
+        "The pool is in `db/pool.py`.",
+        "```sh\npython \\\n  ./src/db/pool.py\n```",
+        "```console\n$ cd src && python db/pool.py\n```",
+        "<rules>\nSee `src/db/pool.py`.\n</rules>",
+        "To avoid leaks, use `src/db/pool.py`.",
+    ] {
+        assert_eq!(
+            after_removing("src/db/pool.py", guide).first().map(String::as_str),
+            Some("src/db/pool.py"),
+            "{guide}"
+        );
+    }
+}
+
+#[test]
+fn a_dead_folder_in_a_diagram_speaks_for_its_entries() {
+    for diagram in
+        ["shop/\n├── src/\n│   ├── app.py\n│   └── db/\n│       └── pool.py\n", "src/\n\tapp.py\n\tdb/\n\t\tpool.py\n"]
+    {
+        assert_eq!(after_removing("src/db/pool.py", format!("```\n{diagram}```\n")), ["src/db"], "{diagram}");
+    }
+}
+
+#[test]
+fn a_path_that_the_words_around_it_disown_is_not_stale() {
+    for guide in [
+        "Never commit `src/db/pool.py`.",
+        "## Don't\n\n- Import `src/db/pool.py`",
+        "`src/db/pool.py` was removed in the rewrite.",
+        "Read `src/db/pool.py` if it exists.",
+        "Write your notes to `src/db/pool.py`.",
+        "In the upstream repository, see `src/db/pool.py`.",
+        "<!-- See `src/db/pool.py`. -->",
+        "```python\nopen('src/db/pool.py')\n```",
+    ] {
+        assert_eq!(after_removing("src/db/pool.py", guide), NONE, "{guide}");
+    }
+}
+
+#[test]
+fn what_was_never_there_or_is_now_ignored_is_not_stale() {
+    assert_eq!(
+        with_guide(&[], "Use `acme/widgets`, `path/to/x.py` and `src/<name>/a.py` for read/write.", "stale-path"),
+        NONE
+    );
+    let repo = TestRepo::with(&[("AGENTS.md", "See `out/app.js`."), ("out/app.js", "x")]);
+    assert_eq!(subjects(repo.remove("out").write(".gitignore", "out/\n").commit("Stop tracking"), "stale-path"), NONE);
+}
+
+#[test]
+fn a_name_that_still_has_a_namesake_is_not_stale() {
+    let repo = TestRepo::with(&[("AGENTS.md", "See `pool.py`."), ("pool.py", "x = 1")]);
+    assert_eq!(subjects(repo.rename("pool.py", "db/pool.py").commit("Move"), "stale-path"), NONE);
+}
+
+#[test]
+fn a_skill_for_any_project_may_name_common_files() {
+    let skill = "---\nname: ui\ndescription: UI\n---\nRead `components.json` and `src/ui/button.tsx`.";
+    let repo =
+        TestRepo::with(&[(".agents/skills/ui/SKILL.md", skill), ("components.json", "{}"), ("src/ui/button.tsx", "x")]);
+    repo.remove("components.json").remove("src").commit("Drop the UI");
+    assert_eq!(subjects(&repo, "stale-path"), ["src/ui/button.tsx"]);
+    assert_eq!(subjects(repo.write("skills-lock.json", r#"{"skills": {"ui": {}}}"#), "stale-path"), NONE);
+}
+
+#[test]
+fn a_near_miss_needs_no_history() {
+    let files = [(".golangci.yaml", ""), ("src/shop/tools/a.py", ""), ("docs/setup.md", "")];
+    let found = with_guide(&files, "See `.golangci.yml`, `src/tools/` and `docs/SETUP.md`.", "stale-path");
+    assert_eq!(found, [".golangci.yml", "docs/SETUP.md", "src/tools"]);
+    assert_eq!(with_guide(&files, "It reads `.golangci.yml` or `.golangci.yaml`.", "stale-path"), NONE);
+}
+
+#[test]
+fn an_edit_follows_renames_and_keeps_the_links_own_base() {
+    let repo = TestRepo::with(&[("web/AGENTS.md", "See [it](../docs/a.md#top)."), ("docs/a.md", "Some words.\n")]);
+    repo.rename("docs/a.md", "docs/b.md").commit("Rename").rename("docs", "manual").commit("Move");
+    let insight = repo.insights(&AgentContext, "stale-path").remove(0);
+    assert_eq!(
+        insight.edits[0].change,
+        Change::Replace { line: 1, old: "../docs/a.md#top".into(), new: "../manual/b.md#top".into() }
+    );
+}
+
+#[test]
+fn how_the_guide_was_saved_changes_nothing() {
+    let clean = "# Guide\n\n```sh\npython src/db/pool.py\n```\n";
+    let indented = "# Guide\n\n\tpython\tsrc/db/pool.py\n";
+    let respelled =
+        [clean.replace('\n', "\r\n"), clean.replace("```", "~~~"), clean.replace("```", "````"), indented.to_owned()];
+    let encoded =
+        [Encoding::Utf8WithBom, Encoding::Utf16Le].map(|encoding| [encoding.bom(), &encoding.encode(clean)].concat());
+    for guide in respelled.map(String::into_bytes).into_iter().chain(encoded) {
+        assert_eq!(after_removing("src/db/pool.py", &guide), ["src/db/pool.py"], "{}", String::from_utf8_lossy(&guide));
+    }
+}

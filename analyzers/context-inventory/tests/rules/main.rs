@@ -1,0 +1,14 @@
+//! Each rule fires on its case, and stays quiet on the nearest ones.
+
+mod configuration;
+mod inventory;
+mod reach;
+
+use apex_context_inventory::ContextInventory;
+use apex_core::testing::TestRepo;
+
+const NONE: [&str; 0] = [];
+
+fn found(files: &[(&str, &str)], rule: &str) -> Vec<String> {
+    TestRepo::with(files).subjects(&ContextInventory, rule)
+}

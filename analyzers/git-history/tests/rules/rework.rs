@@ -1,0 +1,56 @@
+use super::*;
+
+#[test]
+fn fixes_cluster_in_a_file_but_not_where_they_are_usual_or_cosmetic() {
+    let repo = TestRepo::new();
+    repeat(repeat(repo.background(16), 6, &["src/pay.py"], "Fix rounding"), 6, &["src/text.py"], "Fix typo");
+    assert_eq!(subjects(&repo, "fix-hotspot"), ["src/pay.py"]);
+    let all_fixes = TestRepo::new();
+    assert_eq!(
+        subjects(repeat(repeat(&all_fixes, 6, &["a.py"], "Fix it"), 6, &["b.py"], "Fix it"), "fix-hotspot"),
+        NONE
+    );
+}
+
+#[test]
+fn a_small_file_that_draws_most_fixes_is_a_cluster_at_any_rate() {
+    let repo = TestRepo::with(&[("big.py", &"x = 1\n".repeat(100))]);
+    assert_eq!(
+        subjects(repeat(repeat(&repo, 25, &["ui.py"], "Fix it"), 6, &["big.py"], "Fix it"), "fix-hotspot"),
+        ["ui.py"]
+    );
+}
+
+#[test]
+fn reverts_must_recur_in_one_folder() {
+    let repo = TestRepo::new();
+    assert_eq!(subjects(repeat(repo.background(12), 2, &["sync/a.py"], "Revert \"Cache it\""), "revert-cluster"), NONE);
+    assert_eq!(subjects(repeat(&repo, 1, &["sync/a.py"], "Revert \"Batch it\""), "revert-cluster"), ["sync"]);
+}
+
+#[test]
+fn follow_ups_for_one_check_are_a_chain_until_a_guide_gives_the_command() {
+    let repo = TestRepo::with(&[(
+        ".github/workflows/ci.yml",
+        "on: push\njobs:\n  a:\n    steps:\n      - run: cargo clippy\n",
+    )]);
+    assert_eq!(subjects(repeat(&repo, 4, &["a.rs"], "fix clippy warnings"), "fixup-chain"), ["cargo clippy"]);
+    assert_eq!(subjects(repo.write("AGENTS.md", "Run `cargo clippy`."), "fixup-chain"), NONE);
+}
+
+#[test]
+fn rework_is_the_agents_only_if_others_fare_better_there() {
+    let history = |after_people: &str| {
+        let repo = TestRepo::new();
+        for _ in 0..10 {
+            repo.touch(&["sync/a.py"])
+                .commit("Extend\n\nCo-authored-by: Claude <noreply@anthropic.com>")
+                .touch(&["sync/a.py"])
+                .commit("Fix it");
+            repo.touch(&["sync/b.py"]).commit("Extend").touch(&["sync/b.py"]).commit(after_people);
+        }
+        subjects(&repo, "agent-rework")
+    };
+    assert_eq!(history("Extend"), ["sync"]);
+    assert_eq!(history("Fix it"), NONE);
+}

@@ -1,0 +1,106 @@
+use super::*;
+
+fn coupled(files: &[(&str, &str)]) -> TestRepo {
+    let repo = TestRepo::with(files);
+    repeat(repo.background(24), 7, &[files[0].0, files[1].0], "Add a field");
+    repo
+}
+
+#[test]
+fn coupling_is_hidden_until_an_import_a_name_or_a_guide_shows_it() {
+    let repo = coupled(&[("api/schema.py", ""), ("jobs/export.py", "")]);
+    assert_eq!(subjects(&repo, "hidden-coupling"), ["api/schema.py + jobs/export.py"]);
+    repo.write("AGENTS.md", "```\napi/schema.py\njobs/export.py\n```");
+    assert!(
+        repo.insights(&GitHistory, "hidden-coupling")[0]
+            .action
+            .example_fix
+            .as_ref()
+            .unwrap()
+            .contains("When you change")
+    );
+    assert_eq!(
+        subjects(repo.write("AGENTS.md", "Change `schema.py` and `export.py` together."), "hidden-coupling"),
+        NONE
+    );
+    assert_eq!(
+        subjects(repo.write("AGENTS.md", "").write("jobs/export.py", "import api.schema\n"), "hidden-coupling"),
+        NONE
+    );
+    assert_eq!(subjects(&coupled(&[("web/cart.ts", ""), ("web/cart.css", "")]), "hidden-coupling"), NONE);
+}
+
+#[test]
+fn implementations_are_coupled_through_their_interface() {
+    let implementation = |name: &str| format!("package s\ntype {name} struct{{}}\nvar _ Storage = {name}{{}}\n");
+    let repo = TestRepo::with(&[
+        ("s/api.go", "package s\ntype Storage interface{}\n"),
+        ("s/disk.go", &implementation("Disk")),
+        ("s/cloud.go", &implementation("Cloud")),
+    ]);
+    repeat(repo.background(40), 6, &["s/api.go", "s/disk.go", "s/cloud.go"], "Add a method");
+    repeat(repeat(&repo, 5, &["s/disk.go"], "Tune"), 5, &["s/cloud.go"], "Tune");
+    assert!(repo.insights(&GitHistory, "hidden-coupling")[0].title.starts_with("`api.go`, `cloud.go` and `disk.go`"));
+}
+
+#[test]
+fn a_companion_is_forgotten_when_later_commits_keep_catching_it_up() {
+    let repo = TestRepo::with(&[("Makefile", "record:\n\trm -r agent/testdata\n"), ("agent/testdata/a.yaml", "")]);
+    for _ in 0..3 {
+        repo.background(3)
+            .touch(&["agent/prompts/main.md"])
+            .commit("Reword")
+            .touch(&["agent/testdata/a.yaml"])
+            .commit("Re-record cassettes");
+    }
+    let example = repo.insights(&GitHistory, "forgotten-companion").remove(0).action.example_fix;
+    assert_eq!(
+        example.as_deref(),
+        Some("After changing `agent/prompts`, run `make record` and commit `agent/testdata`.")
+    );
+    assert_eq!(
+        subjects(repo.write("AGENTS.md", "Re-record the cassettes after prompt changes."), "forgotten-companion"),
+        NONE
+    );
+}
+
+#[test]
+fn a_companion_that_changes_with_its_cause_is_not_forgotten() {
+    let repo = TestRepo::new();
+    repeat(repo.background(9), 4, &["agent/prompts/main.md", "agent/testdata/a.yaml"], "Update the prompt");
+    assert_eq!(subjects(&repo, "forgotten-companion"), NONE);
+}
+
+#[test]
+fn a_convention_is_unwritten_until_a_guide_states_it() {
+    let repo = TestRepo::new();
+    assert_eq!(subjects(repeat(&repo, 20, &["a.py", "CHANGELOG.md"], "Extend"), "unwritten-convention"), ["changelog"]);
+    assert_eq!(subjects(repo.write("AGENTS.md", "Update the changelog."), "unwritten-convention"), NONE);
+    assert_eq!(subjects(repo.write("AGENTS.md", "").background(8), "unwritten-convention"), NONE);
+}
+
+#[test]
+fn a_silo_is_one_authors_undocumented_folder_in_a_team() {
+    let repo = TestRepo::new();
+    assert_eq!(subjects(repeat(&repo, 15, &["billing/pay.py"], "Extend"), "knowledge-silo"), NONE);
+    for author in ["Kim", "Lee"].repeat(5) {
+        repo.touch(&["web/app.py"]).commit_as(author, "Extend");
+    }
+    assert_eq!(subjects(&repo, "knowledge-silo"), ["billing"]);
+    assert_eq!(subjects(repo.write("billing/pay.py", "\"\"\"Takes payments.\"\"\"\n"), "knowledge-silo"), NONE);
+}
+
+#[test]
+fn a_migration_has_stalled_when_new_files_still_take_the_old_way() {
+    let repo = TestRepo::new();
+    let add = |library: &str| {
+        (0..3).for_each(|index| {
+            _ = repo.write(&format!("use_{library}{index}.py"), format!("import {library}\n")).commit("Add a client")
+        })
+    };
+    repo.commit("Migrate from requests to httpx");
+    add("httpx");
+    assert_eq!(subjects(&repo, "stalled-migration"), NONE);
+    add("requests");
+    assert_eq!(subjects(&repo, "stalled-migration"), ["requests to httpx"]);
+}

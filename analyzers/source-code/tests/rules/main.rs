@@ -1,0 +1,28 @@
+//! Each rule fires on its case, and stays quiet on the nearest ones.
+
+mod clutter;
+mod setup;
+mod structure;
+
+use apex_core::testing::TestRepo;
+use apex_source_code::SourceCode;
+
+const NONE: [&str; 0] = [];
+
+fn subjects(repo: &TestRepo, rule: &str) -> Vec<String> {
+    repo.subjects(&SourceCode, rule)
+}
+
+fn found(files: &[(&str, &str)], rule: &str) -> Vec<String> {
+    subjects(&TestRepo::with(files), rule)
+}
+
+/// A Python module of small functions.
+fn functions(count: usize) -> String {
+    (0..count).map(|index| format!("def operation_{index}(x):\n    return x\n")).collect()
+}
+
+/// Adds `count` source files of this content.
+fn with_importers<'a>(repo: &'a TestRepo, count: usize, extension: &str, content: &str) -> &'a TestRepo {
+    (0..count).fold(repo, |repo, index| repo.write(&format!("app/user{index}.{extension}"), content))
+}
