@@ -2,6 +2,8 @@
 
 mod accept;
 mod bad_input;
+#[cfg(unix)]
+mod demo;
 mod fix;
 mod merge;
 mod output;
