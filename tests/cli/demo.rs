@@ -7,10 +7,23 @@ use crate::support::*;
 #[test]
 fn the_demo_has_a_finding_from_each_kind_of_evidence() {
     let demo = TestRepo::without_git();
-    let built = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/demo.sh")).arg(demo.path()).output().unwrap();
+    let built =
+        Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/demo.sh")).arg(demo.path()).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let findings = scan(demo.path(), &[]);
-    let mut rules: Vec<&str> = findings["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap()).collect();
+    let mut rules: Vec<&str> =
+        findings["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap()).collect();
     rules.sort_unstable();
-    assert_eq!(rules, ["broken-hook", "ci-gate-unmentioned", "fix-hotspot", "hidden-coupling", "hidden-prerequisite", "stale-path", "stale-symbol"]);
+    assert_eq!(
+        rules,
+        [
+            "broken-hook",
+            "ci-gate-unmentioned",
+            "fix-hotspot",
+            "hidden-coupling",
+            "hidden-prerequisite",
+            "stale-path",
+            "stale-symbol"
+        ]
+    );
 }

@@ -24,7 +24,7 @@ pub fn named_in<'a>(guide: &Guide<'a>) -> Vec<(&'a str, Place<'a>)> {
         let is_program = matches!(&block.kind, BlockKind::Code(language) if regex!(r"^(go|rust|rs|python|py|[jt]sx?|typescript|javascript|java|kotlin|csharp|ruby|php|swift|c|cpp)$").is_match(language));
         let is_expression =
             span.kind == SpanKind::Code && regex!(r"^[@$&#\[]*[\w.:#>-]+(!?\(.*\)|<.*>|=.*|\])?$").is_match(&span.text);
-        if !is_expression && !(is_program && guide.is_eager()) {
+        if !(is_expression || is_program && guide.is_eager()) {
             continue;
         }
         for name in compound.find_iter(&span.text).filter(|name| name.len() >= 6 && !is_placeholder(name.as_str())) {

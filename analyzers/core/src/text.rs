@@ -51,10 +51,16 @@ pub fn decode_verbatim(mut bytes: Vec<u8>) -> Option<String> {
     let text = match encoding {
         Encoding::Utf16Le => utf16(u16::from_le_bytes),
         Encoding::Utf16Be => utf16(u16::from_be_bytes),
-        _ if bytes[..bytes.len().min(BINARY_PROBE)].contains(&0) => return None,
+        _ if is_binary(&bytes[..bytes.len().min(BINARY_PROBE)]) => return None,
         _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
     };
     Some(text)
+}
+
+/// A stray NUL does not stop an agent from reading a file, so it takes other control characters too.
+fn is_binary(head: &[u8]) -> bool {
+    head.contains(&0)
+        && head.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count() * 20 > head.len()
 }
 
 pub fn decode(bytes: Vec<u8>) -> Option<String> {
@@ -120,7 +126,8 @@ mod tests {
     }
 
     #[test]
-    fn a_nul_byte_makes_a_file_binary() {
+    fn control_characters_make_a_file_binary_and_one_stray_nul_does_not() {
         assert_eq!(decode(b"a\0b".to_vec()), None);
+        assert!(decode(b"Run the tests before you commit.\0".to_vec()).is_some());
     }
 }

@@ -71,10 +71,10 @@ fn uses_a_name_of(content: &str, own: Option<&SourceFile>, other: &SourceFile, i
         let is_plain = !name.contains('_') && !name.chars().skip(1).any(char::is_uppercase);
         text::find_word(content, name).any(|at| {
             let before = content[..at].rsplit('\n').next().unwrap_or("");
-            !(is_plain
-                && before.ends_with('.')
-                && other.definitions.iter().any(|found| found.name == name && found.kind == DefinitionKind::Function))
-                && !before.trim_start().starts_with(['/', '#', '*'])
+            let is_function =
+                || other.definitions.iter().any(|found| found.name == name && found.kind == DefinitionKind::Function);
+            let is_comment = before.trim_start().starts_with(['/', '#', '*']);
+            !(is_comment || is_plain && before.ends_with('.') && is_function())
         })
     };
     own.is_some() && names.any(|found| !defines(&found.name) && is_used(&found.name))

@@ -21,6 +21,9 @@ const FEWEST_MAPPED: usize = 4;
 const FEWEST_COMMITS: usize = 8;
 const MOST_REPORTED: usize = 5;
 
+/// A map's first entry, and the folders that it shows.
+type Map<'a> = (&'a PathMention<'a>, BTreeSet<&'a str>);
+
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let Some(history) = facts.history else { return Vec::new() };
     let mut commits: BTreeMap<&str, usize> = BTreeMap::new();
@@ -66,8 +69,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 }
 
 /// For each folder, the subfolders that a diagram, list or table has an entry for, and the first such entry.
-fn maps<'a>(guide: &'a Guide) -> BTreeMap<&'a str, (&'a PathMention<'a>, BTreeSet<&'a str>)> {
-    let mut by_list: BTreeMap<(Option<usize>, &str), (&PathMention, BTreeSet<&str>)> = BTreeMap::new();
+fn maps<'a>(guide: &'a Guide) -> BTreeMap<&'a str, Map<'a>> {
+    let mut by_list: BTreeMap<(Option<usize>, &str), Map> = BTreeMap::new();
     for (mention, found) in &guide.paths {
         let opens_its_item =
             mention.place.block.spans.first().is_some_and(|span| span.range.contains(&mention.place.offset));

@@ -47,6 +47,7 @@ fn a_path_that_the_words_around_it_disown_is_not_stale() {
         "## Don't\n\n- Import `src/db/pool.py`",
         "`src/db/pool.py` was removed in the rewrite.",
         "Read `src/db/pool.py` if it exists.",
+        "Naming it by its job instead — `src/db/pool.py` — breaks discovery.",
         "Write your notes to `src/db/pool.py`.",
         "In the upstream repository, see `src/db/pool.py`.",
         "<!-- See `src/db/pool.py`. -->",
@@ -111,5 +112,18 @@ fn how_the_guide_was_saved_changes_nothing() {
         [Encoding::Utf8WithBom, Encoding::Utf16Le].map(|encoding| [encoding.bom(), &encoding.encode(clean)].concat());
     for guide in respelled.map(String::into_bytes).into_iter().chain(encoded) {
         assert_eq!(after_removing("src/db/pool.py", &guide), ["src/db/pool.py"], "{}", String::from_utf8_lossy(&guide));
+    }
+}
+
+#[test]
+fn a_folder_that_was_split_or_emptied_into_its_parent_has_no_certain_successor() {
+    for (a, b) in [("cli/a.py", "cli/b.py"), ("one/a.py", "two/b.py")] {
+        let repo = TestRepo::with(&[
+            ("AGENTS.md", "See `cli/commands/`."),
+            ("cli/commands/a.py", "first"),
+            ("cli/commands/b.py", "second"),
+        ]);
+        repo.rename("cli/commands/a.py", a).rename("cli/commands/b.py", b).commit("Move");
+        assert_eq!(repo.insights(&AgentContext, "stale-path")[0].edits, []);
     }
 }

@@ -52,7 +52,7 @@ const SYNTAXES: [Syntax; 18] = [
     Syntax { programs: &["just"], runner: Runner::Just, folder_flags: &["-f", "--justfile", "-d"], other_flags: &["--show", "--completions"], ..PLAIN },
     Syntax { programs: &["task"], runner: Runner::Task, folder_flags: &["-d", "--dir", "-t", "--taskfile"], ..PLAIN },
     Syntax { programs: &["mise"], runner: Runner::Mise, folder_flags: &["-C", "--cd"], other_flags: &["-j", "-E", "--env", "-o"], ..PLAIN },
-    Syntax { programs: &["cargo"], runner: Runner::Cargo, folder_flags: &["--manifest-path"], package_flags: &["-p", "--package"], task_flags: &["--bin", "--test", "--example", "--bench"], other_flags: &["--color"], ..PLAIN },
+    Syntax { programs: &["cargo"], runner: Runner::Cargo, folder_flags: &["--manifest-path"], package_flags: &["-p", "--package"], task_flags: &["--bin", "--test", "--example", "--bench"], other_flags: &["--color"] },
     Syntax { programs: &["uv", "poetry", "pdm"], runner: Runner::Python, folder_flags: &["--project", "--directory"], package_flags: &["--package"], ..PLAIN },
     Syntax { programs: &["poe"], runner: Runner::Python, ..PLAIN },
     Syntax { programs: &["tox"], runner: Runner::Tox, folder_flags: &["-c"], task_flags: &["-e"], ..PLAIN },

@@ -181,14 +181,16 @@ pub fn successor(removal: &Removal, history: &History, files: &Files) -> Option<
         let moved_to =
             |rename: &crate::git::Rename| Some(rename.to.strip_suffix(&rename.from[removal.path.len()..])?.to_owned());
         let next = renames.iter().find_map(moved_to)?;
-        // A folder has moved only if most of it went to one place.
+        // A folder has moved only if nearly all of it went to one place, and was not just emptied into its parent.
         let held = removal
             .commit
             .changes
             .iter()
             .filter(|change| change.new.is_none() && path::is_within(&change.path, &removal.path))
             .count();
-        if renames.iter().filter(|rename| moved_to(rename).as_ref() == Some(&next)).count() * 3 < held * 2 {
+        if renames.iter().filter(|rename| moved_to(rename).as_ref() == Some(&next)).count() * 10 < held * 9
+            || path::is_within(&removal.path, &next)
+        {
             return None;
         }
         if files.exists(&next) {
