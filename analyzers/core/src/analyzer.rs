@@ -24,6 +24,20 @@ pub trait Analyzer: Sync {
     fn needs(&self) -> Needs;
     fn rules(&self) -> Vec<&'static RuleInfo>;
     fn analyze(&self, scan: &Scan) -> Availability<Analysis>;
+
+    /// One for each report to write. Only a source that is kept by person has several.
+    fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
+        Ok(vec![Contribution { contributor: None, tools: Vec::new(), analysis: self.analyze(scan)? }])
+    }
+}
+
+/// The content of one report.
+#[derive(Debug, serde::Serialize)]
+pub struct Contribution {
+    pub contributor: Option<String>,
+    /// The agent harnesses that wrote the contributor's logs.
+    pub tools: Vec<String>,
+    pub analysis: Analysis,
 }
 
 /// Runs `work`, and turns a panic into a gap so that the rest of the scan goes on.

@@ -1,15 +1,18 @@
 //! Git, in process and read-only. No filter, hook, diff driver or fetch is ever started.
 
 mod authorship;
+mod checkpoints;
 mod history;
 mod intent;
 mod renames;
 mod tree_diff;
 mod walk;
+mod worktrees;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use checkpoints::{Checkpoints, Transcript};
 pub use gix::ObjectId;
 use gix::index::entry::Mode;
 pub use history::{Commit, FileChange, History, Removal};
@@ -94,7 +97,8 @@ impl BlobReader {
     }
 }
 
-fn parse_remote(url: &str) -> Option<Remote> {
+/// `None` for an address that names no host, such as a folder.
+pub fn parse_remote(url: &str) -> Option<Remote> {
     let found = regex!(
         r"^(?:(?:https?|ssh|git)://(?:[^/]*@)?([A-Za-z0-9.-]+)(?::[0-9]+)?/|[A-Za-z0-9_.-]+@([A-Za-z0-9.-]+):/?)([A-Za-z0-9_./~-]+?)(?:\.git)?/?$"
     )

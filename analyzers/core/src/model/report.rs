@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
-use super::{Insight, Source};
+use super::{Insight, Observation, SessionRecord, Source};
 
 /// The version of every stored format. A change that old readers would misread raises it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -22,6 +22,9 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ReportMetadata {
     pub scan_id: String,
+    /// In the merged copy of an adopted report: the scan that made the original.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin_scan_id: Option<String>,
     pub data_source: Source,
     pub analyzer: String,
     pub repository: String,
@@ -40,6 +43,12 @@ pub struct ReportMetadata {
 pub struct Analysis {
     pub scope: Scope,
     pub insights: Vec<Insight>,
+    /// From agent logs. The merger makes insights of those that recur across the team.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub observations: Vec<Observation>,
+    /// The agent sessions that were read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sessions: Vec<SessionRecord>,
     /// How much work each path saw in the window.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub activity: BTreeMap<String, Activity>,

@@ -1,0 +1,132 @@
+//! Makes one contributor's report of their digests, with every replayed event counted once.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use apex_core::analyzer::Contribution;
+use apex_core::model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sighting, Skipped, slug};
+use apex_core::{time, words};
+
+use crate::digest::{Counted, Digest};
+use crate::facts::Seen;
+use crate::read::Tally;
+use crate::session::EventId;
+
+const NAMED_FILES: usize = 3;
+
+/// What came of reading one set of logs.
+#[derive(Default)]
+pub struct Harvest {
+    pub digests: Vec<Digest>,
+    pub tallies: Vec<(String, Tally)>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// `counted` holds the events of earlier reports, and gains this one's.
+pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<EventId>) -> Contribution {
+    let Harvest { mut digests, tallies, skipped } = harvest;
+    let mut analysis = Analysis { scope: scope(&tallies, skipped), ..Analysis::default() };
+    // A fork ends after what it replays, so an event stays with the session that it first happened in.
+    digests.sort_by(|a, b| (a.last_time, a.events.len(), &a.log).cmp(&(b.last_time, b.events.len(), &b.log)));
+    let mut sessions: BTreeMap<String, bool> = BTreeMap::new();
+    let mut sightings: BTreeMap<(&str, String), BTreeMap<String, Sighting>> = BTreeMap::new();
+    let mut readers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    let (mut tools, mut totals, mut replayed) = (BTreeSet::new(), [0; 4], 0);
+    for digest in digests {
+        let fresh: Vec<_> = digest.events.iter().filter(|(id, _)| counted.insert(*id)).collect();
+        replayed += digest.events.len() - fresh.len();
+        if fresh.is_empty() {
+            continue;
+        }
+        tools.insert(slug(digest.agent));
+        fresh.iter().for_each(|(_, kind)| totals[*kind as usize] += 1);
+        *sessions.entry(digest.session.clone()).or_default() |=
+            fresh.iter().any(|(_, kind)| *kind == Counted::Pushback);
+        let fresh: HashSet<EventId> = fresh.iter().map(|(id, _)| *id).collect();
+        for (_, file) in digest.reads.into_iter().filter(|(id, _)| fresh.contains(id)) {
+            readers.entry(file).or_default().insert(digest.session.clone());
+        }
+        for (rule, seen) in digest.seen.into_iter().filter(|(_, seen)| fresh.contains(&seen.event)) {
+            note(sightings.entry((rule, seen.key.clone())).or_default(), &digest.session, &digest.log, seen);
+        }
+    }
+    for (metric, value) in [
+        ("prompts", totals[Counted::Prompt as usize] + totals[Counted::Pushback as usize]),
+        ("prompts_with_frustration_signals", totals[Counted::Pushback as usize]),
+        ("interrupts", totals[Counted::Interrupt as usize]),
+        ("tool_calls", totals[Counted::ToolCall as usize]),
+        ("events_replayed", replayed),
+    ] {
+        analysis.scope.measure(metric, value);
+    }
+    analysis.sessions =
+        sessions.into_iter().map(|(id, has_frustration_signal)| SessionRecord { id, has_frustration_signal }).collect();
+    count_sessions(&mut analysis);
+    for (file, sessions) in readers {
+        analysis.activity.entry(file).or_default().agent_reads = sessions.len();
+    }
+    let observation = |((rule, key), by_session): ((&str, String), BTreeMap<_, _>)| Observation {
+        rule: rule.to_owned(),
+        key,
+        sightings: by_session.into_values().collect(),
+        ..Observation::default()
+    };
+    analysis.observations = sightings.into_iter().map(observation).collect();
+    Contribution { contributor: Some(contributor.to_owned()), tools: tools.into_iter().collect(), analysis }
+}
+
+/// Sets the two figures of the summary from the list of sessions.
+pub fn count_sessions(analysis: &mut Analysis) {
+    let with_signal = analysis.sessions.iter().filter(|session| session.has_frustration_signal).count();
+    analysis.scope.measure("sessions_parsed", analysis.sessions.len());
+    analysis.scope.measure("sessions_with_frustration_signals", with_signal);
+}
+
+/// A session's sighting points at its largest measure, or else at its latest event.
+fn note(by_session: &mut BTreeMap<String, Sighting>, session: &str, log: &str, seen: Seen) {
+    let location = if seen.line == 0 { format!("{log} {session}") } else { format!("{log}:{}", seen.line) };
+    let (time, measures) = (time::instant(seen.time), seen.measure.into_iter().collect());
+    let mut new =
+        Sighting { session: session.to_owned(), time, location, snippet: seen.quote, remedy: seen.remedy, measures };
+    let Some(kept) = by_session.get_mut(session) else {
+        by_session.insert(session.to_owned(), new);
+        return;
+    };
+    if (seen.measure, new.time) > (kept.measures.iter().max().copied(), kept.time) {
+        std::mem::swap(kept, &mut new);
+    }
+    kept.time = kept.time.max(new.time);
+    kept.measures.append(&mut new.measures);
+    kept.measures.sort_unstable();
+}
+
+fn scope(tallies: &[(String, Tally)], mut skipped: Vec<Skipped>) -> Scope {
+    let own = || tallies.iter().filter(|(_, tally)| !tally.is_foreign);
+    let sum = |part: fn(&Tally) -> usize| own().map(|(_, tally)| part(tally)).sum();
+    let mut scope = Scope::default();
+    scope.measure("logs_read", sum(|tally| usize::from(tally.records > 0)));
+    scope.measure("bytes_read", sum(|tally| tally.bytes));
+    scope.measure("records_read", sum(|tally| tally.records));
+    scope.measure("records_malformed", sum(|tally| tally.malformed));
+    scope.measure("records_unknown", sum(|tally| tally.unknown));
+    let damaged: Vec<&String> = own().filter(|(_, tally)| tally.malformed > 0).map(|(name, _)| name).collect();
+    if !damaged.is_empty() {
+        let records = words::count(sum(|tally| tally.malformed), "cut-off or malformed record");
+        let detail = format!("skipped {records} in {}; the rest was read", words::code_list(damaged, NAMED_FILES));
+        scope.gaps.push(Gap::new(Reason::SyntaxError, detail));
+    }
+    skipped.extend(own().filter_map(|(name, tally)| Some(Skipped { path: name.clone(), reason: tally.fault? })));
+    skipped.sort();
+    for reason in skipped.iter().map(|file| file.reason).collect::<BTreeSet<_>>() {
+        let names = skipped.iter().filter(|file| file.reason == reason).map(|file| &file.path);
+        let what = match reason {
+            Reason::NotSupported => "not in a log format that apex knows",
+            Reason::MissingObjects => "too large, or missing from this clone",
+            Reason::OutsideLink => "links, which are not followed",
+            Reason::Crashed => "apex hit a bug of its own on",
+            _ => "could not be read to the end",
+        };
+        scope.gaps.push(Gap::new(reason, format!("{what}: {}", words::code_list(names, NAMED_FILES))));
+    }
+    scope.skipped = skipped;
+    scope
+}

@@ -1,0 +1,105 @@
+use std::collections::BTreeMap;
+
+use apex_core::commands::Call;
+
+use super::prelude::*;
+use super::recurring_setup_error;
+use crate::facts::first_named;
+use crate::setup::{self, SetupError};
+use crate::shell::{is_plumbing, typed};
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "failed-then-working-command",
+    subcategory: Subcategory::MissingCommands,
+    summary: "A command fails on set-up, and a variant of it then works.",
+    why: "Each session pays for the same discovery, because the form that works is not where agents look first.",
+    example: "In 4 sessions a command failed because `pytest` is not on the path, until the agent found the form that works",
+};
+
+/// An agent finds the working form within a few tries, or turns to something else.
+const MOST_TRIES: usize = 6;
+/// This many of a command's first words say how it is started, whatever it is given.
+const OPENING_WORDS: usize = 3;
+
+pub fn observe(stretch: &Stretch) -> Vec<Seen> {
+    let recovery = |(at, (run, error)): (usize, &(Run, Option<SetupError>))| {
+        let error = error.as_ref()?;
+        let later = &stretch.runs[at + 1..stretch.runs.len().min(at + 1 + MOST_TRIES)];
+        let remedy = remedy(error, later)?;
+        Some(Seen { remedy: Some(remedy), ..Seen::new(error.key.clone(), run.event).quoting(error.line) })
+    };
+    stretch.runs.iter().enumerate().filter_map(recovery).collect()
+}
+
+/// The same job done another way, or done again after a step that prepares it.
+fn remedy(error: &SetupError, later: &[(Run, Option<SetupError>)]) -> Option<String> {
+    let prepares = regex!(r"(?-u:\b)(?:install|sync|ci|up|start|trust|allow|activate|setup|bootstrap|use)(?-u:\b)");
+    let mut preparation = None;
+    for (run, _) in later.iter().filter(|(run, error)| error.is_none() && run.worked()) {
+        for call in run.script.calls() {
+            if is_same_job(error.call, call) {
+                let is_changed = call.text.split(' ').any(|word| error.call.text.split(' ').all(|old| old != word));
+                return match preparation {
+                    Some(step) => Some(format!("{step} && {}", call.text)),
+                    None => (is_changed || error.key.starts_with("flag:")).then(|| call.text.clone()),
+                };
+            }
+            if !is_plumbing(call) && prepares.is_match(&call.text) {
+                preparation = Some(&call.text);
+            }
+        }
+    }
+    None
+}
+
+/// It starts the same program, or one by nearly its name, on everything that the failed call was given.
+fn is_same_job(failed: &Call, other: &Call) -> bool {
+    let family = |word: &str| path::name(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
+    let is_target = |word: &&String| !word.starts_with('-');
+    let starts_it = typed(other)
+        .take_while(|word| !matches!(*word, "install" | "add"))
+        .any(|word| family(word) == family(failed.program()));
+    starts_it
+        && (!is_plumbing(other) || is_plumbing(failed))
+        && !other.arguments().iter().any(|word| word == "--version" || word == "--help")
+        && failed.arguments().iter().filter(is_target).all(|target| other.words.contains(target))
+}
+
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
+    let standing = recurring_setup_error::review(facts, observation)?;
+    let remedies = observation.sightings.iter().filter_map(|seen| seen.remedy.as_deref());
+    let opening = |remedy: &str| remedy.split(' ').take(OPENING_WORDS).collect::<Vec<_>>().join(" ");
+    let written = remedies.filter_map(|remedy| first_named(&facts.guides, &opening(remedy))).max();
+    Some(Standing { addressed_at: standing.addressed_at.max(addressed(written).addressed_at), ..standing })
+}
+
+pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
+    let (fault, advice) = setup::explain(case.recurring()?.key);
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    case.sightings
+        .iter()
+        .filter_map(|(seen, _)| seen.remedy.as_deref())
+        .for_each(|remedy| *uses.entry(remedy).or_default() += 1);
+    let best = uses
+        .into_iter()
+        .max_by_key(|(remedy, uses)| (*uses, std::cmp::Reverse(remedy.len())))
+        .map(|(remedy, _)| remedy);
+    let then = |remedy: &Option<String>| remedy.as_deref().map_or("a variant".to_owned(), code);
+    let title =
+        format!("In {} a command failed because {fault}, until the agent found the form that works", case.sessions());
+    let insight = INFO
+        .insight(case.kind(), case.subject(), title)
+        .describe(format!("Agents failed first and then recovered in {}.", case.spread()))
+        .cite_all(case.evidence(|seen| format!("A command failed, and {} then worked,", then(&seen.remedy))))
+        .impact(by_spread(case, 6), format!("The same detour was taken in {}.", case.sessions()))
+        .effort(1, "One line in the guide.")
+        .action(
+            ActionType::AddDocs,
+            format!("Say in {} {advice}", case.guide()),
+            "Give the form that worked, beside the other commands.",
+        )
+        .example_fix(best.map(str::to_owned));
+    // For a task that does not exist, the instruction that names it is the cause.
+    let insight = if case.kind() == "command" { insight.symptom() } else { insight };
+    Some(Insight { group: format!("{}:{}", INFO.id, case.key), ..insight })
+}

@@ -1,0 +1,51 @@
+use super::prelude::*;
+use crate::facts::first_named;
+use crate::setup;
+
+pub const INFO: RuleInfo = RuleInfo {
+    id: "recurring-setup-error",
+    subcategory: Subcategory::Unreproducible,
+    summary: "The same missing tool, flag, service or variable stops several sessions.",
+    why: "Every new session starts without what the last one learned, and an agent that cannot run a check tends to skip it.",
+    example: "Commands failed in 6 sessions because `DATABASE_URL` is not set",
+};
+
+pub fn observe(stretch: &Stretch) -> Vec<Seen> {
+    let errors = stretch.runs.iter().filter_map(|(run, error)| Some((run, error.as_ref()?)));
+    errors.map(|(run, error)| Seen::new(error.key.clone(), run.event).quoting(error.line)).collect()
+}
+
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
+    let (kind, subject) = observation.key.split_once(':')?;
+    let applies = match kind {
+        "command" => facts.commands.own().all(|manifest| manifest.task(subject).is_none()),
+        "build-tag" => facts.files.is_folder(subject) && facts.files.is_scanned(subject),
+        // The project's own module was missing because it was not written yet, or on another branch.
+        "module" => facts.files.named(&format!("{subject}.py")).is_empty(),
+        _ => true,
+    };
+    let term = setup::term(&observation.key);
+    let time = match kind {
+        "command" => {
+            facts.guides.iter().filter_map(|guide| guide.since(|text| !apex_core::text::has_word(text, term))).max()
+        }
+        _ => first_named(&facts.guides, term).max(first_named(&facts.task_files, term)),
+    };
+    applies.then(|| addressed(time))
+}
+
+pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
+    let (fault, advice) = setup::explain(case.recurring()?.key);
+    let insight = INFO
+        .insight(case.kind(), case.subject(), format!("Commands failed in {} because {fault}", case.sessions()))
+        .describe(format!("The same error came up in {}.", case.spread()))
+        .cite_all(case.evidence(|_| format!("A command failed because {fault}")))
+        .impact(by_spread(case, 6), format!("It stopped a command in {}.", case.sessions()))
+        .effort(2, "A line in the guide, or a step in the set-up.")
+        .action(
+            ActionType::AddDocs,
+            format!("Say in {} {advice}", case.guide()),
+            "Put it beside the commands that need it. Better still, let the task or a session-start hook take care of it.",
+        );
+    Some(Insight { group: format!("{}:{}", INFO.id, case.key), ..insight }.symptom())
+}
