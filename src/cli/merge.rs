@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::output::{self, Format};
+use crate::store::team;
 use crate::{merge, store};
 
 #[derive(clap::Args)]
@@ -25,6 +26,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let stored = store::read_scan(&out, &mut warnings);
     warnings.iter().for_each(|warning| output::warn(warning));
     let (record, reports) = stored?;
-    output::deliver(&folder, &merge::merge(&record, &reports), Vec::new(), &[], arguments.format)?;
+    let mut copies = Vec::new();
+    for stored in reports.iter().filter(|stored| stored.report.metadata.origin_scan_id.is_some()) {
+        copies.push((stored.file.clone(), store::to_json(&stored.report)?));
+    }
+    let outdated = team::files_in(&out, team::COPIES);
+    output::deliver(&folder, &merge::merge(&record, &reports), copies, &outdated, arguments.format)?;
     Ok(ExitCode::SUCCESS)
 }

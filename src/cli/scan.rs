@@ -9,7 +9,8 @@ use jiff::Timestamp;
 
 use super::output::{self, Format};
 use crate::scan::{self, Progress, registry};
-use crate::settings::{Layer, Settings};
+use crate::settings::{Layer, Logs, Settings};
+use crate::store::team::{self, Shelf};
 use crate::{merge, store};
 
 #[derive(clap::Args)]
@@ -32,6 +33,15 @@ pub struct Arguments {
     /// Use this time as the clock, so that equal inputs give equal bytes
     #[arg(long, value_name = "TIME", value_parser = time::parse_instant)]
     now: Option<Timestamp>,
+    /// Read the agent logs in this file or folder, and discover none; every session there counts as this repository's
+    #[arg(long, value_name = "PATH")]
+    logs: Vec<PathBuf>,
+    /// The name of your log report [default: your user name]
+    #[arg(long, value_name = "NAME")]
+    contributor: Option<String>,
+    /// Adopt a teammate's log report, or those in a folder
+    #[arg(long, value_name = "PATH")]
+    include: Vec<PathBuf>,
     /// Make no network request
     #[arg(long)]
     offline: bool,
@@ -41,21 +51,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { path, out, only, skip, since, now, offline, format } = arguments;
+    let Arguments { path, out, only, skip, since, now, logs, contributor, include, offline, format } = arguments;
     let location = super::locate(&path)?;
-    let flags = Layer { out, only, skip, since, offline: offline.then_some(true), ..Layer::default() };
+    let logs = Logs { paths: (!logs.is_empty()).then_some(logs), contributor, quotes: None };
+    let flags = Layer { out, only, skip, since, logs, offline: offline.then_some(true), ..Layer::default() };
     let settings = Settings::resolve(flags, &location)?;
     settings.warnings.iter().for_each(|warning| output::warn(warning));
     let now = now.unwrap_or_else(|| time::instant(Timestamp::now().as_second()));
 
     let folder = output::lock(&settings.out_folder(&location), settings.out.is_none())?;
-    let (record, reports) = scan::run(&registry::analyzers(), location, &settings, now, &Progress::new(true))?;
-    let mut files = vec![(store::SCAN.to_owned(), store::to_json(&record)?)];
+    let mut shelf = Shelf::read(folder.path(), &location.name());
+    include.iter().try_for_each(|given| shelf.include(given, &location.name()))?;
+    let (record, reports) =
+        scan::run(&registry::configured(&settings), location, &settings, &mut shelf, now, &Progress::new(true))?;
+    shelf.warnings.iter().for_each(|warning| output::warn(warning));
+    let mut files = Vec::from_iter(shelf.included);
+    files.push((store::SCAN.to_owned(), store::to_json(&record)?));
     for stored in &reports {
         files.push((stored.file.clone(), store::to_json(&stored.report)?));
     }
-    let outdated: Vec<String> =
+    let mut outdated: Vec<String> =
         registry::names().iter().map(|name| format!("{}/{name}.json", store::REPORTS)).collect();
+    outdated.extend(team::files_in(folder.path(), team::COPIES));
     output::deliver(&folder, &merge::merge(&record, &reports), files, &outdated, format)?;
     Ok(ExitCode::SUCCESS)
 }

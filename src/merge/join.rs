@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use apex_core::model::{Insight, Source};
+use apex_core::model::{Evidence, Insight, Source};
 use apex_core::words;
 
 use super::Member;
@@ -49,7 +49,12 @@ fn absorb<'a>(lead: &mut Member<'a>, other: &Member<'a>) {
     if other.rule != lead.rule && !lead.description.contains(&other.title) {
         lead.description += &format!(" {}.", other.title);
     }
-    lead.evidence.extend(other.evidence.iter().cloned());
+    // Log rules cite the instruction line that its own analyzer cites, and one another's sessions.
+    let is_cited = |new: &&Evidence| {
+        new.source == Source::AgentLogs && lead.evidence.iter().any(|old| old.location == new.location)
+    };
+    let added: Vec<Evidence> = other.evidence.iter().filter(|new| !is_cited(new)).cloned().collect();
+    lead.evidence.extend(added);
     lead.edits.extend(other.edits.iter().cloned());
     lead.confidence = lead.confidence.max(other.confidence);
     if other.impact.score > lead.impact.score {

@@ -2,6 +2,7 @@
 
 mod gather;
 mod join;
+mod logs;
 mod summary;
 mod verdict;
 mod weigh;
@@ -30,7 +31,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
     let hotspots =
         analyses().map(|analysis| &analysis.hotspots).rfind(|found| !found.is_empty()).cloned().unwrap_or_default();
 
-    let members = reports.iter().flat_map(|stored| members(stored)).collect();
+    let members = reports.iter().flat_map(|stored| members(stored)).chain(logs::members(&reports)).collect();
     let (accepted, open): (Vec<Member>, Vec<Member>) = join::by_key(weigh::by_activity(members, &reports, &hotspots))
         .into_iter()
         .partition(|member| member.insight.accepted.is_some());

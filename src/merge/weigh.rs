@@ -1,6 +1,6 @@
 //! Structure matters where work happens: such insights rise in hot files, and are dropped in cold ones.
 
-use apex_core::model::{Confidence, Hotspot};
+use apex_core::model::{Confidence, Hotspot, Source};
 
 use super::Member;
 use crate::store::StoredReport;
@@ -12,7 +12,9 @@ const HOTTEST: usize = 5;
 
 pub fn by_activity<'a>(members: Vec<Member<'a>>, reports: &[&StoredReport], hotspots: &[Hotspot]) -> Vec<Member<'a>> {
     let analyses = || reports.iter().map(|stored| &stored.report.analysis);
-    let is_measured = analyses().any(|analysis| !analysis.activity.is_empty());
+    // A few sessions' reads can show that a file is warm, but not that it is cold.
+    let is_measured = (reports.iter().map(|stored| &stored.report))
+        .any(|report| report.metadata.data_source != Source::AgentLogs && !report.analysis.activity.is_empty());
     let weigh = |mut member: Member<'a>| {
         let insight = &mut member.insight;
         let Some(file) = &insight.weigh_by else { return Some(member) };

@@ -1,25 +1,31 @@
 //! Finds the reason, in the settings or in a comment, for which a repository lives with an insight.
 
-use apex_core::model::{Evidence, Insight};
+use apex_core::model::Evidence;
 use apex_core::repo::Files;
 use apex_core::{path, regex};
 
 use crate::settings::Acceptance;
 
-pub fn reason(insight: &Insight, acceptances: &[Acceptance], files: &Files) -> Option<String> {
-    let place = insight.evidence.iter().find_map(Evidence::place);
+pub fn reason(
+    rule: &str,
+    key: &str,
+    evidence: &[Evidence],
+    acceptances: &[Acceptance],
+    files: &Files,
+) -> Option<String> {
+    let place = evidence.iter().find_map(Evidence::place);
     let is_at = |pattern: &String| {
         let glob = path::glob(pattern.trim_start_matches("./").trim_matches('/'));
         glob.zip(place).is_some_and(|(glob, (file, _))| path::upwards(file).any(|part| glob.is_match(part)))
     };
     let in_settings = acceptances.iter().find(|accept| {
-        accept.key.as_ref().is_none_or(|key| *key == insight.key)
-            && accept.rule.as_ref().is_none_or(|rule| *rule == insight.rule)
+        accept.key.as_ref().is_none_or(|own| own == key)
+            && accept.rule.as_ref().is_none_or(|own| own == rule)
             && accept.path.as_ref().is_none_or(is_at)
     });
     in_settings.map(|accept| accept.reason.clone()).or_else(|| {
         let (file, line) = place?;
-        in_comment(&files.text(file)?, line, &insight.rule)
+        in_comment(&files.text(file)?, line, rule)
     })
 }
 

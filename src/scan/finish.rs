@@ -1,7 +1,7 @@
 //! What every analysis goes through before it is stored: the settings, the scope and redaction.
 
 use apex_core::analyzer::Availability;
-use apex_core::model::{Analysis, Evidence, Gap, Insight, Reason, Source};
+use apex_core::model::{Analysis, Evidence, Gap, Observation, Reason, Source};
 use apex_core::repo::{Repo, Role};
 use apex_core::{path, redact};
 use serde_json::Value;
@@ -13,18 +13,29 @@ use crate::settings::Settings;
 const VERBATIM_FIELDS: [&str; 5] = ["location", "path", "weigh_by", "sha256", "activity"];
 
 pub fn finish(mut analysis: Analysis, source: Source, repo: &Repo, settings: &Settings) -> Availability<Analysis> {
-    let tuning = |insight: &Insight| settings.rules.get(&insight.rule).cloned().unwrap_or_default();
-    analysis.insights.retain(|insight| tuning(insight).enabled != Some(false) && is_in_scope(insight, repo));
+    let tuning = |rule: &str| settings.rules.get(rule).cloned().unwrap_or_default();
+    analysis
+        .insights
+        .retain(|insight| tuning(&insight.rule).enabled != Some(false) && is_in_scope(&insight.evidence, repo));
     for insight in &mut analysis.insights {
         insight.evidence.iter_mut().for_each(|evidence| evidence.source = source);
-        if let Some(score) = tuning(insight).impact {
+        if let Some(score) = tuning(&insight.rule).impact {
             insight.impact.score = score;
             insight.impact.reasoning = "The settings give this rule its impact.".to_owned();
         }
-        insight.accepted = accept::reason(insight, &settings.accept, &repo.files);
+        insight.accepted =
+            accept::reason(&insight.rule, &insight.key, &insight.evidence, &settings.accept, &repo.files);
         // An edit is carried out to the letter, so one that redaction would change is not offered.
         insight.edits.retain(|edit| serde_json::to_string(edit).is_ok_and(|json| redact::prose(&json) == json));
     }
+    analysis.observations.retain_mut(|Observation { rule, key, standing, .. }| {
+        let place = key.strip_prefix("path:").or_else(|| key.strip_prefix("area:"));
+        let is_excluded = place.is_some_and(|place| path::upwards(place).any(|part| settings.exclude.is_match(part)));
+        standing.evidence.iter_mut().for_each(|evidence| evidence.source = source);
+        standing.impact = tuning(rule).impact;
+        standing.accepted = accept::reason(rule, key, &standing.evidence, &settings.accept, &repo.files);
+        tuning(rule).enabled != Some(false) && !is_excluded
+    });
     if source == Source::GitHistory {
         apex_git_history::count_impacted_authors(&mut analysis, repo.history()?);
     }
@@ -33,7 +44,7 @@ pub fn finish(mut analysis: Analysis, source: Source, repo: &Repo, settings: &Se
 }
 
 /// In a scan of a subfolder, an insight must be about that folder, or about a guide above it.
-fn is_in_scope(insight: &Insight, repo: &Repo) -> bool {
+fn is_in_scope(evidence: &[Evidence], repo: &Repo) -> bool {
     let files = &repo.files;
     let applies = |file: &str| {
         let is_guide_above = || {
@@ -43,7 +54,7 @@ fn is_in_scope(insight: &Insight, repo: &Repo) -> bool {
         };
         files.role(file) != Some(Role::Excluded) && (files.is_scanned(file) || is_guide_above())
     };
-    insight.evidence.iter().find_map(Evidence::place).is_none_or(|(file, _)| applies(file))
+    evidence.iter().find_map(Evidence::place).is_none_or(|(file, _)| applies(file))
 }
 
 /// Redacts every text in one place, so that no rule can forget to.

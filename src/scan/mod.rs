@@ -1,12 +1,13 @@
 //! Runs the analyzers side by side, and turns what they found into reports.
 
 mod accept;
+mod adopt;
 mod finish;
 mod progress;
 pub mod registry;
 
 use anyhow::{Context, Result};
-use apex_core::analyzer::{Analyzer, Scan, isolated};
+use apex_core::analyzer::{Analyzer, Contribution, Scan, isolated};
 use apex_core::digest;
 use apex_core::model::{Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source};
 use apex_core::repo::{Location, Needs, Repo, ViewOptions};
@@ -17,12 +18,14 @@ pub use progress::Progress;
 
 use crate::findings::{ScanIdentity, SourceGap};
 use crate::settings::Settings;
+use crate::store::team::{self, Shelf};
 use crate::store::{ScanRecord, StoredReport};
 
 pub fn run(
     analyzers: &[Box<dyn Analyzer>],
     location: Location,
     settings: &Settings,
+    shelf: &mut Shelf,
     now: Timestamp,
     progress: &Progress,
 ) -> Result<(ScanRecord, Vec<StoredReport>)> {
@@ -38,33 +41,57 @@ pub fn run(
 
     let scan = Scan { repo: &repo, now, offline: settings.offline };
     let analyze = |analyzer: &dyn Analyzer| {
-        isolated(|| finish::finish(analyzer.analyze(&scan)?, analyzer.source(), &repo, settings))
+        let finish = |part: Contribution| {
+            Ok(Contribution { analysis: finish::finish(part.analysis, analyzer.source(), &repo, settings)?, ..part })
+        };
+        isolated(|| analyzer.contributions(&scan)?.into_iter().map(finish).collect::<Result<Vec<_>, Gap>>())
     };
     let outcomes: Vec<_> =
         chosen.par_iter().map(|analyzer| progress.during(analyzer.name(), || analyze(*analyzer))).collect();
 
-    let identity = identify(&repo.location, now, &serde_json::to_vec(&outcomes)?);
     let mut unavailable = absent_sources(analyzers, &chosen);
     let mut reports = Vec::new();
     for (analyzer, outcome) in chosen.iter().zip(outcomes) {
-        let metadata = ReportMetadata {
-            scan_id: identity.scan_id.clone(),
-            data_source: analyzer.source(),
-            analyzer: analyzer.name().to_owned(),
-            repository: identity.repository.clone(),
-            generated_at: now,
-            contributor: None,
-            tools: Vec::new(),
-        };
         match outcome {
-            Ok(analysis) => reports.push(StoredReport {
-                file: format!("reports/{}.json", analyzer.name()),
-                report: Report { schema_version: SCHEMA_VERSION, metadata, analysis },
-            }),
+            Ok(parts) => reports.extend(parts.into_iter().map(|part| stored(*analyzer, part, &scan))),
             Err(Gap { reason, detail }) => unavailable.push(SourceGap { source: analyzer.source(), reason, detail }),
         }
     }
-    Ok((ScanRecord { schema_version: SCHEMA_VERSION, scan: identity, unavailable }, reports))
+    reports.iter().for_each(|stored| shelf.supersede(&stored.file));
+    let (mut adopted, mut logs_left_out) = (Vec::new(), Vec::new());
+    if settings.analyzers.contains(&apex_agent_logs::NAME) {
+        unavailable.append(&mut shelf.gaps);
+        match isolated(|| adopt::checked_copies(shelf, &scan, settings)) {
+            Ok(copies) => adopted = copies,
+            Err(Gap { reason, detail }) => unavailable.push(SourceGap { source: Source::AgentLogs, reason, detail }),
+        }
+    } else {
+        logs_left_out.extend(shelf.reports.values().map(|report| report.metadata.scan_id.clone()));
+    }
+
+    let results: Vec<&Report> = reports.iter().chain(&adopted).map(|stored| &stored.report).collect();
+    let identity = identify(&repo.location, now, &serde_json::to_vec(&(results, &unavailable))?);
+    reports.iter_mut().for_each(|stored| stored.report.metadata.scan_id.clone_from(&identity.scan_id));
+    team::enrol(&identity.scan_id, &reports, &mut adopted);
+    reports.extend(adopted);
+    Ok((ScanRecord { schema_version: SCHEMA_VERSION, scan: identity, unavailable, logs_left_out }, reports))
+}
+
+/// The report still lacks its scan id, which is a hash of them all.
+fn stored(analyzer: &dyn Analyzer, part: Contribution, scan: &Scan) -> StoredReport {
+    let Contribution { contributor, tools, analysis } = part;
+    let file = contributor.as_deref().map_or_else(|| format!("reports/{}.json", analyzer.name()), team::file_of);
+    let metadata = ReportMetadata {
+        scan_id: String::new(),
+        origin_scan_id: None,
+        data_source: analyzer.source(),
+        analyzer: analyzer.name().to_owned(),
+        repository: scan.repo.location.name(),
+        generated_at: scan.now,
+        contributor,
+        tools,
+    };
+    StoredReport { file, report: Report { schema_version: SCHEMA_VERSION, metadata, analysis } }
 }
 
 /// The id is a hash, so that equal inputs and an equal clock give equal bytes.
@@ -134,7 +161,8 @@ mod tests {
         let analyzers: Vec<Box<dyn Analyzer>> = vec![Box::new(Panics), Box::new(apex_git_history::GitHistory)];
         let location = Location::find(repo.path()).unwrap();
         let (record, reports) =
-            run(&analyzers, location, &settings, Timestamp::UNIX_EPOCH, &Progress::new(false)).unwrap();
+            run(&analyzers, location, &settings, &mut Shelf::default(), Timestamp::UNIX_EPOCH, &Progress::new(false))
+                .unwrap();
         assert_eq!(reports.iter().map(|stored| stored.file.as_str()).collect::<Vec<_>>(), ["reports/git-history.json"]);
         let gap = record.unavailable.iter().find(|gap| gap.source == Source::SourceCode).unwrap();
         assert_eq!(gap.reason, Reason::Crashed);

@@ -3,10 +3,18 @@
 use apex_core::analyzer::Analyzer;
 use apex_core::rule::RuleInfo;
 
+use crate::settings::Settings;
+
+/// For listing them: with these settings none reads anything outside a repository.
 pub fn analyzers() -> Vec<Box<dyn Analyzer>> {
+    configured(&Settings::default())
+}
+
+pub fn configured(settings: &Settings) -> Vec<Box<dyn Analyzer>> {
     vec![
         Box::new(apex_source_code::SourceCode),
         Box::new(apex_git_history::GitHistory),
+        Box::new(apex_agent_logs::AgentLogs(settings.logs.clone())),
         Box::new(apex_agent_context::AgentContext),
         Box::new(apex_context_inventory::ContextInventory),
     ]

@@ -32,7 +32,19 @@ pub struct Layer {
     /// By rule id.
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
+    pub logs: Logs,
     pub config: Config,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Logs {
+    /// Read the agent logs in these files and folders, and discover none. Ignored in a repository's own file.
+    pub paths: Option<Vec<PathBuf>>,
+    /// The name of your log report. Ignored in a repository's own file.
+    pub contributor: Option<String>,
+    /// Set to false to keep all quotes from logs out of the output. No other layer can turn them back on.
+    pub quotes: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

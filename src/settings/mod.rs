@@ -1,6 +1,7 @@
 //! Resolves the settings once. Flags beat `APEX_*` variables, then `apex.toml`, then the user's own file.
 
 mod file;
+mod logs;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use apex_core::repo::Location;
 use apex_core::time::Window;
 use globset::{GlobBuilder, GlobSet};
 
-pub use file::{Acceptance, Layer, RuleSettings};
+pub use file::{Acceptance, Layer, Logs, RuleSettings};
 
 use crate::scan::registry;
 
@@ -28,6 +29,7 @@ pub struct Settings {
     pub exclude: GlobSet,
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
+    pub logs: apex_agent_logs::Options,
     /// What was ignored, for the user to see.
     pub warnings: Vec<String>,
 }
@@ -44,10 +46,12 @@ impl Settings {
         let choice = layers.iter().find(|layer| layer.only.is_some() || layer.skip.is_some());
         let since = layers.iter().find_map(|layer| layer.since.as_deref()).map(str::parse).transpose();
         let globs = layers.iter().flat_map(|layer| &layer.exclude).map(|pattern| exclusion(pattern));
+        let since: Window = since.map_err(|error: String| anyhow!(error))?.unwrap_or_default();
         Ok(Self {
             out: layers.iter().find_map(|layer| layer.out.clone()),
             analyzers: choose_analyzers(choice.unwrap_or(&Layer::default()))?,
-            since: since.map_err(|error: String| anyhow!(error))?.unwrap_or_default(),
+            logs: logs::resolve(&layers, &since)?,
+            since,
             offline: layers.iter().find_map(|layer| layer.offline).unwrap_or(false),
             exclude: GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?,
             rules: layers.iter().rev().flat_map(|layer| layer.rules.clone()).collect(),
@@ -82,6 +86,13 @@ fn repository_layer(location: &Location, warnings: &mut Vec<String>) -> Result<L
             "{FILE_NAME}: `out` was ignored; only a flag or your own settings can choose the output folder"
         ));
     }
+    for (name, was_set) in
+        [("paths", layer.logs.paths.take().is_some()), ("contributor", layer.logs.contributor.take().is_some())]
+    {
+        warnings.extend(was_set.then(|| {
+            format!("{FILE_NAME}: `logs.{name}` was ignored; only a flag or your own settings can choose it")
+        }));
+    }
     Ok(layer)
 }
 
@@ -109,6 +120,7 @@ fn environment_layer() -> Result<Layer> {
         since: text("APEX_SINCE"),
         only: names("APEX_ONLY"),
         skip: names("APEX_SKIP"),
+        logs: Logs { paths: None, contributor: text("APEX_LOGS_CONTRIBUTOR"), quotes: switch("APEX_LOGS_QUOTES")? },
         offline: switch("APEX_OFFLINE")?,
         ..Layer::default()
     };

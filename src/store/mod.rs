@@ -1,13 +1,14 @@
 //! The output folder: what is in it, and how it is read and replaced.
 
 mod publish;
+pub mod team;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use apex_core::model::{Reason, Report, SCHEMA_VERSION, Source, slug};
-use apex_core::text;
+use apex_core::{path, text};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,9 @@ pub struct ScanRecord {
     pub scan: ScanIdentity,
     /// The sources that gave no report.
     pub unavailable: Vec<SourceGap>,
+    /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub logs_left_out: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -94,7 +98,8 @@ pub fn read_findings(out: &Path) -> Result<Findings> {
 /// The reports in `out`. One that cannot be read becomes a gap and a warning, and the others still count.
 pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, Vec<StoredReport>)> {
     let (mut reports, mut unreadable) = (Vec::new(), Vec::new());
-    for file in json_files(out, REPORTS) {
+    let is_of_team = |file: &String| [team::ORIGINALS, team::COPIES].iter().any(|folder| path::is_within(file, folder));
+    for file in json_files(out, REPORTS).into_iter().filter(|file| !is_of_team(file)) {
         match read(&out.join(&file)) {
             Ok(report) => reports.push(StoredReport { file, report }),
             Err(error) if error.is::<TooNew>() => return Err(error),
@@ -106,15 +111,19 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
             }
         }
     }
-    let newest = reports
-        .iter()
-        .map(|stored: &StoredReport| &stored.report.metadata)
-        .max_by_key(|metadata| metadata.generated_at);
     let stored = out
         .join(SCAN)
         .exists()
         .then(|| read(&out.join(SCAN)))
         .and_then(|record| record.map_err(|error| warnings.push(format!("{error:#}"))).ok());
+    let newest = reports.iter().map(|stored: &StoredReport| &stored.report.metadata).max_by_key(|own| own.generated_at);
+    let repository =
+        stored.as_ref().map(|record: &ScanRecord| &record.scan.repository).or(newest.map(|own| &own.repository));
+    let mut shelf = team::Shelf::read(out, repository.map_or("", String::as_str));
+    warnings.append(&mut shelf.warnings);
+    unreadable.append(&mut shelf.gaps);
+    let newest =
+        newest.or_else(|| shelf.reports.values().map(|report| &report.metadata).max_by_key(|own| own.generated_at));
     let derived = newest.map(|metadata| ScanRecord {
         schema_version: SCHEMA_VERSION,
         scan: ScanIdentity {
@@ -127,10 +136,12 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
             folder: String::new(),
         },
         unavailable: Vec::new(),
+        logs_left_out: Vec::new(),
     });
     let mut record: ScanRecord =
         stored.or(derived).with_context(|| format!("{} holds no reports to merge", out.join(REPORTS).display()))?;
     record.unavailable.extend(unreadable);
+    team::adopt_unchecked(out, &record, shelf, &mut reports);
     Ok((record, reports))
 }
 

@@ -138,13 +138,16 @@ impl Analyzer for AgentLogs {
 /// Checks reports that were made elsewhere or earlier against the repository as it is now.
 pub fn review<'a>(
     scan: &Scan,
-    window: &Window,
+    options: &Options,
     analyses: impl IntoIterator<Item = &'a mut Analysis>,
 ) -> Availability<()> {
-    let (facts, start) = (Facts::collect(scan)?, window_start(scan, window));
+    let (facts, start) = (Facts::collect(scan)?, window_start(scan, &options.window));
     for analysis in analyses {
         for observation in &mut analysis.observations {
             observation.sightings.retain(|sighting| sighting.time.as_second() >= start);
+        }
+        if !options.quotes {
+            strip_quotes(analysis);
         }
         review_with(&facts, analysis);
     }
@@ -152,7 +155,7 @@ pub fn review<'a>(
 }
 
 /// Takes out of an adopted report what the settings would have kept out of one made here.
-pub fn strip_quotes(analysis: &mut Analysis) {
+fn strip_quotes(analysis: &mut Analysis) {
     let needs_quotes = |id: &str| RULES.iter().any(|rule| rule.info.id == id && rule.needs_quotes);
     analysis.observations.retain(|observation| !needs_quotes(&observation.rule));
     for sighting in analysis.observations.iter_mut().flat_map(|observation| &mut observation.sightings) {

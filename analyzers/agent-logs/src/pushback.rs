@@ -68,11 +68,11 @@ fn is_correction(words: &str) -> bool {
           | you\ \w+\ the\ wrong | why\ (?:did|would|didn'?t)\ you
           | i\ (?:didn'?t|did\ not|never)\ (?:ask|say|want|mean|tell) | i\ (?:meant|said|asked\ (?:you|for))
           | (?:revert|undo|roll\ back)\ (?:that|this|those|it|your) | let'?s\ (?:revert|undo|roll\ back) | (?:put|change)\ (?:it|that|them)\ back
-          | we\ (?:use|are\ using)\ \S+(?:\ here)?,?\ not
+          | we\ (?:use|are\ using)\ [!-~]+(?:\ here)?,?\ not
         )
         | (?:^|[.,!-]\ )you\ (?:didn'?t|did\ not|haven'?t)\b
         | ^(?:(?:that|this|it)(?:'s|\ is)?\ )?(?:still\ (?:fail\w*|broken|wrong|not|doesn'?t|the\ same)|(?:didn'?t|doesn'?t|did\ not|does\ not)\ (?:seem\ to\ )?(?:work|fix|help))\b
-        | ^use\ \S+(?:\ here)?,?\ not\b"
+        | ^use\ [!-~]+(?:\ here)?,?\ not\b"
     );
     has_verdict.is_match(&words) || (opens_with_verdict.is_match(&words) && !is_harmless.is_match(&words))
 }

@@ -1,0 +1,166 @@
+//! The log reports of a team.
+//!
+//! Each contributor's report lies in `reports/agent-logs/`, exactly as their scan wrote it. What is merged of one that
+//! another scan wrote is a copy in `reports/adopted/`, which is made anew each time.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use apex_core::model::{Analysis, Reason, Report, Source};
+use apex_core::{path, regex};
+
+use super::{StoredReport, json_files, read, to_json};
+use crate::findings::SourceGap;
+
+pub const ORIGINALS: &str = "reports/agent-logs";
+pub const COPIES: &str = "reports/adopted";
+const LONGEST_NAME: usize = 60;
+
+/// The contributors' reports that a scan or a merge finds.
+#[derive(Default)]
+pub struct Shelf {
+    /// By their file.
+    pub reports: BTreeMap<String, Report>,
+    /// The included reports, which are yet to be put in their files.
+    pub included: BTreeMap<String, String>,
+    pub gaps: Vec<SourceGap>,
+    pub warnings: Vec<String>,
+}
+
+/// A contributor's name as a file name; empty if nothing of it can be one.
+pub fn file_name(contributor: &str) -> String {
+    let safe = regex!(r"[^\w.-]+").replace_all(contributor, "-");
+    safe.trim_matches(['.', '-']).chars().take(LONGEST_NAME).collect()
+}
+
+pub fn file_of(contributor: &str) -> String {
+    format!("{ORIGINALS}/{}.json", file_name(contributor))
+}
+
+pub fn files_in(out: &Path, folder: &str) -> Vec<String> {
+    if out.join(folder).is_symlink() { Vec::new() } else { json_files(out, folder) }
+}
+
+impl Shelf {
+    pub fn read(out: &Path, repository: &str) -> Self {
+        let mut shelf = Self::default();
+        for file in files_in(out, ORIGINALS) {
+            if let Some(report) = shelf.validated(read(&out.join(&file)), &file, repository) {
+                shelf.reports.insert(file, report);
+            }
+        }
+        shelf
+    }
+
+    /// Takes in a report, or the log reports in a folder, which may be a whole output folder.
+    pub fn include(&mut self, given: &Path, repository: &str) -> Result<()> {
+        let given = given.canonicalize().with_context(|| format!("cannot include {}", given.display()))?;
+        let inner = [ORIGINALS, path::name(ORIGINALS)].map(|inner| given.join(inner));
+        let folder = inner.iter().find(|inner| inner.is_dir()).unwrap_or(&given);
+        let files: Vec<PathBuf> = match given.is_dir() {
+            true => json_files(folder, ".").iter().map(|file| folder.join(file)).collect(),
+            false => vec![given.clone()],
+        };
+        if files.is_empty() {
+            self.warnings.push(format!("{} holds no reports to include", given.display()));
+        }
+        for source in files {
+            let shown = source.file_name().unwrap_or_default().to_string_lossy();
+            let Some(report) = self.validated(read(&source), &shown, repository) else { continue };
+            let file = file_of(report.metadata.contributor.as_deref().unwrap_or(""));
+            if let Some(kept) =
+                self.reports.get(&file).filter(|kept| kept.metadata.generated_at > report.metadata.generated_at)
+            {
+                self.warnings
+                    .push(format!("{shown} was left out: {file} is newer, from {}", kept.metadata.generated_at));
+                continue;
+            }
+            let content = std::fs::read_to_string(&source).or_else(|_| to_json(&report))?;
+            if self.included.insert(file.clone(), content).is_some() {
+                self.warnings.push(format!("{shown} replaces another included report of the same contributor"));
+            }
+            self.reports.insert(file, report);
+        }
+        Ok(())
+    }
+
+    /// Makes room for a report that this scan wrote.
+    pub fn supersede(&mut self, file: &str) {
+        self.reports.remove(file);
+        if self.included.remove(file).is_some() {
+            self.warnings
+                .push(format!("this scan wrote {file} itself, so the included report of that name was left out"));
+        }
+    }
+
+    fn validated(&mut self, report: Result<Report>, shown: &str, repository: &str) -> Option<Report> {
+        let (cause, detail) = match report.map(|report| (fits(&report, repository), report)) {
+            Ok((Ok(()), report)) => return Some(report),
+            Ok((Err(fault), _)) => (format!("{shown} {fault}"), format!("{shown} {fault}")),
+            // The error names a path of this machine, which is for the terminal only.
+            Err(error) => (format!("{error:#}"), format!("{shown} is not a report that this apex can read")),
+        };
+        self.warnings.push(cause);
+        self.gaps.push(SourceGap { source: Source::AgentLogs, reason: Reason::InvalidReport, detail });
+        None
+    }
+}
+
+fn fits(report: &Report, repository: &str) -> Result<()> {
+    let metadata = &report.metadata;
+    let is_named = metadata.contributor.as_deref().is_some_and(|name| !file_name(name).is_empty());
+    ensure!(metadata.data_source == Source::AgentLogs && is_named, "is not a contributor's log report");
+    // A fork has another owner, and a clone without a remote has its folder's name.
+    let name = |repository: &str| repository.rsplit_once('/').map(|(_, name)| name.to_lowercase());
+    let is_same = name(&metadata.repository).zip(name(repository)).is_none_or(|(theirs, ours)| theirs == ours);
+    ensure!(is_same, "is about {}, another repository", apex_agent_logs::quote(&metadata.repository));
+    Ok(())
+}
+
+/// The copy to merge: only what a log report may hold, with its quotes redacted and cut once more.
+pub fn copy(file: &str, original: &Report) -> StoredReport {
+    let Report { schema_version, mut metadata, analysis } = original.clone();
+    let Analysis { scope, activity, sessions, mut observations, .. } = analysis;
+    for sighting in observations.iter_mut().flat_map(|observation| &mut observation.sightings) {
+        let texts = sighting.snippet.iter_mut().chain(&mut sighting.remedy).chain([&mut sighting.location]);
+        texts.for_each(|text| *text = apex_agent_logs::quote(text));
+    }
+    metadata.origin_scan_id = Some(metadata.scan_id.clone());
+    metadata.contributor.iter_mut().chain(&mut metadata.tools).for_each(|name| *name = apex_agent_logs::quote(name));
+    let analysis = Analysis { scope, activity, sessions, observations, ..Analysis::default() };
+    StoredReport { file: file.replacen(ORIGINALS, COPIES, 1), report: Report { schema_version, metadata, analysis } }
+}
+
+/// Gives the copies the scan's id, and leaves each session in only the first report that has it.
+pub fn enrol(scan_id: &str, own: &[StoredReport], copies: &mut [StoredReport]) {
+    let sessions = own.iter().flat_map(|stored| &stored.report.analysis.sessions);
+    let mut counted: HashSet<String> = sessions.map(|session| session.id.clone()).collect();
+    for Report { metadata, analysis, .. } in copies.iter_mut().map(|copy| &mut copy.report) {
+        scan_id.clone_into(&mut metadata.scan_id);
+        analysis.sessions.retain(|session| counted.insert(session.id.clone()));
+        apex_agent_logs::count_sessions(analysis);
+    }
+}
+
+/// For `apex merge`, which cannot see the repository: a copy that the scan checked is kept, and any other is new.
+pub fn adopt_unchecked(out: &Path, record: &super::ScanRecord, shelf: Shelf, reports: &mut Vec<StoredReport>) {
+    let scan_id = &record.scan.scan_id;
+    let mut copies = Vec::new();
+    for (file, original) in shelf.reports {
+        if original.metadata.scan_id == *scan_id {
+            reports.push(StoredReport { file, report: original });
+        } else if !record.logs_left_out.contains(&original.metadata.scan_id) {
+            let mut new = copy(&file, &original);
+            let is_current = |old: &Report| {
+                old.metadata.scan_id == *scan_id && old.metadata.origin_scan_id == new.report.metadata.origin_scan_id
+            };
+            if let Some(checked) = read(&out.join(&new.file)).ok().filter(is_current) {
+                new.report.analysis.observations = checked.analysis.observations;
+            }
+            copies.push(new);
+        }
+    }
+    enrol(scan_id, reports, &mut copies);
+    reports.extend(copies);
+}
