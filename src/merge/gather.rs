@@ -12,23 +12,24 @@ const NAMED_SUBJECTS: usize = 4;
 const FINGERPRINT_LENGTH: usize = 16;
 
 /// The findings, without their ids, each with the reports that it draws on.
-pub fn by_group(members: Vec<Member<'_>>) -> Vec<(Finding, BTreeSet<&str>)> {
+pub fn by_group<'a>(members: Vec<Member<'a>>) -> Vec<(Finding, BTreeSet<&'a str>)> {
     let mut groups: BTreeMap<String, Vec<Member>> = BTreeMap::new();
     for member in members {
         groups.entry(member.insight.group.clone()).or_default().push(member);
     }
-    let gather = |(group, members): (String, Vec<_>)| {
+    let gather = |(group, members): (String, Vec<Member<'a>>)| {
+        let echoes: Vec<String> = members.iter().flat_map(|member| member.echoes.clone()).collect();
         let (mut insights, reports): (Vec<Insight>, Vec<BTreeSet<_>>) =
-            members.into_iter().map(|Member { insight, reports }| (insight, reports)).unzip();
+            members.into_iter().map(|Member { insight, reports, .. }| (insight, reports)).unzip();
         insights.sort_by_cached_key(|insight| {
             insight.evidence.first().and_then(Evidence::place).map(|(file, line)| (file.to_owned(), line))
         });
-        Some((finding(&group, &insights)?, reports.into_iter().flatten().collect()))
+        Some((finding(&group, &insights, &echoes)?, reports.into_iter().flatten().collect()))
     };
     groups.into_iter().filter_map(gather).collect()
 }
 
-fn finding(group: &str, insights: &[Insight]) -> Option<Finding> {
+fn finding(group: &str, insights: &[Insight], echoes: &[String]) -> Option<Finding> {
     let lead = insights.iter().rev().max_by_key(|insight| (insight.impact.score, insight.confidence))?;
     let effort = &insights.iter().rev().max_by_key(|insight| insight.effort.score)?.effort;
     let (mut title, mut description, mut action) = (lead.title.clone(), lead.description.clone(), lead.action.clone());
@@ -38,6 +39,7 @@ fn finding(group: &str, insights: &[Insight]) -> Option<Finding> {
         (title, description, action.title) =
             (fill(&gathered.title), fill(&gathered.description), fill(&gathered.action));
     }
+    description.extend(echoes.iter().take(NAMED_SUBJECTS).map(|title| format!(" {title}.")));
     let examples = distinct(insights.iter().filter_map(|insight| insight.action.example_fix.clone()));
     action.example_fix = (!examples.is_empty()).then(|| examples.join("\n"));
 

@@ -45,9 +45,9 @@ fn join<'a>(sharing: &[Member<'a>]) -> Vec<Member<'a>> {
 
 fn absorb<'a>(lead: &mut Member<'a>, other: &Member<'a>) {
     lead.reports.extend(&other.reports);
-    let (lead, other) = (&mut lead.insight, &other.insight);
-    if other.rule != lead.rule && !lead.description.contains(&other.title) {
-        lead.description += &format!(" {}.", other.title);
+    let (echoes, lead, other) = (&mut lead.echoes, &mut lead.insight, &other.insight);
+    if other.rule != lead.rule && !echoes.contains(&other.title) {
+        echoes.push(other.title.clone());
     }
     // Log rules cite the instruction line that its own analyzer cites, and one another's sessions.
     let is_cited = |new: &&Evidence| {

@@ -22,6 +22,8 @@ const SKIPPED_EXAMPLES: usize = 5;
 struct Member<'a> {
     insight: Insight,
     reports: BTreeSet<&'a str>,
+    /// The titles of the other rules' insights that were joined into it.
+    echoes: Vec<String>,
 }
 
 pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
@@ -79,7 +81,7 @@ fn members(stored: &StoredReport) -> impl Iterator<Item = Member<'_>> {
     stored.report.analysis.insights.iter().filter(|insight| !insight.evidence.is_empty()).map(|insight| {
         let mut insight = insight.clone();
         insight.evidence.iter_mut().for_each(|evidence| evidence.source = stored.report.metadata.data_source);
-        Member { insight, reports: BTreeSet::from([stored.file.as_str()]) }
+        Member { insight, reports: BTreeSet::from([stored.file.as_str()]), echoes: Vec::new() }
     })
 }
 

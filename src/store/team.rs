@@ -123,7 +123,8 @@ pub fn copy(file: &str, original: &Report) -> StoredReport {
     let Report { schema_version, mut metadata, analysis } = original.clone();
     let Analysis { scope, activity, sessions, mut observations, .. } = analysis;
     for sighting in observations.iter_mut().flat_map(|observation| &mut observation.sightings) {
-        let texts = sighting.snippet.iter_mut().chain(&mut sighting.remedy).chain([&mut sighting.location]);
+        sighting.location = apex_agent_logs::without_identity(&sighting.location);
+        let texts = sighting.snippet.iter_mut().chain(&mut sighting.remedy);
         texts.for_each(|text| *text = apex_agent_logs::quote(text));
     }
     metadata.origin_scan_id = Some(metadata.scan_id.clone());
@@ -156,7 +157,7 @@ pub fn adopt_unchecked(out: &Path, record: &super::ScanRecord, shelf: Shelf, rep
                 old.metadata.scan_id == *scan_id && old.metadata.origin_scan_id == new.report.metadata.origin_scan_id
             };
             if let Some(checked) = read(&out.join(&new.file)).ok().filter(is_current) {
-                new.report.analysis.observations = checked.analysis.observations;
+                new.report = checked;
             }
             copies.push(new);
         }

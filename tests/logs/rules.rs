@@ -98,6 +98,7 @@ fn quoted_improvised_and_foreign_errors_are_not_the_set_up() {
             .fail("python3 -c 'import yaml'", "ModuleNotFoundError: No module named 'yaml'")
             .fail("cd /tmp/demo && pytest", NO_PYTEST)
             .fail("pytest --version", NO_PYTEST)
+            .run("git commit -m \"Use `pytest`\" | tail", NO_PYTEST)
             .fail("make test", "dial tcp 127.0.0.1:54321: connect: connection refused")
     };
     assert_eq!(outcome(&shop(), story), NOTHING);
@@ -115,6 +116,8 @@ fn the_variant_that_worked_is_the_example_fix() {
     assert_eq!(findings["findings"][0]["action"]["example_fix"], "uv run pytest tests");
     assert_eq!(findings["findings"][0]["evidence"].as_array().unwrap().len(), 3);
     assert_eq!(outcome(later(&repo, "CLAUDE.md", "Test with `uv run pytest`.\n"), story), NOTHING);
+    let told_before = scan(&with_guide("Test with `uv run pytest`.\n"), &thrice(story));
+    assert!(told_before["findings"][0]["action"]["title"].as_str().unwrap().starts_with("Say at `CLAUDE.md:1`"));
 }
 
 #[test]
@@ -181,6 +184,7 @@ fn a_conditional_or_later_ban_was_not_ignored() {
         "When releasing:\n\n- never run `npm install`",
         "Never run `npm install`; run `npm install --ignore-scripts`.",
         "Don't forget to run `npm install`.",
+        "Do not use `--ignore-scripts`, or `--force` to get past a prompt.",
     ] {
         assert_eq!(outcome(&with_guide(guide), story), NOTHING, "{guide}");
     }
@@ -229,4 +233,29 @@ fn only_a_rule_that_denies_a_routine_command_is_friction() {
         ["make test", "make deploy", "git push", "make lint && rm -r src"].into_iter().fold(log, denied)
     };
     assert_eq!(outcome(&shop(), story), ["permission-friction denied:make test"]);
+}
+
+#[test]
+fn a_set_up_error_is_fixed_only_by_a_line_about_it() {
+    let (repo, excluded) = (shop(), "build constraints exclude all Go files in /home/dev/shop/src/cart");
+    let story = |log: Log| log.run("go test ./src/cart | tail", excluded);
+    let unrelated = later(&repo, "CLAUDE.md", "Run `go test -tags e2e ./src/mail`.\n");
+    assert_eq!(outcome(unrelated, story), ["recurring-setup-error build-tag:src/cart"]);
+    assert_eq!(outcome(later(&repo, "CLAUDE.md", "Run `go test -tags db ./src/cart`.\n"), story), NOTHING);
+}
+
+#[test]
+fn a_gathered_finding_still_says_what_the_logs_showed() {
+    let repo = TestRepo::with(&[
+        ("AGENTS.md", "See `src/a.py` and `src/b.py`.\n"),
+        ("src/a.py", "A"),
+        ("src/b.py", "B"),
+        ("src/c.py", ""),
+    ]);
+    repo.remove("src/a.py").remove("src/b.py").commit("Drop them");
+    let logs = folder_of(&thrice(|log| log.miss("src/b.py")));
+    let findings = support::scan(repo.path(), &["--only", "agent-context,agent-logs", "--logs", text(logs.path())]);
+    let finding = support::of_rule(&findings, "stale-path")[0];
+    assert_eq!(finding["keys"], json!(["path:src/a.py", "path:src/b.py"]));
+    assert!(finding["description"].as_str().unwrap().contains("Agents looked for `src/b.py` in 3 sessions"));
 }

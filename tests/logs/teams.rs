@@ -131,3 +131,13 @@ fn an_older_copy_never_replaces_a_newer_report() {
     assert_eq!(sessions(&scan_as_cy(&repo, &[], &shared)), 3);
     assert_eq!(repo.read(".apex/reports/agent-logs/ann.json"), newer);
 }
+
+#[test]
+fn an_adopted_session_is_cited_by_its_whole_name_and_only_inside_the_window() {
+    let (repo, shared, id) = (shop(), shared(), "0a1b2c3d-4e5f-4061-8071-2a3b4c5d6e7f");
+    shared.write("di.json", report_of("di", &[miss(id)]));
+    let findings = scan_as_cy(&repo, &[], &shared);
+    assert!(column(&findings["findings"][0]["evidence"], "location").contains(&format!("{id}.jsonl:2").as_str()));
+    let findings = support::scan(repo.path(), &["--only", "agent-logs", "--since", "2025-04-01"]);
+    assert_eq!((found(&findings).len(), sessions(&findings)), (0, 0));
+}

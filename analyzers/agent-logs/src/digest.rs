@@ -48,9 +48,12 @@ pub struct Reading<'a> {
 
 impl Reading<'_> {
     pub fn digest(&self, log: &Log) -> (Vec<Digest>, Tally) {
-        let mut sink = Digester { reading: self, log, digests: Vec::new(), has_agent_acted: false };
+        let mut sink =
+            Digester { reading: self, log, digests: Vec::new(), has_agent_acted: false, has_own_session: false };
         let tally = apex_core::analyzer::isolated(|| Ok(read::read(log, &mut sink)));
-        (sink.digests, tally.unwrap_or(Tally { fault: Some(Reason::Crashed), ..Tally::default() }))
+        let tally = tally.unwrap_or(Tally { fault: Some(Reason::Crashed), ..Tally::default() });
+        let is_foreign = log.needs_proof && !sink.has_own_session && tally.fault.is_none();
+        (sink.digests, Tally { is_foreign, ..tally })
     }
 
     fn quote(&self, text: Option<String>, checkout: &Checkout) -> Option<String> {
@@ -69,6 +72,7 @@ struct Digester<'a> {
     log: &'a Log,
     digests: Vec<Digest>,
     has_agent_acted: bool,
+    has_own_session: bool,
 }
 
 impl Sink for Digester<'_> {
@@ -79,6 +83,7 @@ impl Sink for Digester<'_> {
     fn take(&mut self, session: &Session) {
         let Reading { facts, trees, start, .. } = *self.reading;
         let Some(agent) = session.agent.filter(|_| self.wants(session)) else { return };
+        self.has_own_session = true;
         let Some(last_time) = session.events.iter().map(|event| event.time).max().filter(|last| *last >= start) else {
             return;
         };

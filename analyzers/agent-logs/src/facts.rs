@@ -2,7 +2,7 @@
 
 use apex_core::analyzer::{Availability, Scan};
 use apex_core::commands::{self, Call, Commands, Manifest, Task, Wanted};
-use apex_core::context::{Catalogue, Category};
+use apex_core::context::{Catalogue, Category, ContextFile, Trigger};
 use apex_core::model::Evidence;
 use apex_core::repo::{Files, Repo};
 use apex_core::{path, regex, text};
@@ -60,6 +60,14 @@ impl<'a> Facts<'a> {
         let naming = self.context.instructions().filter(|file| names(file.text()));
         let file = naming.min_by_key(|file| file.trigger())?;
         Some(file.quote(file.text().lines().position(&names)? + 1, subject, detail))
+    }
+
+    /// When a guide that agents load without being asked last gained a line of which `holds` is true.
+    pub fn last_told(&self, holds: impl Fn(&str) -> bool) -> Option<i64> {
+        let is_eager = |guide: &&Versions| {
+            self.context.get(&guide.file).and_then(ContextFile::trigger).is_some_and(|trigger| trigger <= Trigger::Glob)
+        };
+        self.guides.iter().filter(is_eager).filter_map(|guide| guide.gained_line(&holds)).max()
     }
 
     /// The declared task that a call starts, when it starts exactly one.

@@ -37,8 +37,8 @@ use digest::Reading;
 use facts::Facts;
 pub use find::Homes;
 use find::{Found, WorkTrees};
-pub use pushback::{Pushback, pushback};
-pub use quote::quote;
+
+pub use quote::{quote, without_identity};
 use report::Harvest;
 pub use report::count_sessions;
 use rules::RULES;
@@ -143,6 +143,7 @@ pub fn review<'a>(
 ) -> Availability<()> {
     let (facts, start) = (Facts::collect(scan)?, window_start(scan, &options.window));
     for analysis in analyses {
+        analysis.sessions.retain(|session| session.time.as_second() >= start);
         for observation in &mut analysis.observations {
             observation.sightings.retain(|sighting| sighting.time.as_second() >= start);
         }

@@ -69,8 +69,9 @@ fn is_forbidden(file: &ContextFile, block: &Block, span: &Span) -> bool {
         r"(?-u:\b)(?:if|unless|when|whenever|while|until|except|without|before|after|during|only|prefer)(?-u:\b)"
     );
     let ends_there = regex!(
-        r"^`?(?:(?:,\s*|,?\s+(?:or|nor)\s+)`[^`]+`)*(?:\s+(?:directly|here|yourself|manually|in this (?:repo|repository|project)))?\s*(?:$|[.,;:!()—–-]|because|as |since )"
+        r"^(?:\s+(?:directly|here|yourself|manually|in this (?:repo|repository|project)))?\s*(?:$|[.,;:!()—–-]|because|as |since )"
     );
+    let after = regex!(r"^`?(?:(?:,\s*|,?\s+(?:or|nor)\s+)`[^`]+`)*").replace(&after, "");
     let has_scope = regex!(r"^\W*(?:in|for|on|inside|within) ").is_match(&before);
     let is_conditional_above = file
         .document

@@ -33,15 +33,15 @@ pub fn own_words(prompt: &str) -> String {
 fn is_frustration(words: &str) -> bool {
     regex!(
         r"(?x-u) \b(?:
-            wtf | ffs | fuck\w* | dammit | damn\ it | goddamn\w* | bullshit | what\ the\ (?:hell|heck) | a+rgh+
+            wtf | ffs | fml | fuck\w* | dammit | damn\ it | goddamn\w* | bullshit | what\ the\ (?:hell|heck) | a+rgh+
           | what\ are\ you\ (?:even\ )?doing | how\ many\ (?:more\ )?times\ (?:do|must|have|did)\ i
-          | i(?:'ve|\ have)?\ (?:already|just)\ (?:told|asked)\ you | i\ keep\ (?:telling|asking)\ you | i\ told\ you
+          | i(?:'ve|\ have)?\ (?:already|just)\ (?:told|asked)\ you | i\ keep\ (?:telling|asking)\ you
           | for\ the\ (?:third|fourth|fifth|last|\d+th|3rd)\ time[,:!]
           | (?:why\ do\ )?you\ keep\ \w+ing | you(?:'re|\ are)\ not\ listening | are\ you\ (?:kidding|serious|even)
           | (?:this\ is|that's|so|really|getting)\ (?:ridiculous|frustrating|infuriating) | i'm\ (?:so\ )?(?:frustrated|fed\ up)
           | you\ (?:broke|did)\ (?:it|that|this)\ again | i\ give\ up
         )\b
-        | \bseriously[?!] | \bagain\?*![?!] | \bagain\?[?!] | ^come\ on[,.!]"
+        | \bseriously[?!] | \bagain\?*![?!] | \bagain\?[?!] | ^come\ on[,.!] | (?:^|[.,!]\ )i\ told\ you\b"
     )
     .is_match(words)
 }
@@ -56,7 +56,8 @@ fn is_correction(words: &str) -> bool {
     );
     let opens_with_verdict = regex!(
         r"(?x-u) ^(?: (?:no+|nope)(?:\s*[,.!-]+\s*\w|\ (?:no|i|i'm|im|you|we|it|that|this|don'?t|not|wait|use|the)\b) | wrong\b | incorrect\b
-                    | not\ (?:that|this|there|quite|like\ that|what) \b | (?:revert|undo)\b | stop(?:\ \w+ing\b|[,.!]|$)
+                    | not\ (?:that|this|there|quite|like\ that|what|(?:as|in|on|to|with|the)\ [\w\ '`-]{1,40},\ but)\b
+                    | (?:revert|undo)\b | stop(?:\ \w+ing\b|[,.!]|$)
                     | (?:don'?t|do\ not|never)\ (?:use|run|edit|touch|modify|add|commit|push|stash|amend|remove|delete|create|mock|do\ that)\b )"
     );
     let has_verdict = regex!(
@@ -68,6 +69,9 @@ fn is_correction(words: &str) -> bool {
           | you\ \w+\ the\ wrong | why\ (?:did|would|didn'?t)\ you
           | i\ (?:didn'?t|did\ not|never)\ (?:ask|say|want|mean|tell) | i\ (?:meant|said|asked\ (?:you|for))
           | (?:revert|undo|roll\ back)\ (?:that|this|those|it|your) | let'?s\ (?:revert|undo|roll\ back) | (?:put|change)\ (?:it|that|them)\ back
+          | i(?:'d|\ would)\ have\ expected | (?:is|are)(?:\ not|n't)\ (?:really|actually)\ \w+ing
+          | (?:it|that|this|they|tests?|build|lint|ci)(?:'s|'re|\ is|\ are)?\ still\ (?:fail\w*|broken|wrong|shows|happens|\w+ing)
+          | i\ still\ (?:see|get|don'?t\ see)
           | we\ (?:use|are\ using)\ [!-~]+(?:\ here)?,?\ not
         )
         | (?:^|[.,!-]\ )you\ (?:didn'?t|did\ not|haven'?t)\b
@@ -89,6 +93,8 @@ mod tests {
             "you forgot the migration",
             "Don't use npm here",
             "still failing",
+            "the build is still broken",
+            "not in the header, but in the footer",
             "please revert that",
         ] {
             assert_eq!(pushback(prompt), Some(Pushback::Correction), "{prompt}");

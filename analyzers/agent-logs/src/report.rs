@@ -27,7 +27,7 @@ pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<E
     let mut analysis = Analysis { scope: scope(&tallies, skipped), ..Analysis::default() };
     // A fork ends after what it replays, so an event stays with the session that it first happened in.
     digests.sort_by(|a, b| (a.last_time, a.events.len(), &a.log).cmp(&(b.last_time, b.events.len(), &b.log)));
-    let mut sessions: BTreeMap<String, bool> = BTreeMap::new();
+    let mut sessions: BTreeMap<String, SessionRecord> = BTreeMap::new();
     let mut sightings: BTreeMap<(&str, String), BTreeMap<String, Sighting>> = BTreeMap::new();
     let mut readers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let (mut tools, mut totals, mut replayed) = (BTreeSet::new(), [0; 4], 0);
@@ -39,8 +39,14 @@ pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<E
         }
         tools.insert(slug(digest.agent));
         fresh.iter().for_each(|(_, kind)| totals[*kind as usize] += 1);
-        *sessions.entry(digest.session.clone()).or_default() |=
-            fresh.iter().any(|(_, kind)| *kind == Counted::Pushback);
+        let record = SessionRecord {
+            id: digest.session.clone(),
+            time: time::instant(digest.last_time),
+            has_frustration_signal: false,
+        };
+        let session =
+            sessions.entry(record.id.clone()).and_modify(|earlier| earlier.time = record.time).or_insert(record);
+        session.has_frustration_signal |= fresh.iter().any(|(_, kind)| *kind == Counted::Pushback);
         let fresh: HashSet<EventId> = fresh.iter().map(|(id, _)| *id).collect();
         for (_, file) in digest.reads.into_iter().filter(|(id, _)| fresh.contains(id)) {
             readers.entry(file).or_default().insert(digest.session.clone());
@@ -58,8 +64,7 @@ pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<E
     ] {
         analysis.scope.measure(metric, value);
     }
-    analysis.sessions =
-        sessions.into_iter().map(|(id, has_frustration_signal)| SessionRecord { id, has_frustration_signal }).collect();
+    analysis.sessions = sessions.into_values().collect();
     count_sessions(&mut analysis);
     for (file, sessions) in readers {
         analysis.activity.entry(file).or_default().agent_reads = sessions.len();

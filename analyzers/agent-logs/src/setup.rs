@@ -128,6 +128,8 @@ fn confirmed<'a>(kind: &str, subject: &str, run: &Run<'a>, checkout: &Checkout) 
     let is_elsewhere = checkout.folder_of_call(run, call).is_none();
     let subject = match kind {
         _ if is_probe || is_elsewhere => None,
+        // Markdown in a commit message, which the shell took for a command.
+        "tool" if run.script.text.contains(&format!("`{subject}")) => None,
         "module" | "variable" if is_improvised => None,
         "module" | "variable" | "service" if !run.failed() => None,
         "service" if subject.parse().is_ok_and(|port: u32| port >= FIRST_RANDOM_PORT) => None,
@@ -171,9 +173,10 @@ pub fn explain(key: &str) -> (String, String) {
         "service" => {
             (format!("nothing listens on port {subject}"), format!("how to start the service on port {subject}"))
         }
-        "build-tag" => {
-            (format!("{} needs a build tag", code(path::name(subject))), format!("which `-tags` {named} needs"))
-        }
+        "build-tag" => (
+            format!("{} needs a build tag", code(path::name(subject))),
+            format!("how to run one test in {named}, with the `-tags` that it needs"),
+        ),
         "feature" => (format!("the feature {named} is off"), format!("which targets need the feature {named}")),
         "flag" => (format!("{named} is not accepted"), format!("which version is in use, and what replaces {named}")),
         "trust" => {

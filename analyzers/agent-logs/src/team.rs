@@ -118,7 +118,7 @@ impl<'a> Case<'a> {
         let mut heard = BTreeSet::new();
         let (firsts, others): (Vec<_>, Vec<_>) = self.sightings.iter().partition(|(_, who)| heard.insert(*who));
         let cite = |&(seen, who): &(&Sighting, &str)| {
-            let detail = format!("{} on {} ({who})", detail(seen), time::date(seen.time.as_second()));
+            let detail = format!("{} ({}, {who})", detail(seen), time::date(seen.time.as_second()));
             let evidence = Evidence::new(EvidenceType::AgentConversation, &seen.location, detail);
             Evidence { snippet: seen.snippet.clone(), ..evidence }.about(self.subject())
         };

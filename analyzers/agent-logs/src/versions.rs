@@ -32,6 +32,12 @@ impl Versions {
         Self { file: file.to_owned(), current, earlier }
     }
 
+    /// When the file last gained a line of which `holds` is true, and that it still has.
+    pub fn gained_line(&self, holds: impl Fn(&str) -> bool) -> Option<i64> {
+        let lines: Vec<&str> = self.current.lines().filter(|line| holds(line)).map(str::trim).collect();
+        self.since(|text| lines.iter().all(|line| text.contains(line)))
+    }
+
     /// When `holds` became true of the file. `None` if it is not true today, or always was.
     pub fn since(&self, holds: impl Fn(&str) -> bool) -> Option<i64> {
         holds(&self.current).then(|| self.earlier.iter().find(|(_, text)| !holds(text)))?.map(|(time, _)| *time)

@@ -54,7 +54,7 @@ pub struct Tally {
     pub unknown: usize,
     /// Why the log was not read, or not to its end.
     pub fault: Option<Reason>,
-    /// It turned out to be another repository's.
+    /// None of its sessions turned out to be this repository's.
     pub is_foreign: bool,
 }
 
@@ -104,7 +104,7 @@ fn read_file(file: &Path, conversations: Option<&[(String, String)]>, log: &mut 
         log.tally.unknown = 0;
         opencode_store::read_files(storage, &header, log);
     }
-    log.tally.is_foreign = log.is_unwanted();
+
     recognised(log)
 }
 

@@ -4,7 +4,7 @@ use apex_core::commands::Call;
 
 use super::prelude::*;
 use super::recurring_setup_error;
-use crate::facts::first_named;
+
 use crate::setup::{self, SetupError};
 use crate::shell::{is_plumbing, typed};
 
@@ -69,8 +69,12 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     let standing = recurring_setup_error::review(facts, observation)?;
     let remedies = observation.sightings.iter().filter_map(|seen| seen.remedy.as_deref());
     let opening = |remedy: &str| remedy.split(' ').take(OPENING_WORDS).collect::<Vec<_>>().join(" ");
-    let written = remedies.filter_map(|remedy| first_named(&facts.guides, &opening(remedy))).max();
-    Some(Standing { addressed_at: standing.addressed_at.max(addressed(written).addressed_at), ..standing })
+    let openings: Vec<String> = remedies.map(opening).collect();
+    let gives_it = |text: &str| openings.iter().any(|opening| text.contains(opening));
+    let written = facts.last_told(gives_it);
+    let evidence =
+        facts.instruction(gives_it, "", "Already starts the command in the way that worked").into_iter().collect();
+    Some(Standing { addressed_at: standing.addressed_at.max(addressed(written).addressed_at), evidence, ..standing })
 }
 
 pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
@@ -87,17 +91,20 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
     let then = |remedy: &Option<String>| remedy.as_deref().map_or("a variant".to_owned(), code);
     let title =
         format!("In {} a command failed because {fault}, until the agent found the form that works", case.sessions());
+    let (action, how) = match case.standing.evidence.first() {
+        Some(line) => (
+            format!("Say at {} that the command fails in any other form", code(&line.location)),
+            "The working form is there, and agents still try another first. Give the reason, or make the plain form work.",
+        ),
+        None => (format!("Say in {} {advice}", case.guide()), "Give the form that worked, beside the other commands."),
+    };
     let insight = INFO
         .insight(case.kind(), case.subject(), title)
         .describe(format!("Agents failed first and then recovered in {}.", case.spread()))
-        .cite_all(case.evidence(|seen| format!("A command failed, and {} then worked,", then(&seen.remedy))))
+        .cite_all(case.evidence(|seen| format!("A command failed, and {} then worked", then(&seen.remedy))))
         .impact(by_spread(case, 6), format!("The same detour was taken in {}.", case.sessions()))
         .effort(1, "One line in the guide.")
-        .action(
-            ActionType::AddDocs,
-            format!("Say in {} {advice}", case.guide()),
-            "Give the form that worked, beside the other commands.",
-        )
+        .action(ActionType::AddDocs, action, how)
         .example_fix(best.map(str::to_owned));
     // For a task that does not exist, the instruction that names it is the cause.
     let insight = if case.kind() == "command" { insight.symptom() } else { insight };

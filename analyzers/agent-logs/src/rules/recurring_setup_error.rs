@@ -1,3 +1,5 @@
+use apex_core::text::has_word;
+
 use super::prelude::*;
 use crate::facts::first_named;
 use crate::setup;
@@ -26,10 +28,9 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     };
     let term = setup::term(&observation.key);
     let time = match kind {
-        "command" => {
-            facts.guides.iter().filter_map(|guide| guide.since(|text| !apex_core::text::has_word(text, term))).max()
-        }
-        _ => first_named(&facts.guides, term).max(first_named(&facts.task_files, term)),
+        "command" => facts.guides.iter().filter_map(|guide| guide.since(|text| !has_word(text, term))).max(),
+        "build-tag" => facts.last_told(|line| line.contains(term) && line.contains(path::name(subject))),
+        _ => facts.last_told(|line| has_word(line, term)).max(first_named(&facts.task_files, term)),
     };
     applies.then(|| addressed(time))
 }

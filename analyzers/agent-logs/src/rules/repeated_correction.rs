@@ -1,7 +1,9 @@
 use std::collections::BTreeSet;
 
+use apex_core::text::has_word;
+
 use super::prelude::*;
-use crate::facts::first_named;
+
 use crate::pushback::{own_words, pushback};
 
 pub const INFO: RuleInfo = RuleInfo {
@@ -83,7 +85,11 @@ fn topics(words: &str) -> BTreeSet<String> {
 }
 
 pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    Some(addressed(first_named(&facts.guides, subject(observation).rsplit(' ').next()?)))
+    let topic = subject(observation);
+    let thing = topic.rsplit(' ').next()?;
+    let negation = regex!(r"(?-u:\b)(?:no|not|never|avoid|instead|only)(?-u:\b)|n['’]t");
+    let says_it = |line: &str| has_word(line, thing) && (!topic.starts_with("not ") || negation.is_match(line));
+    Some(addressed(facts.last_told(|line| says_it(&line.to_lowercase()))))
 }
 
 pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {

@@ -67,6 +67,9 @@ pub struct Sighting {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct SessionRecord {
     pub id: String,
+    /// Of its last event.
+    #[schemars(with = "String")]
+    pub time: Timestamp,
     /// Whether a person corrected the agent or lost patience.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_frustration_signal: bool,
