@@ -26,7 +26,7 @@ pub fn pushback(prompt: &str) -> Option<Pushback> {
 /// The opening of a prompt, without what it quotes.
 pub fn own_words(prompt: &str) -> String {
     let typed = regex!(r#"(?s)```.*?(?:```|$)|(?m:^\s*[>⎿⏺][^\n]*)|"[^"\n]{25,}""#).replace_all(prompt, " ");
-    let typed = typed.trim_start().replace('’', "'");
+    let typed = typed.trim_start().replace('’', "'").replace('\u{a0}', " ");
     typed[..typed.floor_char_boundary(OPENING)].to_owned()
 }
 
@@ -90,7 +90,7 @@ mod tests {
         for prompt in [
             "no, the other handler",
             "Hmm, that’s not what I asked for",
-            "you forgot the migration",
+            "you\u{a0}forgot the migration",
             "Don't use npm here",
             "still failing",
             "the build is still broken",

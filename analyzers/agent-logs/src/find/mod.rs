@@ -29,7 +29,7 @@ pub enum Store {
     File(PathBuf),
     /// Some conversations of the Cursor editor's database, each with its workspace.
     CursorConversations(PathBuf, Vec<(String, String)>),
-    Checkpoint(Git, Vec<ObjectId>),
+    Checkpoint(Box<Git>, Vec<ObjectId>),
 }
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub fn checkpoints(git: &Git) -> Found {
     let checkpoints = git.checkpoints();
     let logs = checkpoints.transcripts.into_iter().map(|transcript| Log {
         name: transcript.name,
-        store: Store::Checkpoint(git.clone(), transcript.chunks),
+        store: Store::Checkpoint(Box::new(git.clone()), transcript.chunks),
         time: transcript.time,
         needs_proof: false,
     });

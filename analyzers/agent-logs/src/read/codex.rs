@@ -135,7 +135,7 @@ impl Codex {
         let started_by = self.polls.remove(call).and_then(|process| self.processes.remove(&process));
         let call = started_by.as_deref().unwrap_or(call);
         if let Some(old) = text.starts_with("{\"output\"").then(|| json::record(text.as_bytes())).flatten() {
-            let outcome = old["metadata"]["exit_code"].as_i64().map_or(Outcome::Unknown, tools::outcome_of_exit);
+            let outcome = old["metadata"]["exit_code"].integer().map_or(Outcome::Unknown, tools::outcome_of_exit);
             return log.result(call, outcome, old["output"].str());
         }
         let (header, output) = text.split_once("\nOutput:").unwrap_or((text, text));
@@ -161,7 +161,7 @@ impl Codex {
 }
 
 fn ended(call: &str, end: &Value, log: &mut Recorder) {
-    let outcome = match end["exit_code"].as_i64() {
+    let outcome = match end["exit_code"].integer() {
         _ if end["status"] == "declined" => Outcome::Refused,
         code => code.map_or(Outcome::Unknown, tools::outcome_of_exit),
     };

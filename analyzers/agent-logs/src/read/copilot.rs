@@ -56,7 +56,7 @@ fn completed(call: &str, data: &Value, log: &mut Recorder) {
     let text = data["error"]["message"].as_str().map_or_else(|| result["content"].text(), Into::into);
     let last_line = text.trim_end().rsplit('\n').next().unwrap_or("");
     let stated = regex!(r"^<(?:exited|shellId: \S+ completed) with exit code (-?[0-9]+)>$").captures(last_line);
-    let exit = (result["contents"].items().iter().find_map(|part| part["exitCode"].as_i64()))
+    let exit = (result["contents"].items().iter().find_map(|part| part["exitCode"].integer()))
         .or_else(|| stated?[1].parse().ok());
     let outcome = match exit {
         Some(code) => tools::outcome_of_exit(code),

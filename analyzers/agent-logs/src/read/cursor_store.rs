@@ -61,7 +61,7 @@ fn bubble(name: &str, bubble: &Value, log: &mut Recorder) {
         log.call(log.local_id(name), name, tool_name, tool.get("params").unwrap_or(&tool["rawArgs"]));
         let result = json::record(tool["result"].str().as_bytes()).unwrap_or_default();
         let text = result.first_of(&["output", "error"]).unwrap_or(tool["result"].str());
-        let outcome = match (tool["status"].str(), result["exitCode"].as_i64()) {
+        let outcome = match (tool["status"].str(), result["exitCode"].integer()) {
             _ if tool["userDecision"] == "rejected" => Outcome::Refused,
             ("cancelled", _) => Outcome::Cancelled,
             (_, Some(code)) => tools::outcome_of_exit(code),

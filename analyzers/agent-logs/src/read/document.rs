@@ -42,8 +42,9 @@ pub fn read(input: impl BufRead, log: &mut Recorder) -> Value {
     document.log.tally.bytes += position.get().bytes;
     if gemini::recognises(&document.fields) {
         document.log.session.agent = Some(Agent::GeminiCli);
-        document.log.identify(document.fields["sessionId"].str());
     }
+    // What says whose the messages are may stand after them.
+    document.identify();
     document.fields
 }
 
@@ -55,19 +56,25 @@ struct Document<'a, 'b> {
 }
 
 impl Document<'_, '_> {
+    fn identify(&mut self) {
+        let session = &self.fields["info"];
+        self.log.identify(session.first_of(&["parentID", "id"]).unwrap_or(self.fields["sessionId"].str()));
+        self.log.enter(session["directory"].str());
+    }
+
     fn message(&mut self, message: &Value) {
+        self.identify();
         let (log, info) = (&mut *self.log, &message["info"]);
         if info["role"].is_string() {
             let session = &self.fields["info"];
             log.session.agent = Some(Agent::OpenCode);
-            log.identify(session.first_of(&["parentID", "id"]).unwrap_or(""));
-            log.enter(session["directory"].str());
+
             let message =
                 Message { id: info["id"].str(), role: info["role"].str(), data: info, parts: message["parts"].items() };
             opencode::read(&message, session["parentID"].is_string(), log);
         } else if log.session.agent.is_some() || gemini::recognises(&self.fields) || gemini::recognises(message) {
             log.session.agent = Some(Agent::GeminiCli);
-            log.identify(self.fields["sessionId"].str());
+
             self.gemini.is_subagent = self.fields["kind"] == "subagent";
             self.gemini.read(message, log);
         }

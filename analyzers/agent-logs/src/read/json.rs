@@ -62,6 +62,8 @@ pub trait Loose {
     fn text(&self) -> std::borrow::Cow<'_, str>;
     /// The first of these fields that holds a string.
     fn first_of(&self, keys: &[&str]) -> Option<&str>;
+    /// A whole number, also as a tool that rewrote the log may spell it: `1.0` or `"1"`.
+    fn integer(&self) -> Option<i64>;
     /// An ISO 8601 time or milliseconds since 1970, in seconds.
     fn time(&self) -> Option<i64>;
 }
@@ -88,11 +90,13 @@ impl Loose for Value {
         keys.iter().find_map(|key| self[key].as_str().filter(|text| !text.is_empty()))
     }
 
+    fn integer(&self) -> Option<i64> {
+        self.as_f64().or_else(|| self.as_str()?.parse().ok()).map(|number| number as i64)
+    }
+
     fn time(&self) -> Option<i64> {
-        match self {
-            Value::String(text) => text.parse::<jiff::Timestamp>().ok().map(|time| time.as_second()),
-            _ => jiff::Timestamp::from_millisecond(self.as_i64()?).ok().map(|time| time.as_second()),
-        }
+        let time = self.str().parse().ok().or_else(|| jiff::Timestamp::from_millisecond(self.integer()?).ok());
+        time.map(jiff::Timestamp::as_second)
     }
 }
 
@@ -150,6 +154,15 @@ mod tests {
     fn a_lone_surrogate_is_replaced_and_a_pair_is_kept() {
         let parsed = record(br#"{"text": "a\ud83d b \ud83d\ude00 \\ud83d"}"#).unwrap();
         assert_eq!(parsed["text"], "a\u{fffd} b 😀 \\ud83d");
+    }
+
+    #[test]
+    fn a_time_may_be_spelled_in_several_ways() {
+        let times = record(br#"{"all": ["1970-01-01T01:00:02+01:00", 2000, 2000.0, "2000", "soon"]}"#).unwrap();
+        assert_eq!(
+            Vec::from_iter(times["all"].items().iter().map(Loose::time)),
+            [Some(2), Some(2), Some(2), Some(2), None]
+        );
     }
 
     #[test]

@@ -56,7 +56,7 @@ fn tool_call(part: &Value, log: &mut Recorder) {
     log.tick(state["time"]["end"].time());
     let text = state.first_of(&["error", "output"]).or(state["error"]["message"].as_str());
     let text = text.map_or_else(|| state["content"].text(), Into::into);
-    let outcome = match (state["status"].str(), state["metadata"]["exit"].as_i64()) {
+    let outcome = match (state["status"].str(), state["metadata"]["exit"].integer()) {
         (_, Some(code)) => tools::outcome_of_exit(code),
         ("error", _) => tools::outcome(true, &text),
         ("completed", _) if !matches!(tool, "bash" | "shell") => Outcome::Succeeded,
