@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("repository", type=Path, help="the repository that the sample's sessions worked in")
     parser.add_argument("sample", type=Path, help="a folder of JSONL logs")
     parser.add_argument("--gigabytes", type=float, default=5)
-    parser.add_argument("--one-file", action="store_true", help="put all the copies in a single log")
+    parser.add_argument("--one-file", action="store_true", help="put all the copies in a single log, and skip jq")
     arguments = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
 
@@ -84,6 +84,8 @@ def main() -> None:
         metrics = scope["metrics"]
         show(f"apex ({metrics['sessions_parsed']} sessions)", metrics["bytes_read"], costs)
 
+        if arguments.one_file:
+            return
         files = sorted(logs.iterdir())
         part = files[: max(1, int(len(files) * PEER_BYTES / metrics["bytes_read"]))]
         peer = measure(["jq", "--raw-input", "fromjson? | empty", *map(str, part)], home)

@@ -134,7 +134,9 @@ impl<'a> Recorder<'a> {
             let has_ended = matches!(outcome, Outcome::Succeeded | Outcome::Failed);
             tool.seconds = self.clock.filter(|_| has_ended).and_then(|now| u64::try_from(now - event.time).ok());
         }
-        if let Some(feedback) = tools::feedback(output).filter(|_| outcome == Outcome::Refused) {
+        if outcome == Outcome::Refused
+            && let Some(feedback) = tools::feedback(output)
+        {
             let id = EventId::of((event.id, "feedback"));
             self.prompt(id, feedback);
         }

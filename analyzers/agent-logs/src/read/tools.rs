@@ -123,7 +123,7 @@ pub fn full_size(output: &str) -> u64 {
         r"(?x-u) Output\ too\ large[a-z\ ]*\ \(([0-9.]+)\ ?(KB|MB)\) | \[([0-9]+)\ (characters|lines)\ truncated\]
         | ([0-9]+)\ (tokens|chars)\ truncated | Output\ too\ large\.\ Showing\ first\ ([0-9,]+)"
     );
-    let is_cut = output.contains(" truncated") || output.contains("Output too large");
+    let is_cut = regex!(r" truncated|Output too large").is_match(output);
     let Some(found) = is_cut.then(|| note.captures(output)).flatten() else { return output.len() as u64 };
     let mut parts = found.iter().skip(1).flatten().map(|part| part.as_str());
     let amount: f64 = parts.next().and_then(|amount| amount.replace(',', "").parse().ok()).unwrap_or(0.0);
