@@ -68,6 +68,23 @@ pub struct Scope {
     pub gaps: Vec<Gap>,
     #[serde(default)]
     pub skipped: Vec<Skipped>,
+    /// The spans of time that were really read, where they can be shorter than the window.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<Covered>,
+}
+
+/// The days, in UTC, for which one kind of record was read.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Covered {
+    pub what: String,
+    pub from: String,
+    pub to: String,
+}
+
+impl std::fmt::Display for Covered {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{} from {} to {}", self.what, self.from, self.to)
+    }
 }
 
 impl Scope {

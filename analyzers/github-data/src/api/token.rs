@@ -1,0 +1,64 @@
+//! Finds the token: in the environment, else in the user's `gh` login for the API's own host.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use apex_core::analyzer::Availability;
+use apex_core::model::{Gap, Reason};
+use apex_core::redact;
+use http::HeaderValue;
+
+const VARIABLES: [&str; 2] = ["GITHUB_TOKEN", "GH_TOKEN"];
+/// `gh` answers at once, unless a locked keyring is waiting for somebody.
+const GH_PATIENCE: Duration = Duration::from_secs(5);
+/// No real token is shorter, and replacing a shorter text would damage replies.
+const SHORTEST: usize = 8;
+
+/// It has no `Debug` or `Display`, so that it cannot be printed by mistake.
+pub struct Token {
+    secret: String,
+    pub header: HeaderValue,
+    /// Where it came from, for messages.
+    pub origin: &'static str,
+}
+
+impl Token {
+    pub fn find(login_host: &str, repository_root: &Path) -> Availability<Self> {
+        let named = |name: &'static str| Some((std::env::var(name).ok().filter(|text| !text.trim().is_empty())?, name));
+        let (secret, origin) = VARIABLES
+            .into_iter()
+            .find_map(named)
+            .or_else(|| Some((ask_gh(&find_gh(repository_root)?, login_host)?, "gh auth token")))
+            .ok_or_else(|| Gap::new(Reason::NoToken, "no token; set `GITHUB_TOKEN` or run `gh auth login`"))?;
+        let secret = secret.trim().to_owned();
+        let mut header = HeaderValue::from_str(&format!("Bearer {secret}"))
+            .map_err(|_| Gap::new(Reason::BadToken, format!("`{origin}` holds characters that no token has")))?;
+        header.set_sensitive(true);
+        Ok(Self { secret, header, origin })
+    }
+
+    /// The text of a reply, in which the token cannot come back.
+    pub fn scrub(&self, reply: &[u8]) -> String {
+        let text = String::from_utf8_lossy(reply);
+        if self.secret.len() < SHORTEST { text.into_owned() } else { text.replace(&self.secret, redact::MARK) }
+    }
+}
+
+/// A `gh` that the scanned repository brings along is never started, whatever `PATH` says.
+fn find_gh(repository_root: &Path) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(format!("gh{}", std::env::consts::EXE_SUFFIX)))
+        .find(|gh| gh.is_file() && gh.canonicalize().is_ok_and(|real| !real.starts_with(repository_root)))
+}
+
+fn ask_gh(gh: &Path, host: &str) -> Option<String> {
+    let mut command = tokio::process::Command::new(gh);
+    command.args(["auth", "token", "--hostname", host]).stdin(Stdio::null()).kill_on_drop(true);
+    // Version managers read their settings from the working folder.
+    command.current_dir(gh.parent()?);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().ok()?;
+    let output = runtime.block_on(async { tokio::time::timeout(GH_PATIENCE, command.output()).await }).ok()?.ok()?;
+    String::from_utf8(output.stdout).ok().filter(|token| output.status.success() && !token.trim().is_empty())
+}

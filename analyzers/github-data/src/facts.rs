@@ -1,0 +1,93 @@
+//! What the rules about pull requests and CI look at.
+
+use apex_core::analyzer::Availability;
+use apex_core::context::Catalogue;
+use apex_core::git::History;
+use apex_core::model::{Evidence, EvidenceType};
+use apex_core::repo::{Files, Repo};
+use apex_core::time;
+use apex_core::words::count;
+use jiff::Timestamp;
+
+use crate::ci::{Changes, Failure, Failures, Workflows};
+use crate::collect::Data;
+use crate::records::Run;
+use crate::requests::{self, Remark};
+
+/// Enough to show a pattern; the statistic beside them gives the total.
+const CITED: usize = 4;
+
+pub struct Facts<'a> {
+    pub data: &'a Data,
+    pub files: &'a Files,
+    pub context: &'a Catalogue,
+    /// Absent without the whole history of the window.
+    pub history: Option<&'a History>,
+    pub workflows: &'a Workflows<'a>,
+    pub changes: Changes<'a>,
+    pub failures: Failures<'a>,
+    /// The newest runs with a verdict, as far back as the jobs of the failed ones were read.
+    pub examined: Vec<&'a Run>,
+    pub remarks: Vec<Remark<'a>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(repo: &'a Repo, data: &'a Data, workflows: &'a Workflows<'a>) -> Availability<Self> {
+        let changes = Changes::new(&data.pulls.records, &data.default_branch);
+        let runs = &data.runs.records;
+        let last_read = runs.iter().rposition(|run| data.jobs.contains_key(&run.id)).map_or(0, |at| at + 1);
+        let end = last_read + runs[last_read..].iter().take_while(|run| !changes.needs_jobs(run)).count();
+        Ok(Self {
+            data,
+            files: &repo.files,
+            context: repo.context()?,
+            history: repo.history().ok().filter(|history| history.gaps.is_empty()),
+            workflows,
+            failures: Failures::sort(data, &changes, workflows),
+            changes,
+            examined: runs[..end].iter().filter(|run| run.has_verdict()).collect(),
+            remarks: requests::remarks(data),
+        })
+    }
+
+    pub fn run_url(&self, run: &Run) -> String {
+        format!("{}/actions/runs/{}", self.data.web, run.id)
+    }
+
+    /// A link to the job, with what its log said if that was read.
+    pub fn cite_failure(&self, failure: &Failure, detail: String) -> Evidence {
+        let url = format!("{}/job/{}", self.run_url(failure.run), failure.job.id);
+        let detail = format!("{detail} on {}", date(failure.run.created_at));
+        Evidence {
+            snippet: self.data.logs.get(&failure.job.id).cloned(),
+            ..Evidence::new(EvidenceType::CiOutput, url, detail)
+        }
+    }
+}
+
+/// The first few of `all`, and how many were left out.
+pub fn first_few(all: impl ExactSizeIterator<Item = Evidence>, noun: &str) -> Vec<Evidence> {
+    let left_out = all.len().saturating_sub(CITED);
+    let mut cited: Vec<Evidence> = all.take(CITED).collect();
+    if let Some(last) = cited.last_mut().filter(|_| left_out > 0) {
+        last.detail += &format!("; {} left out", count(left_out, &format!("more {noun}")));
+    }
+    cited
+}
+
+pub fn date(at: Timestamp) -> String {
+    time::date(at.as_second())
+}
+
+/// "since 2025-01-31", for runs that are newest first.
+pub fn since(runs: &[&Run]) -> String {
+    runs.last().map_or(String::new(), |oldest| format!("since {}", date(oldest.created_at)))
+}
+
+/// How many standard errors the first rate, as `(hits, trials)`, lies above the second.
+pub fn lead((a, of_a): (usize, usize), (b, of_b): (usize, usize)) -> f64 {
+    let (a, of_a, b, of_b) = (a as f64, of_a as f64, b as f64, of_b as f64);
+    let pooled = (a + b) / (of_a + of_b);
+    let lead = (a / of_a - b / of_b) / (pooled * (1.0 - pooled) * (1.0 / of_a + 1.0 / of_b)).sqrt();
+    if lead.is_finite() { lead } else { 0.0 }
+}

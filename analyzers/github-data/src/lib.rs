@@ -1,0 +1,76 @@
+//! The github-data analyzer: what do reviewers and CI keep saying?
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+mod api;
+mod authors;
+mod ci;
+mod collect;
+mod facts;
+mod records;
+mod report;
+mod requests;
+mod rules;
+
+use std::path::PathBuf;
+
+use apex_core::analyzer::{Analyzer, Availability, Scan};
+use apex_core::git::Git;
+use apex_core::model::{Analysis, Gap, Reason, Source};
+use apex_core::repo::{Location, Needs};
+use apex_core::rule::RuleInfo;
+use apex_core::time::Window;
+
+use api::{Api, Cache, Client, Endpoint, Token};
+use ci::Workflows;
+use facts::Facts;
+
+pub struct GithubData {
+    /// It counts back from the scan's clock.
+    pub window: Window,
+    /// Where replies are remembered between scans.
+    pub cache: Option<PathBuf>,
+}
+
+impl Analyzer for GithubData {
+    fn name(&self) -> &'static str {
+        "github-data"
+    }
+
+    fn source(&self) -> Source {
+        Source::GithubData
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { history: true, context: true, commands: true, ..Needs::default() }
+    }
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        rules::infos()
+    }
+
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        if scan.offline {
+            return Err(Gap::new(Reason::Offline, "the scan was offline"));
+        }
+        let client = connect(&scan.repo.location)?;
+        let api = Api { cache: Cache::open(self.cache.as_deref(), &client.endpoint), client };
+        let workflows = Workflows::read(&scan.repo.files, scan.repo.commands()?);
+        let data = collect::collect(api, &workflows, self.window.start(scan.now), scan.now)?;
+        let facts = Facts::new(scan.repo, &data, &workflows)?;
+        Ok(Analysis {
+            scope: report::scope(&facts),
+            insights: rules::check_all(&facts),
+            activity: report::activity(&facts),
+            ..Analysis::default()
+        })
+    }
+}
+
+fn connect(location: &Location) -> Availability<Client> {
+    let named = std::env::var("GITHUB_API_URL").ok().filter(|url| !url.is_empty());
+    let endpoint = Endpoint::resolve(location.git.as_ref().ok().and_then(Git::remote), named.as_deref())?;
+    let token = Token::find(&endpoint.login_host(), &location.root)?;
+    Client::new(endpoint, token)
+        .ok_or_else(|| Gap::new(Reason::NotSupported, "HTTPS could not be set up; are CA certificates installed?"))
+}
