@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use apex_core::model::{
-    Action, Category, Confidence, Edit, EffortLevel, EffortSize, Evidence, Hotspot, Reason, Score, Severity, Source,
-    Subcategory,
+    Action, Category, Confidence, Covered, Edit, EffortLevel, EffortSize, Evidence, Hotspot, Reason, Score, Severity,
+    Source, Subcategory,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::baseline::{Comparison, State};
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Findings {
@@ -26,6 +28,9 @@ pub struct Findings {
     pub accepted: Vec<Accepted>,
     /// The source files in which the next bugs are most likely, best first.
     pub hotspots: Vec<Hotspot>,
+    /// Present when the scan was given a baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Comparison>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -66,6 +71,9 @@ pub struct SourceUsed {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
     pub findings_contributed: usize,
+    /// The spans of time that were really read, where they can be shorter than the window.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<Covered>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -155,6 +163,9 @@ pub struct Finding {
     /// What `apex fix` would do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Edit>,
+    /// Present when the scan was given a baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_state: Option<State>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -187,6 +198,13 @@ pub struct Accepted {
     pub reason: String,
 }
 
+impl ScanIdentity {
+    /// The repository, and the subfolder if only that was scanned.
+    pub fn subject(&self) -> String {
+        if self.folder.is_empty() { self.repository.clone() } else { format!("{}/{}", self.repository, self.folder) }
+    }
+}
+
 impl Finding {
     /// The place to open first.
     pub fn location(&self) -> &str {
@@ -208,18 +226,34 @@ impl Findings {
         })
     }
 
-    /// Priority puts small things first, so the most severe findings get the first places here.
+    /// Priority puts small things first, so the new and the most severe findings get the first places here.
     pub fn start_here(&self, most: usize) -> Vec<&Finding> {
         let by_priority: Vec<&Finding> =
             self.findings.iter().filter(|finding| finding.confidence != Confidence::Low).collect();
         let mut chosen = by_priority.clone();
-        chosen.sort_by_key(|finding| Reverse(finding.impact.score));
+        chosen.sort_by_key(|finding| (finding.baseline_state != Some(State::New), Reverse(finding.impact.score)));
         chosen.truncate(most.div_ceil(2));
         let quick: Vec<_> =
             by_priority.into_iter().filter(|finding| chosen.iter().all(|severe| severe.id != finding.id)).collect();
         chosen.extend(quick);
         chosen.truncate(most);
         chosen
+    }
+
+    /// The file and line to mark: those of a subject that is new, where the finding gathers several.
+    pub fn place_of<'a>(&self, finding: &'a Finding) -> Option<(&'a str, Option<usize>)> {
+        let new_keys = self.baseline.as_ref().map_or(&[][..], |comparison| comparison.new_keys(finding));
+        let is_new = |evidence: &&Evidence| {
+            let written =
+                evidence.subject.as_deref().map(|subject| subject.trim_start_matches("./").trim_end_matches('/'));
+            written.is_some_and(|written| new_keys.iter().any(|key| key.ends_with(written)))
+        };
+        finding.evidence.iter().filter(is_new).chain(&finding.evidence).find_map(Evidence::place)
+    }
+
+    /// How to introduce a gap in `source`.
+    pub fn state_of(&self, source: Source) -> &'static str {
+        if self.was_read(source) { "Partly read" } else { "Not read" }
     }
 
     pub fn was_read(&self, source: Source) -> bool {

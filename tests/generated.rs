@@ -19,6 +19,7 @@ fn the_schemas_match_the_types() {
     for (name, schema) in [
         ("findings", schema_for!(apex::findings::Findings)),
         ("report", schema_for!(apex_core::model::Report)),
+        ("rollup", schema_for!(apex::rollup::Rollup)),
         ("scan", schema_for!(apex::store::ScanRecord)),
         ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),
         ("settings", schema_for!(apex::settings::Layer)),

@@ -1,8 +1,11 @@
 //! The command line: one file for each command.
 
+mod diff;
 mod fix;
+mod gate;
 mod merge;
 mod output;
+mod rollup;
 mod rules;
 mod scan;
 mod show;
@@ -37,6 +40,10 @@ enum Command {
     Show(show::Arguments),
     /// Print the edits that are certain as a diff, or make them
     Fix(fix::Arguments),
+    /// Compare two scans: what is new, fixed or changed
+    Diff(diff::Arguments),
+    /// Join many repositories' scans into one page, with the problems that they share
+    Rollup(rollup::Arguments),
     /// List the rules, or explain one
     Rules(rules::Arguments),
     /// Merge and render the reports that are already in an output folder
@@ -55,6 +62,8 @@ pub fn main() -> ExitCode {
         Command::Scan(arguments) => scan::run(arguments),
         Command::Show(arguments) => show::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Rollup(arguments) => rollup::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments),
     };

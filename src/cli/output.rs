@@ -8,7 +8,8 @@ use clap::ValueEnum;
 
 use crate::findings::Findings;
 use crate::render::terminal::{self, Whereabouts};
-use crate::render::{html, one_line};
+use crate::render::{annotations, html, markdown, one_line, sarif};
+use crate::scan::registry;
 use crate::store::{self, Folder};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -18,6 +19,12 @@ pub enum Format {
     Text,
     /// The content of findings.json
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// For a job summary, an issue or a comment
+    Markdown,
+    /// Annotations, as GitHub Actions' workflow commands
+    Github,
 }
 
 /// Colours are dropped where stdout is no terminal.
@@ -70,11 +77,21 @@ pub fn deliver(
     format: Format,
 ) -> Result<()> {
     let json = store::to_json(findings)?;
-    files.extend([(store::FINDINGS.to_owned(), json.clone()), (store::PAGE.to_owned(), html::page(findings)?)]);
+    files.extend([(store::FINDINGS.to_owned(), json), (store::PAGE.to_owned(), html::page(findings)?)]);
     folder.publish(&files, outdated)?;
+    print_findings(findings, format, folder.path())
+}
+
+pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result<()> {
     match format {
-        Format::Json => print_exactly(&json),
-        Format::Text => print(&terminal::summary(findings, &whereabouts(folder.path()), width())),
+        Format::Text => print(&terminal::summary(findings, &whereabouts(out), width())),
+        Format::Json => print_exactly(&store::to_json(findings)?),
+        Format::Sarif => {
+            let rules: Vec<_> = registry::rules().into_iter().map(|(_, rule)| rule).collect();
+            print_exactly(&store::to_json(&sarif::log(findings, &rules))?)
+        }
+        Format::Markdown => print_exactly(&markdown::summary(findings)),
+        Format::Github => print_exactly(&annotations::commands(findings)),
     }
 }
 

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use apex_core::model::Severity;
 use apex_core::time;
 use jiff::Timestamp;
 
 use super::output::{self, Format};
+use crate::baseline::{Baseline, read_findings};
 use crate::scan::{self, Progress, registry};
 use crate::settings::{Layer, Logs, Settings};
 use crate::store::team::{self, Shelf};
@@ -45,25 +47,53 @@ pub struct Arguments {
     /// Make no network request
     #[arg(long)]
     offline: bool,
+    /// Neither read nor write the cache of GitHub's replies
+    #[arg(long)]
+    no_cache: bool,
+    /// Mark what is new since this earlier scan: its findings.json, or its output folder
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Exit with 1 on a finding of this impact level or above; with a baseline, only on a new one
+    #[arg(long, value_name = "LEVEL", value_parser = super::gate::level())]
+    fail_on: Option<Severity>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { path, out, only, skip, since, now, logs, contributor, include, offline, format } = arguments;
+    let Arguments {
+        path,
+        out,
+        only,
+        skip,
+        since,
+        now,
+        logs,
+        contributor,
+        include,
+        offline,
+        no_cache,
+        baseline,
+        fail_on,
+        format,
+    } = arguments;
     let location = super::locate(&path)?;
     let logs = Logs { paths: (!logs.is_empty()).then_some(logs), contributor, quotes: None };
     let flags = Layer { out, only, skip, since, logs, offline: offline.then_some(true), ..Layer::default() };
-    let settings = Settings::resolve(flags, &location)?;
+    let mut settings = Settings::resolve(flags, &location)?;
+    settings.cache.take_if(|_| no_cache);
+    // Before anything is written, since it may be the file that this scan replaces.
+    let baseline = baseline.as_deref().map(read_findings).transpose().context("the baseline cannot be used")?;
     settings.warnings.iter().for_each(|warning| output::warn(warning));
     let now = now.unwrap_or_else(|| time::instant(Timestamp::now().as_second()));
 
     let folder = output::lock(&settings.out_folder(&location), settings.out.is_none())?;
     let mut shelf = Shelf::read(folder.path(), &location.name());
     include.iter().try_for_each(|given| shelf.include(given, &location.name()))?;
-    let (record, reports) =
+    let (mut record, reports) =
         scan::run(&registry::configured(&settings), location, &settings, &mut shelf, now, &Progress::new(true))?;
+    record.baseline = baseline.as_ref().map(Baseline::from);
     shelf.warnings.iter().for_each(|warning| output::warn(warning));
     let mut files = Vec::from_iter(shelf.included);
     files.push((store::SCAN.to_owned(), store::to_json(&record)?));
@@ -73,6 +103,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut outdated: Vec<String> =
         registry::names().iter().map(|name| format!("{}/{name}.json", store::REPORTS)).collect();
     outdated.extend(team::files_in(folder.path(), team::COPIES));
-    output::deliver(&folder, &merge::merge(&record, &reports), files, &outdated, format)?;
-    Ok(ExitCode::SUCCESS)
+    let findings = merge::merge(&record, &reports);
+    output::deliver(&folder, &findings, files, &outdated, format)?;
+    Ok(super::gate::conclude(&findings, fail_on))
 }

@@ -67,6 +67,7 @@ fn finding(group: &str, insights: &[Insight], echoes: &[String]) -> Option<Findi
         confidence: lead.confidence,
         action: SizedAction { action, effort_size },
         edits: sorted(insights.iter().flat_map(|insight| insight.edits.iter().cloned())),
+        baseline_state: None,
     })
 }
 

@@ -50,6 +50,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
         contributor: stored.report.metadata.contributor.clone(),
         tools: stored.report.metadata.tools.clone(),
         findings_contributed: gathered.iter().filter(|(_, from)| from.contains(stored.file.as_str())).count(),
+        covered: stored.report.analysis.scope.covered.clone(),
     });
     let metadata = Metadata {
         scan: record.scan.clone(),
@@ -64,7 +65,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
         .collect();
 
     let overall_score = verdict::overall(&findings);
-    Findings {
+    let mut findings = Findings {
         schema_version: SCHEMA_VERSION,
         context_inventory: analyses().find_map(|analysis| analysis.context_inventory.clone()),
         executive_summary: verdict::executive_summary(&metadata, overall_score.level, &findings),
@@ -74,7 +75,10 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
         overall_score,
         findings,
         hotspots,
-    }
+        baseline: None,
+    };
+    record.baseline.iter().for_each(|baseline| baseline.mark(&mut findings));
+    findings
 }
 
 fn members(stored: &StoredReport) -> impl Iterator<Item = Member<'_>> {

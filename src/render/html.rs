@@ -13,7 +13,7 @@ use serde_json::Map;
 use super::{prompt, visible};
 use crate::findings::Findings;
 
-const STYLE: &str = include_str!("../../templates/report.css");
+pub(super) const STYLE: &str = include_str!("../../templates/report.css");
 const SCRIPT: &str = include_str!("../../templates/report.js");
 const TEMPLATES: [(&str, &str); 3] = [
     ("report.html", include_str!("../../templates/report.html")),
@@ -33,26 +33,16 @@ struct Folder<'a> {
 }
 
 pub fn page(findings: &Findings) -> Result<String> {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Chainable);
-    environment.add_filter("prose", prose);
-    environment.add_filter("thousands", |number: Value| {
-        u64::try_from(number).map_or_else(|_| "unavailable".to_owned(), words::thousands)
-    });
+    let mut environment = environment();
     for (name, source) in TEMPLATES {
         environment.add_template(name, source)?;
     }
-    let labels: Map<String, serde_json::Value> =
-        (Subcategory::ALL.iter().map(|code| (slug(code), code.label().into())))
-            .chain(Agent::ALL.iter().map(|agent| (slug(agent), agent.label().into())))
-            .chain(apex_core::model::Source::ALL.iter().map(|source| (slug(source), source.label().into())))
-            .collect();
     let page = environment.get_template("report.html")?.render(context! {
         doc => Value::from(Serde(findings)),
         start_here => Value::from(Serde(findings.start_here(START_HERE))),
         prompts => Value::from(Serde(findings.findings.iter().map(prompt::task).collect::<Vec<_>>())),
         tree => Value::from(Serde(tree(findings))),
-        labels => Value::from(Serde(labels)),
+        labels => labels(),
         permalinks => permalinks(findings),
         style => Value::from_safe_string(STYLE.to_owned()),
         script => Value::from_safe_string(SCRIPT.to_owned()),
@@ -61,8 +51,28 @@ pub fn page(findings: &Findings) -> Result<String> {
     Ok(visible(&page).into_owned())
 }
 
+pub(super) fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Chainable);
+    environment.add_filter("prose", prose);
+    environment.add_filter("thousands", |number: Value| {
+        u64::try_from(number).map_or_else(|_| "unavailable".to_owned(), words::thousands)
+    });
+    environment
+}
+
+/// The words for each code in the findings.
+pub(super) fn labels() -> Value {
+    let labels: Map<String, serde_json::Value> =
+        (Subcategory::ALL.iter().map(|code| (slug(code), code.label().into())))
+            .chain(Agent::ALL.iter().map(|agent| (slug(agent), agent.label().into())))
+            .chain(apex_core::model::Source::ALL.iter().map(|source| (slug(source), source.label().into())))
+            .collect();
+    Value::from(Serde(labels))
+}
+
 /// A content security policy's name for exactly this inline text.
-fn allow(inline: &str) -> String {
+pub(super) fn allow(inline: &str) -> String {
     format!("'sha256-{}'", base64::engine::general_purpose::STANDARD.encode(digest::sha256(visible(inline).as_bytes())))
 }
 

@@ -1,9 +1,15 @@
 //! Shows findings to people. Renderers read only the findings, and keep repository text as text.
 
+pub mod annotations;
 pub mod detail;
+pub mod diff;
 pub mod html;
+pub mod markdown;
+mod markup;
 pub mod prompt;
+pub mod rollup;
 pub mod rules;
+pub mod sarif;
 pub mod terminal;
 
 use std::borrow::Cow;

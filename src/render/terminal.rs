@@ -5,6 +5,7 @@ use apex_core::model::{Reason, Severity, slug};
 use apex_core::words::{self, count};
 
 use super::one_line;
+use crate::baseline::State;
 use crate::findings::{Finding, Findings, Level};
 
 const SHOWN_FINDINGS: usize = 5;
@@ -30,14 +31,17 @@ pub struct Whereabouts {
 
 pub fn summary(findings: &Findings, at: &Whereabouts, width: usize) -> String {
     let fit = |text: &str, used: usize| words::clip(&one_line(text), width.saturating_sub(used + 1).max(20));
-    let mut lines = vec![headline(findings), String::new()];
+    let mut lines = vec![headline(findings)];
+    lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
+    lines.push(String::new());
     let top = findings.start_here(SHOWN_FINDINGS);
     for finding in &top {
         let (style, level) = (severity_style(finding.impact.level), slug(finding.impact.level));
+        let mark = if finding.baseline_state == Some(State::New) { "New: " } else { "" };
         lines.push(format!(
             "{} {style}{level:8}{style:#} {BOLD}{}{BOLD:#}",
             one_line(&finding.id),
-            fit(&finding.title, 15)
+            fit(&format!("{mark}{}", finding.title), 15)
         ));
         lines.push(format!("{:15}{DIM}{}{DIM:#}", "", fit(finding.location(), 15)));
         lines.push(format!("{:15}→ {}", "", fit(&finding.action.action.title, 17)));
@@ -91,7 +95,7 @@ fn gaps(findings: &Findings) -> Vec<String> {
     let mut all: Vec<_> = findings.metadata.data_sources_unavailable.iter().collect();
     all.sort_by_key(|gap| gap.reason == Reason::NotRun);
     for gap in all {
-        let state = if findings.was_read(gap.source) { "Partly read" } else { "Not read" };
+        let state = findings.state_of(gap.source);
         match groups.iter_mut().find(|(own, detail, _)| *own == state && *detail == gap.detail) {
             Some((.., sources)) => sources.push(gap.source.label()),
             None => groups.push((state, &gap.detail, vec![gap.source.label()])),

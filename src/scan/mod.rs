@@ -74,7 +74,10 @@ pub fn run(
     reports.iter_mut().for_each(|stored| stored.report.metadata.scan_id.clone_from(&identity.scan_id));
     team::enrol(&identity.scan_id, &reports, &mut adopted);
     reports.extend(adopted);
-    Ok((ScanRecord { schema_version: SCHEMA_VERSION, scan: identity, unavailable, logs_left_out }, reports))
+    Ok((
+        ScanRecord { schema_version: SCHEMA_VERSION, scan: identity, unavailable, logs_left_out, baseline: None },
+        reports,
+    ))
 }
 
 /// The report still lacks its scan id, which is a hash of them all.

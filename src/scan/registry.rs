@@ -5,7 +5,7 @@ use apex_core::rule::RuleInfo;
 
 use crate::settings::Settings;
 
-/// For listing them: with these settings none reads anything outside a repository.
+/// For listing them: they are not set up to be run.
 pub fn analyzers() -> Vec<Box<dyn Analyzer>> {
     configured(&Settings::default())
 }
@@ -14,6 +14,7 @@ pub fn configured(settings: &Settings) -> Vec<Box<dyn Analyzer>> {
     vec![
         Box::new(apex_source_code::SourceCode),
         Box::new(apex_git_history::GitHistory),
+        Box::new(apex_github_data::GithubData { window: settings.since.clone(), cache: settings.cache.clone() }),
         Box::new(apex_agent_logs::AgentLogs(settings.logs.clone())),
         Box::new(apex_agent_context::AgentContext),
         Box::new(apex_context_inventory::ContextInventory),

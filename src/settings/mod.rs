@@ -26,6 +26,8 @@ pub struct Settings {
     pub analyzers: Vec<&'static str>,
     pub since: Window,
     pub offline: bool,
+    /// Where replies are kept between scans. It is the user's own, so that no repository can bring one along.
+    pub cache: Option<PathBuf>,
     pub exclude: GlobSet,
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
@@ -53,6 +55,7 @@ impl Settings {
             logs: logs::resolve(&layers, &since)?,
             since,
             offline: layers.iter().find_map(|layer| layer.offline).unwrap_or(false),
+            cache: cache_folder(),
             exclude: GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?,
             rules: layers.iter().rev().flat_map(|layer| layer.rules.clone()).collect(),
             accept: layers.iter().flat_map(|layer| layer.accept.clone()).collect(),
@@ -96,8 +99,17 @@ fn repository_layer(location: &Location, warnings: &mut Vec<String>) -> Result<L
     Ok(layer)
 }
 
+fn folder(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let base =
+        folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache"))).or_else(|| folder("LOCALAPPDATA"));
+    base.map(|base| base.join("apex"))
+}
+
 fn user_layer() -> Result<Layer> {
-    let folder = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let usual =
         folder("XDG_CONFIG_HOME").or_else(|| Some(folder("HOME")?.join(".config"))).or_else(|| folder("APPDATA"));
     let usual = usual.map(|base| base.join("apex").join(FILE_NAME)).filter(|file| file.exists());

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use publish::Folder;
 
+use crate::baseline::Baseline;
 use crate::findings::{Findings, ScanIdentity, SourceGap};
 
 pub const FINDINGS: &str = "findings.json";
@@ -33,6 +34,9 @@ pub struct ScanRecord {
     /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs_left_out: Vec<String>,
+    /// What the findings are compared with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,8 +63,9 @@ impl std::fmt::Display for TooNew {
 
 impl std::error::Error for TooNew {}
 
+/// A CI runner obeys `##[` anywhere in what is printed, so that is written with an escape.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value)? + "\n")
+    Ok(serde_json::to_string_pretty(value)?.replace("##[", r"##\u005b") + "\n")
 }
 
 pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
@@ -136,6 +141,7 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
             folder: String::new(),
         },
         unavailable: Vec::new(),
+        baseline: None,
         logs_left_out: Vec::new(),
     });
     let mut record: ScanRecord =

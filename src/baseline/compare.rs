@@ -1,0 +1,93 @@
+//! Pairs each key of a scan with one of the baseline's.
+//!
+//! One key can stand in two findings, such as a dead path in two guides, so keys are paired one to one: first
+//! within a finding, then across findings. A third guide is thus new, and a guide that was renamed is not.
+
+use apex_core::model::{Reason, Source};
+use apex_core::path;
+
+use super::{Baseline, Comparison, Difference, Entry, State};
+use crate::findings::Findings;
+
+impl Baseline {
+    /// Gives each finding its state, and the findings their comparison.
+    pub fn mark(&self, findings: &mut Findings) {
+        // Both sides lose each key that finds its partner.
+        let mut old = self.findings.clone();
+        let mut new: Vec<Vec<String>> = findings.findings.iter().map(|finding| finding.keys.clone()).collect();
+        let mut partners: Vec<Option<usize>> = vec![None; new.len()];
+        for is_strict in [true, false] {
+            for ((finding, keys), partner) in findings.findings.iter().zip(&mut new).zip(&mut partners) {
+                keys.retain(|key| {
+                    let at = take(&mut old, key, is_strict.then_some(&finding.fingerprint));
+                    *partner = partner.or(at);
+                    at.is_none()
+                });
+            }
+        }
+        let mut accepted: Vec<Entry> = Vec::new();
+        for acceptance in &findings.accepted {
+            let Some(at) = take(&mut old, &acceptance.key, None) else { continue };
+            let (title, location) = (acceptance.title.clone(), acceptance.location.clone());
+            accepted.push(Entry { keys: vec![acceptance.key.clone()], title, location, ..old[at].clone() });
+        }
+        let mut unchecked = Vec::new();
+        for entry in old.iter_mut().filter(|entry| !entry.keys.is_empty() && !self.was_checked(entry, findings)) {
+            unchecked.push(entry.clone());
+            entry.keys.clear();
+        }
+
+        let (against, fixed) = (self.scan.clone(), Vec::new());
+        let mut comparison =
+            Comparison { against, new: Vec::new(), changed: Vec::new(), unchanged: 0, fixed, accepted, unchecked };
+        for ((finding, new_keys), partner) in findings.findings.iter_mut().zip(new).zip(partners) {
+            let previous_level = partner.map(|at| old[at].level).filter(|level| *level != finding.impact.level);
+            // A finding all of whose keys were replaced is a new one, and its forerunner is fixed.
+            let fixed_keys = partner.map(|at| std::mem::take(&mut old[at].keys)).unwrap_or_default();
+            let difference = Difference {
+                id: finding.id.clone(),
+                entry: Entry::from(&*finding),
+                new_keys,
+                fixed_keys,
+                previous_level,
+            };
+            finding.baseline_state = Some(if !difference.new_keys.is_empty() {
+                comparison.new.push(difference);
+                State::New
+            } else if !difference.fixed_keys.is_empty() || previous_level.is_some() {
+                comparison.changed.push(difference);
+                State::Changed
+            } else {
+                comparison.unchanged += 1;
+                State::Unchanged
+            });
+        }
+        comparison.fixed = old.into_iter().filter(|entry| !entry.keys.is_empty()).collect();
+        findings.baseline = Some(comparison);
+    }
+
+    /// Whether this scan would have seen `entry`, had it still been there.
+    fn was_checked(&self, entry: &Entry, findings: &Findings) -> bool {
+        let metadata = &findings.metadata;
+        let is_read = |source: &Source| {
+            let mut gaps = metadata.data_sources_unavailable.iter().filter(|gap| gap.source == *source);
+            let mut reports = self.reports.iter().filter(|(own, _)| own == source);
+            findings.was_read(*source)
+                // A large repository is always sampled, and old logs are always gone.
+                && gaps.all(|gap| matches!(gap.reason, Reason::RequestBudget | Reason::Expired))
+                && reports.all(|(_, file)| metadata.data_sources_used.iter().any(|used| used.report_file == *file))
+        };
+        let folder = &metadata.scan.folder;
+        let is_in_scope = path::is_within(&self.scan.folder, folder) || path::is_within(&entry.location, folder);
+        is_in_scope && entry.data_sources.iter().all(is_read)
+    }
+}
+
+/// Removes `key` from the first entry that has it, and says which that was.
+fn take(entries: &mut [Entry], key: &String, fingerprint: Option<&String>) -> Option<usize> {
+    let fits =
+        |entry: &Entry| fingerprint.is_none_or(|wanted| entry.fingerprint == *wanted) && entry.keys.contains(key);
+    let at = entries.iter().position(fits)?;
+    entries[at].keys.retain(|own| own != key);
+    Some(at)
+}

@@ -1,0 +1,26 @@
+//! `--fail-on`, for the commands that have it.
+
+use std::process::ExitCode;
+
+use apex_core::model::Severity;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::output;
+use crate::baseline::gate;
+use crate::findings::Findings;
+
+pub fn level() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(["low", "medium", "high", "critical"]).try_map(|name| serde_json::from_value(name.into()))
+}
+
+pub fn conclude(findings: &Findings, threshold: Option<Severity>) -> ExitCode {
+    if let Some(warning) =
+        findings.baseline.as_ref().and_then(|comparison| comparison.mismatch(&findings.metadata.scan))
+    {
+        output::warn(&warning);
+    }
+    threshold.and_then(|threshold| gate::objection(findings, threshold)).map_or(ExitCode::SUCCESS, |objection| {
+        output::note(&format!("failed: {objection}"));
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,44 @@
+//! What `apex diff` prints.
+
+use apex_core::model::slug;
+use apex_core::words::code_list;
+
+use super::one_line;
+use super::terminal::{BOLD, DIM, severity_style};
+use crate::baseline::{Comparison, Difference, Entry};
+
+const NAMED_KEYS: usize = 5;
+
+pub fn text(comparison: &Comparison) -> String {
+    let mut lines = vec![format!("{BOLD}{}{BOLD:#}", comparison.tally())];
+    for (heading, differences) in [("New", &comparison.new), ("Changed", &comparison.changed)] {
+        lines.extend((!differences.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));
+        lines.extend(differences.iter().flat_map(difference));
+    }
+    for (heading, entries) in [
+        ("Fixed", &comparison.fixed),
+        ("Accepted", &comparison.accepted),
+        ("Not checked, as their source was not read in full", &comparison.unchecked),
+    ] {
+        lines.extend((!entries.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));
+        lines.extend(entries.iter().map(|entry| headline("", entry)));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn headline(id: &str, entry: &Entry) -> String {
+    let style = severity_style(entry.level);
+    format!("{:5} {style}{:8}{style:#} {}", one_line(id), slug(entry.level), one_line(&entry.title))
+}
+
+fn difference(difference: &Difference) -> Vec<String> {
+    let Difference { id, entry, new_keys, fixed_keys, previous_level } = difference;
+    let mut notes = vec![entry.location.clone()];
+    if !new_keys.is_empty() && new_keys.len() < entry.keys.len() {
+        notes.push(format!("new: {}", code_list(new_keys, NAMED_KEYS)));
+    }
+    notes.extend((!fixed_keys.is_empty()).then(|| format!("fixed: {}", code_list(fixed_keys, NAMED_KEYS))));
+    notes.extend(previous_level.map(|level| format!("was {}", slug(level))));
+    let notes = notes.iter().map(|note| format!("{:15}{DIM}{}{DIM:#}", "", one_line(note)));
+    std::iter::once(headline(id, entry)).chain(notes).collect()
+}

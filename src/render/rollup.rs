@@ -1,0 +1,90 @@
+//! A rollup as a page, as terminal text and as Markdown.
+
+use anyhow::Result;
+use apex_core::model::slug;
+use apex_core::words::{self, count};
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::markup::{code, prose};
+use super::terminal::{BOLD, severity_style};
+use super::{html, one_line, visible};
+use crate::rollup::{Repository, Rollup, Shared};
+
+/// The page has them all.
+const MOST_REPOSITORIES: usize = 100;
+const MOST_SHARED: usize = 10;
+const NAMED_REPOSITORIES: usize = 4;
+
+pub fn page(rollup: &Rollup) -> Result<String> {
+    let mut environment = html::environment();
+    environment.add_template("rollup.html", include_str!("../../templates/rollup.html"))?;
+    let page = environment.get_template("rollup.html")?.render(context! {
+        doc => Value::from(Serde(rollup)),
+        headline => headline(rollup),
+        labels => html::labels(),
+        style => Value::from_safe_string(html::STYLE.to_owned()),
+        policy => format!("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {}", html::allow(html::STYLE)),
+    })?;
+    Ok(visible(&page).into_owned())
+}
+
+pub fn text(rollup: &Rollup, page: &str) -> String {
+    let mut lines = vec![format!("{BOLD}{}{BOLD:#}\n", headline(rollup))];
+    for repository in rollup.repositories.iter().take(MOST_REPOSITORIES) {
+        lines.push(format!("{:12} {}: {}", level(repository), one_line(&repository.name), counts(repository)));
+    }
+    lines.extend((!rollup.shared.is_empty()).then(|| format!("\n{BOLD}Shared problems{BOLD:#}")));
+    for problem in rollup.shared.iter().take(MOST_SHARED) {
+        let style = severity_style(problem.level);
+        lines.push(format!(
+            "{style}{:12}{style:#} {}",
+            slug(problem.level),
+            one_line(&format!("{} in {}", problem.rule, names(problem)))
+        ));
+    }
+    lines.push(format!("\nReport: {}\n", one_line(page)));
+    lines.join("\n")
+}
+
+pub fn markdown(rollup: &Rollup) -> String {
+    let mut lines = vec![format!("## apex: {}\n", headline(rollup))];
+    for repository in rollup.repositories.iter().take(MOST_REPOSITORIES) {
+        lines.push(format!("- {} is **{}**: {}", code(&repository.name), level(repository), counts(repository)));
+    }
+    lines.extend((!rollup.shared.is_empty()).then(|| "\n### Shared problems\n".to_owned()));
+    for problem in rollup.shared.iter().take(MOST_SHARED) {
+        lines.push(format!(
+            "- {} in {}",
+            code(&problem.rule),
+            prose(&format!("{}: {}", names(problem), problem.summary))
+        ));
+    }
+    lines.extend((!rollup.unreadable.is_empty()).then(|| "\n### Not read\n".to_owned()));
+    lines.extend(rollup.unreadable.iter().take(MOST_REPOSITORIES).map(|problem| format!("- {}", prose(problem))));
+    lines.join("\n") + "\n"
+}
+
+fn headline(rollup: &Rollup) -> String {
+    let repositories = match rollup.repositories.len() {
+        1 => "1 repository".to_owned(),
+        many => format!("{many} repositories"),
+    };
+    format!("{repositories}, {}", count(rollup.shared.len(), "shared problem"))
+}
+
+fn level(repository: &Repository) -> String {
+    repository.level.map_or("unavailable".to_owned(), slug)
+}
+
+fn counts(repository: &Repository) -> String {
+    match repository.by_severity.critical + repository.by_severity.high {
+        _ if repository.level.is_none() => "nothing could be read".to_owned(),
+        0 => count(repository.total_findings, "finding"),
+        severe => format!("{}, {severe} high or critical", count(repository.total_findings, "finding")),
+    }
+}
+
+fn names(problem: &Shared) -> String {
+    words::list(problem.repositories.iter().map(|occurrence| &occurrence.name), NAMED_REPOSITORIES)
+}
