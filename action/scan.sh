@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Scans, compares, and writes the job summary, the SARIF file and the outputs.
+# shellcheck source=action/common.sh
+source "$GITHUB_ACTION_PATH/action/common.sh"
+
+scan=$WORK/scan
+out=$WORK/out
+baseline=$WORK/baseline.json
+export XDG_CACHE_HOME=$WORK/cache
+
+# The agent logs and settings in a self-hosted runner's home folder are nobody's contribution.
+apex() { HOME=$WORK/home "$BIN/apex" "$@"; }
+
+in_checkout() { git -C "$INPUT_PATH" -c core.hooksPath=/dev/null "$@"; }
+
+# Both scans of a change get one clock.
+flags=(--now "$(date -u +%Y-%m-%dT%H:%M:%SZ)")
+[[ -z $INPUT_SINCE ]] || flags+=("--since=$INPUT_SINCE")
+while read -r path; do
+  [[ -z $path ]] || flags+=("--include=$path")
+done <<<"${INPUT_INCLUDE//$'\r'/}"
+
+# A change is compared with what it would be merged into, so it answers for nothing but itself.
+scan_base() {
+  local base twin
+  if [[ $(in_checkout rev-parse HEAD) == "$GITHUB_SHA" ]] && in_checkout rev-parse --quiet --verify 'HEAD^2' >/dev/null; then
+    base=$(in_checkout rev-parse 'HEAD^1')
+  else
+    base=$(in_checkout merge-base HEAD "$(jq -r '.pull_request.base.sha // .merge_group.base_sha' "$GITHUB_EVENT_PATH")") ||
+      fail "The base of this change is not in the checkout. Give actions/checkout fetch-depth: 0."
+  fi
+  # The window of history ends at HEAD's date, so the base gets the same date.
+  twin=$(GIT_COMMITTER_DATE=$(in_checkout log -1 --format=%cI) in_checkout -c user.name=apex -c user.email=apex@invalid \
+    commit-tree --no-gpg-sign -p "$base" -m Base "$base^{tree}")
+  in_checkout worktree add --quiet --detach "$WORK/base" "$twin"
+  trap 'in_checkout worktree remove --force "$WORK/base"' EXIT
+  if apex scan "${flags[@]}" --out "$WORK/base-out" --format json \
+    "$WORK/base/$(in_checkout rev-parse --show-prefix)" >"$WORK/base.json"; then
+    mv "$WORK/base.json" "$baseline"
+  else
+    warn "The base of this change could not be scanned, so every finding counts as new."
+  fi
+}
+
+if [[ $(in_checkout rev-parse --is-shallow-repository 2>/dev/null) == true ]]; then
+  warn "The checkout is shallow, so most history is missing. Give actions/checkout fetch-depth: 0."
+fi
+if [[ $MODE == change ]]; then
+  # What reviewers and CI said elsewhere is not this change's doing.
+  flags+=(--offline)
+  scan_base
+elif [[ -f $baseline ]] && ! apex diff "$baseline" "$baseline" >/dev/null; then
+  warn "The previous run's report is not one that this apex can read, so nothing is compared."
+  rm "$baseline"
+fi
+[[ ! -f $baseline ]] || flags+=(--baseline "$baseline")
+[[ -z $INPUT_FAIL_ON ]] || flags+=(--fail-on "$INPUT_FAIL_ON")
+
+status=0
+apex scan "${flags[@]}" --out "$scan" --format github -- "$INPUT_PATH" || status=$?
+((status <= 1)) || fail "The scan could not run. The reason is in the log above."
+((status == 0)) || output failed true
+
+# The analyzers' own reports are not uploaded: those of agent logs hold more than the findings cite.
+mkdir -p "$out"
+cp "$scan/findings.json" "$scan/report.html" "$out"
+apex merge "$scan" --format sarif >"$out/apex.sarif"
+apex merge "$scan" --format markdown >"$out/summary.md"
+cat "$out/summary.md" >>"$GITHUB_STEP_SUMMARY"
+
+output report "$out/report.html"
+jq -r '
+  "level=\(.overall_score.level)",
+  "findings=\(.summary.total_findings)",
+  (.summary.by_severity | to_entries[] | "\(.key)=\(.value)"),
+  (.baseline // empty | "new=\(.new | length)", "fixed=\(.fixed | length)")' "$out/findings.json" >>"$GITHUB_OUTPUT"
