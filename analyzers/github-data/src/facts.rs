@@ -36,7 +36,7 @@ impl<'a> Facts<'a> {
         let changes = Changes::new(&data.pulls.records, &data.default_branch);
         let runs = &data.runs.records;
         let last_read = runs.iter().rposition(|run| data.jobs.contains_key(&run.id)).map_or(0, |at| at + 1);
-        let end = last_read + runs[last_read..].iter().take_while(|run| !changes.needs_jobs(run)).count();
+        let end = if runs[last_read..].iter().any(|run| changes.needs_jobs(run)) { last_read } else { runs.len() };
         Ok(Self {
             data,
             files: &repo.files,
