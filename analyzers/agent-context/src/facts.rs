@@ -25,7 +25,10 @@ impl<'a> Facts<'a> {
     pub fn collect(repo: &'a Repo) -> Availability<Self> {
         let (files, context, commands, history) = (&repo.files, repo.context()?, repo.commands()?, repo.history().ok());
         let is_for_agents = |file: &&ContextFile| {
-            !file.loads.is_empty() || regex!(r"^\.(claude|agents|cursor|codex|gemini|ai)/").is_match(&file.path)
+            let is_record =
+                regex!(r"(?i)(sources|lessons|post-?mortem|/plans?/|/archive|decisions)[^/]*").is_match(&file.path);
+            !file.loads.is_empty()
+                || !is_record && regex!(r"^\.(claude|agents|cursor|codex|gemini|ai)/").is_match(&file.path)
         };
         let (written_for_agents, linked): (Vec<&ContextFile>, Vec<&ContextFile>) =
             context.reachable().partition(is_for_agents);

@@ -83,13 +83,15 @@ pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
     (hits as f64 - expected) / (trials as f64 * rate * (1.0 - rate)).sqrt()
 }
 
-/// One pull request may hold many commits, so a pattern must recur on separate days or in separate hands.
-pub fn occasions(commits: &[&Commit]) -> usize {
-    commits.iter().map(|commit| (commit.time / DAY, commit.author)).collect::<BTreeSet<_>>().len()
-}
-
 /// Version bumps touch the same files every time, and a script does them.
 pub fn is_release(commit: &Commit) -> bool {
     apex_core::regex!(r"(?i)\b(release|bump|prepare v?[0-9]|version packages|deps)\b|^v?[0-9]+\.[0-9]+")
         .is_match(&commit.subject)
+}
+
+/// Whether `commits` are spread over `weeks` separate weeks, and so are no single episode. A short history needs fewer.
+pub fn recur(commits: &[&Commit], weeks: usize, all: &[&Commit]) -> bool {
+    let spread =
+        |commits: &[&Commit]| commits.iter().map(|commit| commit.time / (7 * DAY)).collect::<BTreeSet<_>>().len();
+    spread(commits) >= weeks.min(spread(all) / 6)
 }

@@ -1,7 +1,7 @@
 //! Whether a reader of one file would be led to the other.
 
 use apex_core::source::{DefinitionKind, SourceFile};
-use apex_core::{path, text};
+use apex_core::{path, regex, text};
 
 use crate::facts::Facts;
 
@@ -12,10 +12,25 @@ const GENERIC_STEMS: [&str; 10] =
 const SHORTEST_NAME: usize = 5;
 
 pub fn are_linked(facts: &Facts, a: &str, b: &str) -> bool {
-    share_a_name(a, b)
-        || refers_to(facts, a, b)
-        || refers_to(facts, b, a)
-        || facts.context.relates(label(facts, a), label(facts, b))
+    share_a_name(a, b) || refers_to(facts, a, b) || refers_to(facts, b, a) || is_stated(facts, a, b)
+}
+
+/// A guide may name the two files, or their two folders, or ask that all the files in one folder be kept alike.
+fn is_stated(facts: &Facts, a: &str, b: &str) -> bool {
+    let folders = [a, b].map(|file| format!("{}/", path::name(path::parent(file))));
+    let asks_for_parity = regex!(
+        r"(?i)\b(consistent(ly)?|parity|in sync|mirror)\b.{0,60}\b(all|every|across|other)\b|\b(all|every|across)\b.{0,60}\b(consistent(ly)?|parity|in sync)\b"
+    );
+    let shared = path::common_folder([a, b]);
+    facts.context.relates(label(facts, a), label(facts, b))
+        || folders[0] != folders[1]
+            && folders.iter().all(|folder| folder.len() > 1)
+            && facts.context.relates(&folders[0], &folders[1])
+        || !shared.is_empty()
+            && facts
+                .context
+                .instructions()
+                .any(|guide| guide.folder() == shared && asks_for_parity.is_match(guide.text()))
 }
 
 /// How a guide would name the file.

@@ -15,11 +15,12 @@ use crate::usage::{self, Api};
 
 /// Structure is judged in this many of the hottest files, and cold code stays quiet.
 const HOT_FILES: usize = 20;
-/// The core is this many of the most imported functions and types, each with at least `FEWEST_IMPORTERS`.
+/// The core is this many of the most imported functions, each with at least `FEWEST_IMPORTERS`.
 const CORE_APIS: usize = 8;
 const FEWEST_IMPORTERS: usize = 10;
 /// Fewer functions than this are a script or two, which need no checks around them.
 const FEWEST_FUNCTIONS: usize = 10;
+const BUSY_COMMITS: usize = 100;
 
 pub struct Facts<'a> {
     pub files: &'a Files,
@@ -60,8 +61,13 @@ impl<'a> Facts<'a> {
         self.files.scanned_folder().is_empty() && functions.count() >= FEWEST_FUNCTIONS
     }
 
+    /// Whether the window holds enough work for a lack of it in one place to mean something.
+    pub fn is_busy(&self) -> bool {
+        self.history.is_some_and(|history| history.work().count() >= BUSY_COMMITS)
+    }
+
     pub fn core_apis(&self) -> impl Iterator<Item = &Api<'a>> {
-        let callable = self.apis.iter().filter(|api| api.definition.kind != DefinitionKind::Value);
+        let callable = self.apis.iter().filter(|api| api.definition.kind == DefinitionKind::Function);
         callable.take(CORE_APIS).filter(|api| api.importers.len() >= FEWEST_IMPORTERS)
     }
 

@@ -25,10 +25,9 @@ const HOOK_MANAGERS: [(&str, &str); 6] = [
 /// The gates that every change meets, and that can be run outside CI.
 pub fn local_gates<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Gate> {
     let commands = facts.commands;
-    commands
-        .gates
-        .iter()
-        .filter(|gate| gate.is_portable() && gate.folder.is_empty() && !commands.jobs[gate.job].is_conditional)
+    commands.gates.iter().filter(|gate| {
+        gate.is_portable() && !gate.is_narrow && gate.folder.is_empty() && !commands.jobs[gate.job].is_conditional
+    })
 }
 
 pub fn check(facts: &Facts) -> Vec<Insight> {

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use apex_core::context::Trigger;
+use apex_core::context::{Agent, Trigger};
 use apex_core::markdown::Block;
 use apex_core::references::Guide;
 use apex_core::rule::prelude::*;
@@ -13,7 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     subcategory: Subcategory::ContextOverload,
     summary: "Much of a large always-loaded guide serves only occasional tasks, or one quiet folder.",
     why: "Every session pays for those tokens, and most never use them.",
-    example: "Every session loads 14,000 tokens of `AGENTS.md`, and 6,100 could load on demand",
+    example: "Every Claude Code session loads 14,000 tokens of `AGENTS.md`, and 6,100 could load on demand",
 };
 
 /// Length alone does no harm that studies could measure, so only a guide several times the usual size counts.
@@ -54,6 +54,12 @@ fn reason(facts: &Facts, guide: &Guide, heading: &Block, section: &Range<usize>)
 }
 
 fn insight(facts: &Facts, guide: &Guide) -> Option<Insight> {
+    // Codex stops at its own limit, which is a finding of another rule.
+    let reads_it_all = |agent: &&Agent| {
+        guide.file.trigger_for(**agent) == Some(Trigger::Always)
+            && (**agent != Agent::Codex || guide.file.text().len() as u64 <= facts.context.codex_budget)
+    };
+    let agent = facts.context.agents_in_use.iter().find(reads_it_all)?.label();
     let document = &guide.file.document;
     let mut movable: Vec<(Range<usize>, u64, Evidence)> = Vec::new();
     for (heading, section) in [2, 3].into_iter().flat_map(|level| document.sections(level)) {
@@ -73,7 +79,7 @@ fn insight(facts: &Facts, guide: &Guide) -> Option<Insight> {
             "overload",
             &guide.file.path,
             format!(
-                "Every session loads {} tokens of {name}, and {} could load on demand",
+                "Every {agent} session loads {} tokens of {name}, and {} could load on demand",
                 about(total),
                 about(saving)
             ),

@@ -24,8 +24,8 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
     let (line, successor, detail) = (dead.line(), dead.successor(), dead.proof());
     let (name, guide_name) = (code(&wanted.name), code(guide.name()));
     let action = match successor {
-        Some(new) => format!("Change {name} to {} on line {line}", code(new)),
-        None => format!("Give a command that exists on line {line} of {guide_name}"),
+        Some(new) => format!("Change {name} to {}", code(new)),
+        None => format!("Replace {name} with a command that exists, or delete the line"),
     };
     let closest = manifest
         .and_then(|manifest| closest(manifest, &wanted.name))
@@ -35,6 +35,7 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
     let edit = lead.zip(successor).and_then(|(lead, new)| {
         editing::replace(facts.files, guide.file, line, &format!("{lead} {}", wanted.name), &format!("{lead} {new}"))
     });
+    let scope = guide.scope_name();
     INFO.insight(
         "command",
         &wanted.name,
@@ -44,10 +45,10 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
         ),
     )
     .gather(
-        guide.original,
-        format!("{guide_name} gives {{count}} commands that do not exist"),
+        guide.scope(),
+        format!("{scope} gives {{count}} commands that do not exist"),
         "The repository does not declare {subjects}.",
-        format!("Correct or delete the {{count}} commands in {guide_name}"),
+        "Correct or delete {subjects}",
     )
     .describe(format!("{detail}."))
     .cite(guide.file.quote(line, &wanted.name, detail))

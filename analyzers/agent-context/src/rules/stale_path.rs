@@ -50,16 +50,20 @@ fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) ->
         _ => ("names", "which no longer exists".to_owned()),
     };
     let action = match &actual {
-        Some(actual) => format!("Change {named} to {} on line {line}", code(replacement.as_ref().unwrap_or(actual))),
-        None => format!("Point line {line} of {guide_name} at a path that exists, or delete it"),
+        Some(actual) if replacement.is_none() && matches!(mention.form, Form::Entry { .. }) => {
+            format!("Move {named} to {} in the diagram", code(actual))
+        }
+        Some(actual) => format!("Change {named} to {}", code(replacement.as_ref().unwrap_or(actual))),
+        None => format!("Replace {named} with a path that exists, or delete the line"),
     };
     let facts_of_many = "{subjects} are not in the repository.";
+    let scope = guide.scope_name();
     INFO.insight("path", &missing, format!("{guide_name} {verb} {named}, {outcome}"))
         .gather(
-            guide.original,
-            format!("{guide_name} names {{count}} paths that do not exist"),
+            guide.scope(),
+            format!("{scope} names {{count}} paths that do not exist"),
             facts_of_many,
-            format!("Correct or delete the {{count}} paths in {guide_name}"),
+            "Correct or delete {subjects}",
         )
         .describe(format!("{detail}."))
         .cite(guide.file.quote(line, &mention.written, detail))

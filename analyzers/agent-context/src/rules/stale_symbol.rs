@@ -48,12 +48,13 @@ fn insight(history: &History, guide: &Guide, symbol: &str, line: usize, (file, p
         time::date(commit.time),
         guide.past.edits_since(*position)
     );
+    let scope = guide.scope_name();
     INFO.insight("symbol", symbol, format!("{guide_name} names {name}, which no longer exists"))
         .gather(
-            guide.original,
-            format!("{guide_name} names {{count}} symbols that no longer exist"),
+            guide.scope(),
+            format!("{scope} names {{count}} symbols that no longer exist"),
             "{subjects} were removed from the code.",
-            format!("Rewrite the passages of {guide_name} on {{subjects}}"),
+            "Rewrite the passages on {subjects}",
         )
         .describe(format!("{detail}."))
         .cite(guide.file.quote(line, symbol, detail))
@@ -62,7 +63,7 @@ fn insight(history: &History, guide: &Guide, symbol: &str, line: usize, (file, p
         .effort(2, "Reading the commit, and rewriting a few lines.")
         .action(
             ActionType::AddDocs,
-            format!("Rewrite the passage on {name} at line {line}"),
+            format!("Rewrite the passage on {name}"),
             format!(
                 "The cited commit shows what took its place. Describe that, or delete the passage.{}",
                 editing::regenerate(guide.file)

@@ -79,3 +79,11 @@ fn another_test_runner_is_wrong_unless_the_repository_has_it_too() {
     assert_eq!(with_guide(&[PACKAGE, ("old/jest.config.js", "")], "Write tests with Jest.", "wrong-tool"), NONE);
     assert_eq!(with_guide(&[PACKAGE], "Use Jest-style matchers.", "wrong-tool"), NONE);
 }
+
+#[test]
+fn a_task_that_moved_into_other_build_code_is_not_stale() {
+    let task = "tasks.register(\"bundle\") {}\n";
+    let repo = TestRepo::with(&[("AGENTS.md", "`./gradlew bundle`"), ("build.gradle.kts", task)]);
+    assert_eq!(subjects(repo.write("build.gradle.kts", "").commit("Drop the task"), "stale-command"), ["bundle"]);
+    assert_eq!(subjects(repo.write("build-logic/src/bundle.gradle.kts", task), "stale-command"), NONE);
+}

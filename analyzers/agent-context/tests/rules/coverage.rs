@@ -48,6 +48,15 @@ fn a_map_misses_a_busy_folder_but_not_a_quiet_one() {
 fn a_large_guide_is_overloaded_only_if_much_of_it_could_wait() {
     let guide =
         |heading: &str| format!("# Guide\n## Style\n{0}\n## {heading}\n{0}", "Keep it simple and plain.\n".repeat(700));
-    assert_eq!(with_guide(&[], &guide("Releasing"), "context-overload"), ["AGENTS.md"]);
-    assert_eq!(with_guide(&[], &guide("Naming"), "context-overload"), NONE);
+    let claude = [("CLAUDE.md", "@AGENTS.md")];
+    assert_eq!(with_guide(&claude, &guide("Releasing"), "context-overload"), ["AGENTS.md"]);
+    assert_eq!(with_guide(&claude, &guide("Naming"), "context-overload"), NONE);
+    assert_eq!(with_guide(&[], &guide("Releasing"), "context-overload"), NONE, "Codex never reads that far");
+}
+
+#[test]
+fn a_script_that_guards_one_thing_is_no_step_for_every_change() {
+    let workflow = "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: ./check-dates.sh\n      - run: ./ui.sh\n";
+    let files = [(".github/workflows/ci.yml", workflow), ("check-dates.sh", "grep x docs"), ("ui.sh", "cd ui\ntsc")];
+    assert_eq!(with_guide(&files, "Be brief.", "ci-gate-unmentioned"), NONE);
 }

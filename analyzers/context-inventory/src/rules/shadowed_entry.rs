@@ -10,9 +10,12 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "shadowed-entry",
     subcategory: Subcategory::UnreachableContext,
     summary: "One entry file keeps an agent from loading another that says something else.",
-    why: "The team believes that those instructions apply, and that agent never sees them. A link or a \"see also\" loads nothing.",
-    example: "Claude Code never loads `AGENTS.md`, because `CLAUDE.md` takes its place",
+    why: "The team believes that those instructions apply, but that agent sees them only if it chooses to open the file.",
+    example: "Claude Code does not load `AGENTS.md`, because `CLAUDE.md` takes its place",
 };
+
+/// In tokens. Whether to load a larger guide in every session is for a person to decide.
+const LARGEST_CERTAIN_IMPORT: u64 = 8000;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let mut found = Vec::new();
@@ -45,8 +48,13 @@ fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
     // A guide that tells the agent to read the file usually gets it read, at the cost of a step that can be skipped.
     let is_pointed_to =
         facts.context.instructions().any(|other| other.load(agent).is_some() && other.links.contains(&file.path));
+    let pointer = if is_pointed_to { " and is only pointed to it" } else { "" };
     let insight = INFO
-        .insight("shadowed", &file.path, format!("{who} never loads {name}, because {} takes its place", code(rival)))
+        .insight(
+            "shadowed",
+            &file.path,
+            format!("{who} does not load {name}{pointer}, because {} takes its place", code(rival)),
+        )
         .cite(Evidence::file(
             &file.path,
             format!("{} of it reach {who} through no file that it loads", count(lost, "line")),
@@ -81,21 +89,26 @@ fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
     let insight = match is_nested {
         true => insight.gather(
             "nested",
-            format!("{who} never loads {{count}} nested `AGENTS.md` files"),
+            format!("{who} does not load {{count}} nested `AGENTS.md` files"),
             "A `CLAUDE.md` turns off {subjects}.",
             "Put a `CLAUDE.md` that holds `@AGENTS.md` beside each",
         ),
         false => insight,
     };
-    let action = format!("Add {} to {}", code(&import), code(&importer));
+    let action = format!(
+        "Put {} {} {}",
+        code(&import),
+        if facts.files.exists(&importer) { "in" } else { "in a new" },
+        code(&importer)
+    );
+    let how = format!(
+        "The import adds about {} to the sessions that load it. Then delete what the two say twice.",
+        count(file.tokens() as usize, "token")
+    );
     Some(
         insight
-            .action(
-                ActionType::AddDocs,
-                action,
-                "An import loads the file with every session that needs it. Then delete what the two say twice.",
-            )
+            .action(ActionType::AddDocs, action, how)
             .example_fix(import)
-            .edit(edit),
+            .edit(edit.filter(|_| file.tokens() <= LARGEST_CERTAIN_IMPORT)),
     )
 }

@@ -59,8 +59,12 @@ fn insight(file: &ContextFile, agent: Agent, cut: usize, limit: &str, how: &str)
     let first_lost = file.document.line_at(cut + file.text()[cut..].find(|c: char| !c.is_whitespace())?);
     let (name, who, lines) = (code(&file.path), agent.label(), file.text().lines().count());
     let is_nested = !file.folder().is_empty();
-    let insight =
-        INFO.insight("truncated", &file.path, format!("{who} stops reading {name} at line {first_lost} of {lines}"));
+    let when = if is_nested { " when started in its folder" } else { "" };
+    let insight = INFO.insight(
+        "truncated",
+        &file.path,
+        format!("{who} stops reading {name} at line {first_lost} of {lines}{when}"),
+    );
     let insight = match is_nested {
         true => insight.gather(
             "nested",

@@ -100,6 +100,7 @@ fn nested_scripts(call: &Call, is_task: bool) -> Vec<String> {
             vec![arguments.iter().skip_while(|word| word.starts_with('-')).cloned().collect::<Vec<_>>().join(" ")]
         }
         "go" => after("run").into_iter().collect(),
+        "node" => after("--run").map(|task| format!("npm run {task}")).into_iter().collect(),
         "pnpm" | "yarn" | "bun" if !is_task => {
             let program = after("exec").or_else(|| after("run")).unwrap_or_else(|| arguments.join(" "));
             vec![program]

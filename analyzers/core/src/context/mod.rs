@@ -162,7 +162,8 @@ impl Catalogue {
     /// Whether one passage names both: a paragraph, an item with its lead-in, or the steps of one procedure.
     /// A map that merely lists them does not count.
     pub fn relates(&self, a: &str, b: &str) -> bool {
-        let instructs = regex!(r"(?i)\b(update|add|chang|edit|modif|regenerat|sync|mirror|together|both|also|must)");
+        let instructs =
+            regex!(r"(?i)\b(update|add|chang|appl|edit|modif|regenerat|sync|mirror|together|both|also|must)");
         let mut with_both = self.instructions().filter(|file| file.text().contains(a) && file.text().contains(b));
         with_both.any(|file| {
             let document = &file.document;

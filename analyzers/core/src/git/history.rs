@@ -15,6 +15,8 @@ use crate::time::{self, Window};
 
 /// A commit that touches more files is a sweep: a rename or a reformat, which says nothing about any one of them.
 const SWEEP: usize = 30;
+/// Shorter lines, such as `return nil`, recur by chance.
+const SHORTEST_DISTINCTIVE_LINE: usize = 15;
 
 #[derive(Clone, Debug)]
 pub struct FileChange {
@@ -65,6 +67,23 @@ impl Commit {
     /// One deliberate change by a person or an agent: no merge, bot or sweep.
     pub fn is_work(&self) -> bool {
         !self.is_merge && !self.is_bot && (1..=SWEEP).contains(&self.changes.len())
+    }
+}
+
+impl FileChange {
+    /// The distinctive lines that it added, and those that it removed.
+    pub fn lines(&self, reader: &BlobReader) -> (HashSet<String>, HashSet<String>) {
+        let lines = |blob: Option<ObjectId>| -> HashSet<String> {
+            let content = blob.and_then(|blob| reader.text(blob)).unwrap_or_default();
+            content
+                .lines()
+                .map(str::trim)
+                .filter(|line| line.len() >= SHORTEST_DISTINCTIVE_LINE)
+                .map(str::to_owned)
+                .collect()
+        };
+        let (old, new) = (lines(self.old), lines(self.new));
+        (&new - &old, &old - &new)
     }
 }
 

@@ -104,6 +104,9 @@ fn judge<'a, 'g>(
         return None;
     }
     let retirement = declarations::retirement(checker, manifest, wanted, &folder);
+    if manifest.is_some_and(|manifest| manifest.is_open) && declarations::may_be_declared_in_code(checker, wanted) {
+        return None;
+    }
     let was_true = retirement.as_ref().is_some_and(|retired| guide.past.said_before(&wanted.name, retired.position));
     let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
     let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, wanted));

@@ -74,6 +74,19 @@ pub fn is_known(checker: &Checker, wanted: &Invocation) -> bool {
         }
 }
 
+/// A build that is a program can load a task from any of its files, so one that left the main file may only have moved.
+pub fn may_be_declared_in_code(checker: &Checker, wanted: &Invocation) -> bool {
+    let build_code = match wanted.runner {
+        Runner::Rake => regex!(r"Rakefile$|\.rake$|task[^/]*\.rb$"),
+        Runner::Gradle => regex!(r"\.gradle(\.kts)?$|^(buildSrc|build-logic|gradle)/"),
+        Runner::Make => regex!(r"(?i)makefile[^/]*$|\.(mk|make)$"),
+        Runner::Nox => regex!(r"nox"),
+        _ => return false,
+    };
+    let mut files = checker.files.all().iter().filter(|file| build_code.is_match(&file.path));
+    files.any(|file| checker.files.text(&file.path).is_some_and(|content| text::has_word(&content, &wanted.name)))
+}
+
 pub fn retirement<'a>(
     checker: &Checker<'a>,
     manifest: Option<&Manifest>,

@@ -60,6 +60,16 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// What one finding covers: this guide and its copies, or all the files that load on demand.
+    pub fn scope(&self) -> &str {
+        if self.is_eager() { self.original } else { "on-demand files" }
+    }
+
+    /// How a title that gathers several references starts.
+    pub fn scope_name(&self) -> String {
+        if self.is_eager() { crate::words::code(self.name()) } else { "The on-demand guidance".to_owned() }
+    }
+
     /// The impact of one false statement in it.
     pub fn stakes(&self) -> u8 {
         match self.file.trigger() {

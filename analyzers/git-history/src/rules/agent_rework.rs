@@ -1,4 +1,4 @@
-use apex_core::git::Commit;
+use apex_core::git::{BlobReader, Commit};
 use apex_core::rule::prelude::*;
 use apex_core::time::DAY;
 
@@ -23,15 +23,23 @@ const MOST_FILES: usize = 4;
 const CITED: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    facts.work_by_folder().into_iter().filter_map(|(folder, commits)| insight(facts, folder, &commits)).collect()
+    let mut folders: Vec<_> = facts.work_by_folder().into_iter().collect();
+    // The same commits often span neighbouring folders, so only the busiest is reported.
+    folders.sort_by_key(|(_, commits)| std::cmp::Reverse(commits.len()));
+    folders.iter().find_map(|(folder, commits)| insight(facts, folder, commits)).into_iter().collect()
 }
 
-/// The fix that was the very next change to one of the commit's files in `folder`.
-fn rework<'a>(facts: &Facts<'a>, commit: &Commit, folder: &str) -> Option<&'a Commit> {
+/// The fix that soon took out lines which the commit had added to one of its files in `folder`.
+fn rework<'a>(facts: &Facts<'a>, reader: &BlobReader, commit: &Commit, folder: &str) -> Option<&'a Commit> {
     commit.touched.iter().filter(|file| path::parent(file) == folder && facts.is_source(file)).find_map(|file| {
         let work = facts.history.work_on(file);
-        let next = work[work.iter().position(|own| own.id == commit.id)?.checked_sub(1)?];
-        (next.is_fix() && next.time.saturating_sub(commit.time) <= SOON_DAYS * DAY).then_some(next)
+        let later = work[..work.iter().position(|own| own.id == commit.id)?].iter().rev();
+        let mut fixes = later
+            .take_while(|next| next.time.saturating_sub(commit.time) <= SOON_DAYS * DAY)
+            .filter(|next| next.is_fix())
+            .peekable();
+        let (added, _) = fixes.peek().and_then(|_| commit.change(file))?.lines(reader);
+        fixes.find(|fix| fix.change(file).is_some_and(|change| !change.lines(reader).1.is_disjoint(&added))).copied()
     })
 }
 
@@ -40,9 +48,13 @@ fn insight(facts: &Facts, folder: &str, commits: &[&Commit]) -> Option<Insight> 
         !commit.is_fix() && commit.touched.iter().filter(|file| facts.is_source(file)).count() <= MOST_FILES
     });
     let (by_agents, by_others): (Vec<&Commit>, Vec<&Commit>) = comparable.partition(|commit| commit.agent.is_some());
+    if by_agents.len().min(by_others.len()) < FEWEST_COMMITS {
+        return None;
+    }
+    let reader = facts.history.reader();
     let reworked: Vec<(&Commit, &Commit)> =
-        by_agents.iter().filter_map(|commit| Some((*commit, rework(facts, commit, folder)?))).collect();
-    let others_reworked = by_others.iter().filter(|commit| rework(facts, commit, folder).is_some()).count();
+        by_agents.iter().filter_map(|commit| Some((*commit, rework(facts, &reader, commit, folder)?))).collect();
+    let others_reworked = by_others.iter().filter(|commit| rework(facts, &reader, commit, folder).is_some()).count();
     let (agents, others) = (by_agents.len() as f64, by_others.len() as f64);
     let (rate, base, pooled) = (
         reworked.len() as f64 / agents,
@@ -50,15 +62,13 @@ fn insight(facts: &Facts, folder: &str, commits: &[&Commit]) -> Option<Insight> 
         (reworked.len() + others_reworked) as f64 / (agents + others),
     );
     let surprise = (rate - base) / (pooled * (1.0 - pooled) * (1.0 / agents + 1.0 / others)).sqrt();
-    let is_clear = by_agents.len().min(by_others.len()) >= FEWEST_COMMITS
-        && rate >= LEAST_RATIO * base
-        && surprise >= LEAST_SURPRISE;
+    let is_clear = rate >= LEAST_RATIO * base && surprise >= LEAST_SURPRISE;
     let (area, shares) = (
         code(folder),
         format!("{} against {}", percent(reworked.len(), by_agents.len()), percent(others_reworked, by_others.len())),
     );
     let figures = format!(
-        "The next change to the same file was a fix within {SOON_DAYS} days for {} of {agents} commits marked as an agent's, and {others_reworked} of {others} others",
+        "A fix changed the new lines within {SOON_DAYS} days for {} of {agents} commits marked as an agent's, and {others_reworked} of {others} others",
         reworked.len()
     );
     is_clear.then(|| {

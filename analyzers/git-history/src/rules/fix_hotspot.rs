@@ -1,74 +1,106 @@
 use apex_core::git::Commit;
-use apex_core::repo::Role;
 use apex_core::rule::prelude::*;
 
-use crate::facts::{Facts, cite_commits, surprise};
+use crate::facts::{Facts, cite_commits, recur, surprise};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "fix-hotspot",
     subcategory: Subcategory::Rework,
-    summary: "Bug fixes cluster in one file, far beyond its share of changes or of the code.",
+    summary: "Bug fixes cluster in one file, far beyond its share of changes, or in greater number than anywhere else.",
     why: "Code that people keep getting wrong has rules that nobody wrote down, and an agent will break them too.",
     example: "Bug fixes cluster in `src/billing.py`: 21 of its 34 changes",
 };
 
 /// Fewer fixes than this are bad luck.
 const FEWEST_FIXES: usize = 5;
+/// Fixes within a few days are the rounds of one review.
+const FEWEST_WEEKS: usize = 5;
 /// In a busy repository every file gathers fixes, so a cluster also needs this share of them.
 const SMALLEST_SHARE: f64 = 0.05;
-/// In standard deviations above the fix rate of the other source files.
+/// Against the fix rate of the other source files: in standard deviations, and as a ratio.
 const LEAST_SURPRISE: f64 = 2.0;
-/// A file that draws this many fixes, and this share of them, is a cluster whatever its rate of fixes.
-const MAGNET_FIXES: usize = 25;
+const LEAST_RATIO: f64 = 1.5;
+/// The one file with the most fixes counts by their number too, unless its rate is well under the usual one.
+const MAGNET_FIXES: usize = 30;
 const MAGNET_SHARE: f64 = 0.1;
+const MAGNET_RATIO: f64 = 0.75;
 const MOST_REPORTED: usize = 2;
+
+/// One file's fixes and changes, beside those of the other source files.
+struct Record<'a> {
+    file: &'a str,
+    fixes: Vec<&'a Commit>,
+    commits: usize,
+    other_fixes: usize,
+    other_commits: usize,
+}
+
+impl Record<'_> {
+    fn base_rate(&self) -> f64 {
+        self.other_fixes as f64 / self.other_commits as f64
+    }
+
+    fn has(&self, share: f64, ratio: f64) -> bool {
+        let fixes = self.fixes.len() as f64;
+        fixes >= share * (fixes + self.other_fixes as f64) && fixes >= ratio * self.base_rate() * self.commits as f64
+    }
+}
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let on_code: Vec<&Commit> =
         facts.work.iter().copied().filter(|commit| commit.touched.iter().any(|file| facts.is_source(file))).collect();
     let all_fixes = on_code.iter().filter(|commit| commit.is_fix()).count();
-    let all_bytes: u64 = facts.files.with_role(Role::Source).map(|file| file.size).sum();
-    let mut found = Vec::new();
+    let mut records = Vec::new();
     for file in facts.history.worked_files().filter(|file| facts.is_source(file)) {
         let commits = facts.history.work_on(file);
         let fixes: Vec<&Commit> = commits.iter().copied().filter(|commit| commit.is_fix()).collect();
-        let elsewhere = (all_fixes - fixes.len(), on_code.len() - commits.len());
-        if fixes.len() < FEWEST_FIXES || elsewhere.1 < FEWEST_FIXES {
-            continue;
-        }
-        let share = fixes.len() as f64 / all_fixes as f64;
-        let surprise = surprise(fixes.len(), commits.len(), elsewhere.0 as f64 / elsewhere.1 as f64);
-        let share_of_code = facts.files.get(file).map_or(0, |file| file.size) as f64 / all_bytes as f64;
-        let is_error_prone = share >= SMALLEST_SHARE && surprise >= LEAST_SURPRISE;
-        let is_magnet = fixes.len() >= MAGNET_FIXES && share >= MAGNET_SHARE.max(2.0 * share_of_code);
-        if is_error_prone || is_magnet {
-            found.push((fixes.len(), insight(facts, file, &fixes, commits.len(), elsewhere, share_of_code)));
-        }
+        records.push(Record {
+            file,
+            other_fixes: all_fixes - fixes.len(),
+            other_commits: on_code.len() - commits.len(),
+            commits: commits.len(),
+            fixes,
+        });
     }
-    found.sort_by_key(|(fixes, _)| std::cmp::Reverse(*fixes));
-    found.into_iter().take(MOST_REPORTED).map(|(_, insight)| insight).collect()
+    records.sort_by_key(|record| std::cmp::Reverse(record.fixes.len()));
+    let second = records.get(1).map_or(0, |record| record.fixes.len());
+    let title = |record: &Record| {
+        let (name, fixed) = (code(record.file), record.fixes.len());
+        if fixed < FEWEST_FIXES
+            || record.other_commits < FEWEST_FIXES
+            || !recur(&record.fixes, FEWEST_WEEKS, &facts.work)
+        {
+            None
+        } else if record.has(SMALLEST_SHARE, LEAST_RATIO)
+            && surprise(fixed, record.commits, record.base_rate()) >= LEAST_SURPRISE
+        {
+            Some(format!("Bug fixes cluster in {name}: {fixed} of its {} changes", record.commits))
+        } else {
+            let is_magnet = fixed > second && fixed >= MAGNET_FIXES && record.has(MAGNET_SHARE, MAGNET_RATIO);
+            is_magnet.then(|| format!("More bug fixes land in {name} than in any other file: {fixed} of {all_fixes}"))
+        }
+    };
+    records.iter().filter_map(|record| Some(insight(facts, record, title(record)?))).take(MOST_REPORTED).collect()
 }
 
-fn insight(
-    facts: &Facts,
-    file: &str,
-    fixes: &[&Commit],
-    commits: usize,
-    elsewhere: (usize, usize),
-    share_of_code: f64,
-) -> Insight {
+fn insight(facts: &Facts, record: &Record, title: String) -> Insight {
+    let Record { file, fixes, commits, other_fixes, other_commits } = record;
     let (fixed, since) = (fixes.len(), facts.history.since());
     let rates = format!(
         "{fixed} of its {commits} changes {since} were fixes ({}), against {} in the other source files",
-        percent(fixed, commits),
-        percent(elsewhere.0, elsewhere.1)
+        percent(fixed, *commits),
+        percent(*other_fixes, *other_commits)
     );
-    INFO.insight("fixes", file, format!("Bug fixes cluster in {}: {fixed} of its {commits} changes", code(file)))
+    let cause = if record.has(0.0, LEAST_RATIO) {
+        ""
+    } else {
+        " They cluster there because it changes so often, not because a change there goes wrong more often."
+    };
+    INFO.insight("fixes", file, title)
         .describe(format!(
-            "{} holds {:.1}% of the code, and was in {} of all bug fixes.",
+            "{} was in {} of all bug fixes to the code.{cause}",
             code(file),
-            share_of_code * 100.0,
-            percent(fixed, fixed + elsewhere.0)
+            percent(fixed, fixed + other_fixes)
         ))
         .cite(Evidence::file(file, rates).about(file))
         .cite_all(cite_commits(fixes, "Fixed"))

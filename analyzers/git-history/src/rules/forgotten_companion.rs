@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_core::git::Commit;
-use apex_core::repo::Role;
+use apex_core::repo::{Role, is_lockfile};
 use apex_core::rule::prelude::*;
 use apex_core::time::DAY;
 
@@ -62,7 +62,7 @@ fn caught_up<'a>(facts: &Facts, commit: &'a Commit) -> Option<&'a str> {
         let is_derived =
             regex!(r"(?i)\.(snap|golden|pot?|api)$|(schema|openapi|swagger|definitions)[^/]*\.(json|ya?ml)$")
                 .is_match(file)
-                || facts.files.role(file) == Some(Role::Generated);
+                || facts.files.role(file) == Some(Role::Generated) && !is_lockfile(file);
         folder.map(|folder| folder.as_str().trim_end_matches('/')).or(is_derived.then_some(file.as_str()))
     };
     let companions = commit.changes.iter().map(|change| companion(&change.path)).collect::<Option<BTreeSet<&str>>>()?;
@@ -148,10 +148,14 @@ fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insi
         task.scripts.concat().contains(companion)
             && (keywords.is_match(&task.name) || regex!(r"record|gen|update").is_match(&task.name))
     });
-    let command = by_path.or_else(|| {
-        tasks().find(|(manifest, task)| keywords.is_match(&task.name) && path::is_within(companion, &manifest.folder))
-    });
     let is_generic = noun == "generated files";
+    // A repository has many generators, so only one that names the companion can be its own.
+    let by_name = || {
+        tasks().find(|(manifest, task)| {
+            !is_generic && keywords.is_match(&task.name) && path::is_within(companion, &manifest.folder)
+        })
+    };
+    let command = by_path.or_else(by_name);
     let is_stated = facts.context.names(companion)
         || !is_generic && facts.context.says(keywords)
         || is_generic

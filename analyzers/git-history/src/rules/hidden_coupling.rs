@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use apex_core::git::Commit;
 use apex_core::repo::Role;
 use apex_core::rule::prelude::*;
+use apex_core::time::DAY;
 
-use crate::facts::{Facts, cite_commits, is_release, occasions};
+use crate::facts::{Facts, cite_commits, is_release, recur};
 use crate::links::{are_linked, refers_to};
 
 pub const INFO: RuleInfo = RuleInfo {
@@ -22,9 +23,12 @@ const STRONG: f64 = 0.75;
 const MUTUAL: f64 = 0.4;
 /// Times as often as two unrelated files of the same activity would meet.
 const LEAST_LIFT: f64 = 2.5;
-/// The share of the joint commits that must be small, since everything changes together in a large feature.
-const FOCUSED: f64 = 0.25;
-const SMALL_COMMIT: usize = 12;
+/// In a long history, broad changes alone bring any two neighbours together a few times.
+const FEWEST_WHEN_BUSY: usize = 9;
+const BUSY_COMMITS: usize = 200;
+/// One burst of work, or one that has ended, is no standing rule.
+const FEWEST_WEEKS: usize = 4;
+const RECENT_DAYS: i64 = 120;
 const LARGEST_CLUSTER: usize = 4;
 const MOST_REPORTED: usize = 3;
 
@@ -34,14 +38,15 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     for ((a, b), together) in pairs(facts) {
         let (fewer, more) = (changes(a).min(changes(b)) as f64, changes(a).max(changes(b)) as f64);
         let joint = together.len() as f64;
-        let is_pattern = joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
-            && together.iter().filter(|commit| commit.touched.len() <= SMALL_COMMIT).count() as f64 >= FOCUSED * joint
-            && occasions(&together) >= (FEWEST_COMMITS - 2).min(occasions(&facts.work) / 2);
+        let is_pattern = (together.len() >= FEWEST_WHEN_BUSY || facts.work.len() < BUSY_COMMITS)
+            && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
+            && facts.history.end.saturating_sub(together[0].time) <= RECENT_DAYS * DAY
+            && recur(&together, FEWEST_WEEKS, &facts.work);
         let is_new = clusters.iter().all(|(files, _)| !files.contains(&a) && !files.contains(&b));
         if !is_pattern || !is_new || clusters.len() == MOST_REPORTED {
             continue;
         }
-        let files = with_followers(facts, [a, b], &together, changes);
+        let mut files = with_followers(facts, [a, b], &together, changes);
         // Two implementations each change for reasons of their own too, but always both when their interface does.
         let is_interface = |file: &&str| {
             ![a, b].contains(file)
@@ -51,6 +56,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         };
         let is_coupled = joint >= STRONG * fewer && joint >= MUTUAL * more || files.iter().any(is_interface);
         if is_coupled && !are_linked(facts, a, b) {
+            // Any other file that an import ties to the pair is not hidden.
+            files.retain(|file| {
+                [a, b].contains(file) || is_interface(file) || ![a, b].iter().any(|own| are_linked(facts, file, own))
+            });
             clusters.push((files.clone(), insight(facts, &files, (a, b), &together, changes)));
         }
     }

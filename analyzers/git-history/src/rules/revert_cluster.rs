@@ -1,7 +1,7 @@
 use apex_core::git::{Commit, Intent};
 use apex_core::rule::prelude::*;
 
-use crate::facts::{Facts, cite_commits, occasions, surprise};
+use crate::facts::{Facts, cite_commits, recur, surprise};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "revert-cluster",
@@ -22,7 +22,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let judge = |(folder, commits): (&str, Vec<&Commit>)| {
         let reverts: Vec<&Commit> = commits.iter().copied().filter(is_revert).collect();
         let elsewhere = (all_reverts - reverts.len(), facts.work.len() - commits.len());
-        let is_cluster = occasions(&reverts) >= FEWEST_REVERTS.min(occasions(&commits))
+        let is_cluster = recur(&reverts, FEWEST_REVERTS, &facts.work)
             && reverts.len() >= FEWEST_REVERTS
             && surprise(reverts.len(), commits.len(), elsewhere.0 as f64 / elsewhere.1.max(1) as f64) >= LEAST_SURPRISE;
         is_cluster.then(|| (reverts.len(), insight(facts, folder, &reverts, commits.len(), elsewhere)))

@@ -24,6 +24,10 @@ fn coupling_is_hidden_until_an_import_a_name_or_a_guide_shows_it() {
         NONE
     );
     assert_eq!(
+        subjects(repo.write("AGENTS.md", "Make each change in:\n\n- `api/`\n- `jobs/`\n"), "hidden-coupling"),
+        NONE
+    );
+    assert_eq!(
         subjects(repo.write("AGENTS.md", "").write("jobs/export.py", "import api.schema\n"), "hidden-coupling"),
         NONE
     );

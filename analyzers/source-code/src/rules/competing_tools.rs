@@ -101,7 +101,7 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
         .map(|library| (*library, importers(library)))
         .filter(|(_, files)| files.len() >= FEWEST_IMPORTERS)
         .collect();
-    let (favourite, _) = used.iter().max_by_key(|(_, files)| files.len()).filter(|_| used.len() > 1)?;
+    let [(first, _), (second, _), ..] = used[..] else { return None };
     let insight = INFO
         .insight(
             "libraries",
@@ -117,8 +117,8 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
         .action(
             ActionType::AddRule,
             format!("Say in {} which one new code should use", code(facts.context.main_guide_path())),
-            format!("{} has the most uses.", code(favourite)),
+            "The one with more uses may be the one on its way out.",
         )
-        .example_fix(format!("Use {} for {job} in new code.", code(favourite)));
+        .example_fix(format!("For {job}, use {} in …, and {} in ….", code(first), code(second)));
     Some(insight)
 }

@@ -93,7 +93,10 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Insight> {
             && !regex!(r"(?i)gen|sync|update|rebuild|compile|lock|stale|drift").is_match(&commit.subject)
     };
     let edits: Vec<&Commit> = facts.history?.work_on(file).into_iter().filter(is_by_hand).collect();
-    let is_edited = edits.len() >= FEWEST_HAND_EDITS && has_generated_header(&facts.files.text(file)?);
+    // Generated workflows and settings are often taken over on purpose.
+    let is_edited = apex_core::source::is_code(file)
+        && edits.len() >= FEWEST_HAND_EDITS
+        && has_generated_header(&facts.files.text(file)?);
     is_edited.then(|| {
         INFO.insight(
             "generated",

@@ -178,7 +178,11 @@ fn insight(facts: &Facts, Prerequisite { verb, name, file, line, .. }: &Prerequi
     };
     let job = code(&facts.commands.jobs[gate.job].name);
     let insight = INFO
-        .insight("prerequisite", name, format!("CI {verb} {thing} for the tests, and no doc mentions it"))
+        .insight(
+            "prerequisite",
+            name,
+            format!("CI {verb} {thing} for the tests in its {job} job, and no doc mentions it"),
+        )
         .gather(
             "tests",
             "CI sets up {count} things for the tests that no doc mentions",

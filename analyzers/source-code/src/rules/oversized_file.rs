@@ -13,6 +13,10 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 const READ_LIMIT: u64 = 25_000;
+/// Tokens are an estimate, so a file must be clearly past the limit.
+const CLEARLY_OVER: u64 = 30_000;
+/// In a busy repository, about one change a week.
+const FEWEST_COMMITS: usize = 25;
 /// Splitting is real work, and a team takes on only the worst cases.
 const MOST_REPORTED: usize = 2;
 
@@ -20,10 +24,12 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_unreadable = |file: &str| {
         facts.sources.skipped.iter().any(|skipped| skipped.path == file) && facts.sources.get(file).is_none()
     };
-    let large = facts
-        .hot_files
-        .iter()
-        .filter(|file| text::tokens(file.size as usize) > READ_LIMIT && !is_unreadable(&file.path));
+    let is_often_changed = |file: &str| {
+        !facts.is_busy() || facts.history.is_some_and(|history| history.activity(file).commits >= FEWEST_COMMITS)
+    };
+    let large = facts.hot_files.iter().filter(|file| {
+        text::tokens(file.size as usize) >= CLEARLY_OVER && !is_unreadable(&file.path) && is_often_changed(&file.path)
+    });
     large.filter_map(|file| insight(facts, &file.path, &facts.files.text(&file.path)?)).take(MOST_REPORTED).collect()
 }
 

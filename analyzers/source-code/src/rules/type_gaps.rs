@@ -1,5 +1,4 @@
 use apex_core::rule::prelude::*;
-use apex_core::source::DefinitionKind;
 use apex_core::text;
 
 use crate::facts::Facts;
@@ -16,10 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_untyped = |api: &&Api| {
         let has_stub = facts.files.exists(&format!("{}i", api.file));
-        api.file.ends_with(".py")
-            && !has_stub
-            && api.definition.kind == DefinitionKind::Function
-            && !api.definition.is_annotated
+        api.file.ends_with(".py") && !has_stub && !api.definition.is_annotated
     };
     facts.core_apis().filter(is_untyped).filter_map(|api| insight(facts, api)).collect()
 }

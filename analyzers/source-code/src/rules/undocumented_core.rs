@@ -7,9 +7,9 @@ use crate::usage::Api;
 pub const INFO: RuleInfo = RuleInfo {
     id: "undocumented-core",
     subcategory: Subcategory::UndocumentedApis,
-    summary: "Some of the most imported functions and types have no comment, and no guide names them.",
+    summary: "Some of the most imported functions have no comment, and no guide names them.",
     why: "An agent must read the whole of one to use it, or else guesses from its name.",
-    example: "`Session`, which 64 files import, has no documentation",
+    example: "`open_session`, which 64 files import, has no documentation",
 };
 
 /// A shorter definition is read faster than its comment would be.

@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn only_a_large_source_file_is_oversized() {
-    let large = functions(3500);
+    let large = functions(4000);
     let files =
         [("app.py", &*large), ("small.py", &functions(100)), ("tests/test_app.py", &large), ("api_pb2.py", &large)];
     let insights = TestRepo::with(&files).insights(&SourceCode, "oversized-file");

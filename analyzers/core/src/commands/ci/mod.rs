@@ -54,6 +54,8 @@ pub struct Gate {
     pub line: usize,
     /// Its place in [`Commands::jobs`].
     pub job: usize,
+    /// It guards one thing: a script of its own, or a tool that a script runs in a subfolder.
+    pub is_narrow: bool,
     /// The tasks and scripts through which it runs.
     pub steps: BTreeSet<String>,
 }
@@ -135,6 +137,7 @@ pub fn gates(commands: &Commands, files: &Files) -> Vec<Gate> {
                 file: step.file.clone(),
                 line: step.line + line,
                 job: index,
+                is_narrow: false,
                 steps: BTreeSet::new(),
             };
             if let Some(tool) = step.action.as_deref().and_then(Tool::of_action) {
@@ -154,9 +157,17 @@ pub fn gates(commands: &Commands, files: &Files) -> Vec<Gate> {
                 let mut tools: Vec<&Tool> = reach.tools().collect();
                 tools.sort_by_key(|tool| (tool.purpose, tool.command));
                 tools.dedup();
+                let is_narrow = |tool| {
+                    reach
+                        .calls
+                        .iter()
+                        .filter(|call| Tool::of(call) == Some(tool))
+                        .all(|call| call.folder.as_deref() != Some(""))
+                };
                 gates.extend(tools.iter().map(|&tool| Gate {
                     purpose: tool.purpose,
                     tool: Some(tool),
+                    is_narrow: is_narrow(tool),
                     ..base.clone()
                 }));
                 if regex!(r"^git (diff.*--(exit-code|quiet)|status.*--porcelain)").is_match(&call.text) {
@@ -167,7 +178,11 @@ pub fn gates(commands: &Commands, files: &Files) -> Vec<Gate> {
                 {
                     generator = Some(base);
                 } else if tools.is_empty() && !reach.steps.is_empty() {
-                    gates.extend(purpose_by_name(&call.text).map(|purpose| Gate { purpose, ..base }));
+                    gates.extend(purpose_by_name(&call.text).map(|purpose| Gate {
+                        purpose,
+                        is_narrow: call.words[0].contains('/') || call.text.contains(".sh"),
+                        ..base
+                    }));
                 }
             }
         }

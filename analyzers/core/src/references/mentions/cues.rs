@@ -27,7 +27,7 @@ impl<'a> Place<'a> {
             r"\b(never|do not|don't|must not|should not|shouldn't|avoid|forbidden|prohibited|instead of|rather than|there (is|are) no|does not|doesn't|unlike|without)\b[^;:—]*$|\b(not|no|not (use|in|the|a|an|from|to|under|at)|remove|delete|old|legacy|former|deprecated)[ *_(]*$|\binstead [—–-] $|❌|🚫|✗"
         );
         let is_history = regex!(
-            r"\b(removed|deleted|replace[sd]|renamed|moved (from|to|into|out)|migrated|formerly|previously|used to (be|live|have)|an earlier|no longer|is gone|are gone|retired|superseded|obsolete|(does|do) ?n[o']t exist|(was|were) (a|an|the|in|at|split|merged|dropped)|historical(ly)?)\b"
+            r"\b(removed|deleted|replace[sd]|renamed|moved (from|to|into|out)|migrated|formerly|previously|used to (be|live|have)|an earlier|no longer|is gone|are gone|retired|superseded|obsolete|(does|do) ?n[o']t exist|(was|were) (a|an|the|in|at|split|merged|dropped)|historical(ly)?|would have|broke)\b"
         );
         let is_optional = regex!(
             r"\b(if|when|where|unless) ([a-z ]+ )?(exists?|present|available|missing|absent|any)\b|\boptional(ly)?\b|\bif (there is|the (repo|project|repository) (has|uses))\b"
@@ -37,7 +37,10 @@ impl<'a> Place<'a> {
         let list_forbids = regex!(
             r"^\W*(never|don't|do not|avoid|forbidden|prohibited|anti-?patterns?|removed|deprecated|bad|wrong|incorrect)\W*$|\b(never|do not|don't|must not|avoid|removed|deleted)\b[^.]{0,40}:\W*$|^\W*(❌|🚫)"
         );
-        forbids.is_match(&before)
+        let is_dated =
+            !self.is_in_code() && regex!(r"[ (|]20[0-9]{2}-[01][0-9]-[0-3][0-9]([ ):,.|]|$)").is_match(self.sentence());
+        is_dated
+            || forbids.is_match(&before)
             || [&before, &after].iter().any(|words| is_history.is_match(words) || is_optional.is_match(words))
             || self.is_in_code()
                 && [&after, &self.comment_above()]
@@ -113,7 +116,11 @@ impl<'a> Place<'a> {
             .rev()
             .skip_while(|line| line.range.start > self.offset)
             .take_while(|line| !line.text.is_empty());
-        above.map(|line| line.text.trim()).find(|line| line.starts_with(['#', '/'])).unwrap_or("").to_lowercase()
+        above
+            .map(|line| line.text.trim())
+            .find(|line| line.starts_with("# ") || line.starts_with("//"))
+            .unwrap_or("")
+            .to_lowercase()
     }
 
     fn lead_ins(&self) -> impl Iterator<Item = String> + 'a {
