@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use apex_core::model::{
-    Action, Category, Confidence, Covered, Edit, EffortLevel, EffortSize, Evidence, Hotspot, Reason, Score, Severity,
-    Source, Subcategory,
+    Action, Area, Category, Confidence, Covered, Edit, EffortLevel, EffortSize, Evidence, Hotspot, Reason, Score,
+    Severity, Source, Subcategory,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,9 @@ pub struct Findings {
     pub accepted: Vec<Accepted>,
     /// The source files in which the next bugs are most likely, best first.
     pub hotspots: Vec<Hotspot>,
+    /// All of the source code, by size and heat.
+    #[serde(default)]
+    pub code_map: Vec<Area>,
     /// Present when the scan was given a baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Comparison>,

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 
 use crate::findings::Findings;
 use crate::render::terminal::{self, Whereabouts};
-use crate::render::{annotations, html, markdown, one_line, sarif};
+use crate::render::{annotations, markdown, one_line, page, sarif};
 use crate::scan::registry;
 use crate::store::{self, Folder};
 
@@ -77,7 +77,7 @@ pub fn deliver(
     format: Format,
 ) -> Result<()> {
     let json = store::to_json(findings)?;
-    files.extend([(store::FINDINGS.to_owned(), json), (store::PAGE.to_owned(), html::page(findings)?)]);
+    files.extend([(store::FINDINGS.to_owned(), json), (store::PAGE.to_owned(), page::render(findings)?)]);
     folder.publish(&files, outdated)?;
     print_findings(findings, format, folder.path())
 }

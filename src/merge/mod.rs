@@ -68,6 +68,11 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
     let mut findings = Findings {
         schema_version: SCHEMA_VERSION,
         context_inventory: analyses().find_map(|analysis| analysis.context_inventory.clone()),
+        code_map: analyses()
+            .map(|analysis| &analysis.code_map)
+            .rfind(|map| !map.is_empty())
+            .cloned()
+            .unwrap_or_default(),
         executive_summary: verdict::executive_summary(&metadata, overall_score.level, &findings),
         summary: summary::summarise(&findings, accepted.len(), &reports),
         accepted: accepted.into_iter().map(|member| acceptance(member.insight)).collect(),

@@ -3,9 +3,10 @@
 pub mod annotations;
 pub mod detail;
 pub mod diff;
-pub mod html;
+mod html;
 pub mod markdown;
 mod markup;
+pub mod page;
 pub mod prompt;
 pub mod rollup;
 pub mod rules;

@@ -24,7 +24,7 @@ pub fn page(rollup: &Rollup) -> Result<String> {
         headline => headline(rollup),
         labels => html::labels(),
         style => Value::from_safe_string(html::STYLE.to_owned()),
-        policy => format!("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {}", html::allow(html::STYLE)),
+        policy => html::policy(None),
     })?;
     Ok(visible(&page).into_owned())
 }

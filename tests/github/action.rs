@@ -80,8 +80,18 @@ fn add_dead_path(repo: &TestRepo) {
     repo.write("AGENTS.md", repo.read("AGENTS.md") + "\nViews are in `src/views.py`.\n").commit("Describe the views");
 }
 
+/// A runner has these programs, and the Action's steps use them.
+fn lacks_tools() -> bool {
+    let missing =
+        ["bash", "jq", "curl", "zip", "unzip"].into_iter().find(|program| crate::tools::find(program).is_none());
+    missing.inspect(|program| crate::tools::skip(&format!("a test of the Action: it needs {program}"))).is_some()
+}
+
 #[test]
 fn a_scheduled_run_reports_and_the_next_compares_with_it_from_the_caches() {
+    if lacks_tools() {
+        return;
+    }
     let ((mut runner, server, site), repo) = (set_up(Hub::failing(6, "lint", "Lint")), shop());
     let asks_for_jobs = || server.take_requests().iter().any(|request| request.path.ends_with("/jobs"));
     let first = passed(runner.run(repo.path(), &[ALL_TIME]));
@@ -102,6 +112,9 @@ fn a_scheduled_run_reports_and_the_next_compares_with_it_from_the_caches() {
 
 #[test]
 fn one_issue_is_updated_reopened_for_news_and_closed_when_all_is_fixed() {
+    if lacks_tools() {
+        return;
+    }
     let ((mut runner, _server, site), repo) = (set_up(Hub::default()), with_dead_path());
     repo.write("apex.toml", "only = [\"agent-context\"]\n");
     let mut state_after_a_run = || {
@@ -121,6 +134,9 @@ fn one_issue_is_updated_reopened_for_news_and_closed_when_all_is_fixed() {
 
 #[test]
 fn a_pull_request_fails_only_for_what_it_adds_and_needs_no_api() {
+    if lacks_tools() {
+        return;
+    }
     let ((mut runner, server, _), repo) = (set_up(Hub::default()), with_dead_path());
     repo.git(&["remote", "add", "origin", "https://github.com/acme/shop"]);
     runner.store.write("event.json", json!({"pull_request": {"base": {"sha": repo.head()}}}).to_string());
@@ -143,6 +159,9 @@ fn a_pull_request_fails_only_for_what_it_adds_and_needs_no_api() {
 
 #[test]
 fn a_release_is_used_only_for_its_tag_and_only_if_its_checksum_holds() {
+    if lacks_tools() {
+        return;
+    }
     let (tag, archive) = (concat!("v", env!("CARGO_PKG_VERSION")), "apex-x86_64-unknown-linux-gnu.tar.gz");
     for (reference, is_intact, is_built) in [(tag, true, false), (tag, false, true), ("main", true, true)] {
         let (mut runner, _server, _) = set_up(Hub::default());
@@ -163,6 +182,9 @@ fn a_release_is_used_only_for_its_tag_and_only_if_its_checksum_holds() {
 
 #[test]
 fn bad_inputs_stop_the_job_with_a_reason_and_are_never_run() {
+    if lacks_tools() {
+        return;
+    }
     let ((mut runner, _server, _), repo) = (set_up(Hub::default()), with_dead_path());
     for (input, step) in [
         ("name", "prepare"),
@@ -184,6 +206,9 @@ fn bad_inputs_stop_the_job_with_a_reason_and_are_never_run() {
 
 #[test]
 fn a_previous_run_that_cannot_be_had_only_warns_and_a_refused_issue_fails() {
+    if lacks_tools() {
+        return;
+    }
     let ((mut runner, _server, site), repo) = (set_up(Hub::default()), with_dead_path());
     passed(runner.run(repo.path(), &[]));
     runner.store.write("artifacts/1.zip", "no archive");
@@ -209,6 +234,9 @@ fn session(id: &str) -> String {
 
 #[test]
 fn contributors_share_their_log_reports_as_the_manual_says() {
+    if lacks_tools() {
+        return;
+    }
     let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/ci.md")).unwrap();
     let recipe = &regex!(r"(?s)```sh\n(apex scan --only agent-logs.*?)```").captures(&manual).unwrap()[1];
     let (mut runner, _server, _) = set_up(Hub::default());
@@ -242,6 +270,9 @@ fn contributors_share_their_log_reports_as_the_manual_says() {
 
 #[test]
 fn the_rollup_input_joins_downloaded_reports() {
+    if lacks_tools() {
+        return;
+    }
     let ((mut runner, server, _), workspace) = (set_up(Hub::default()), TestRepo::without_git());
     for name in ["shop", "billing"] {
         crate::rollup::scan_into(&workspace, &format!("scans/scan-{name}"), name, &with_dead_path(), support::NOW);

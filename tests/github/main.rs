@@ -17,3 +17,5 @@ mod server;
 #[path = "../cli/support.rs"]
 mod support;
 mod token;
+#[path = "../tools/mod.rs"]
+mod tools;

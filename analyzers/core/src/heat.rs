@@ -3,10 +3,11 @@
 //! Heat is recent work, times a root each of the file's size, its authors and its importers. A commit counts less as
 //! it ages, and a fix counts extra. `docs/accuracy.md` has the test of it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::git::{Commit, History};
-use crate::model::Hotspot;
+use crate::model::{Analysis, Area, Hotspot};
+use crate::path;
 use crate::repo::{File, Repo, Role};
 use crate::time::DAY;
 use crate::words::{count, thousands};
@@ -20,6 +21,8 @@ const SIZE_EXPONENT: f64 = 0.5;
 const AUTHORS_EXPONENT: f64 = 0.25;
 const IMPORTERS_EXPONENT: f64 = 0.1;
 const LISTED: usize = 40;
+const MOST_FOLDERS: usize = 160;
+const DEEPEST_FOLDER: usize = 10;
 
 pub struct Heat<'a> {
     pub file: &'a File,
@@ -43,15 +46,42 @@ pub fn ranking<'a>(repo: &'a Repo) -> Vec<Heat<'a>> {
     ranked
 }
 
-pub fn hotspots(repo: &Repo) -> Vec<Hotspot> {
+/// Gives an analysis its hotspots and its map of the code.
+pub fn add_to(analysis: &mut Analysis, repo: &Repo) {
     let ranked = ranking(repo);
     let hottest = ranked.first().map_or(1.0, |heat| heat.score.max(1.0));
+    let relative = |heat: &Heat| (heat.score / hottest * 100.0).round() / 100.0;
     let describe = |heat: &Heat| Hotspot {
         path: heat.file.path.clone(),
-        heat: (heat.score / hottest * 100.0).round() / 100.0,
+        heat: relative(heat),
         reasons: heat.reasons(repo.history().ok()),
     };
-    ranked.iter().take(LISTED).map(describe).collect()
+    analysis.hotspots = ranked.iter().take(LISTED).map(describe).collect();
+    let files = ranked.iter().map(|heat| Area {
+        path: heat.file.path.clone(),
+        is_folder: false,
+        bytes: heat.file.size,
+        heat: relative(heat),
+    });
+    analysis.code_map = summarise(files.collect());
+}
+
+/// Keeps the hottest files, and sums up the rest by folder, as finely as a picture has room for.
+fn summarise(mut areas: Vec<Area>) -> Vec<Area> {
+    let rest = areas.split_off(if areas.len() <= LISTED + MOST_FOLDERS { areas.len() } else { LISTED });
+    let at_depth = |depth: usize| {
+        let mut folders: BTreeMap<String, Area> = BTreeMap::new();
+        for file in &rest {
+            let path = path::parent(&file.path).split('/').take(depth).collect::<Vec<_>>().join("/");
+            let folder =
+                folders.entry(path.clone()).or_insert(Area { path, is_folder: true, bytes: 0, heat: file.heat });
+            folder.bytes += file.bytes;
+        }
+        folders
+    };
+    let finest = (0..DEEPEST_FOLDER).map(at_depth).take_while(|folders| folders.len() <= MOST_FOLDERS).last();
+    areas.extend(finest.unwrap_or_default().into_values());
+    areas
 }
 
 impl<'a> Heat<'a> {

@@ -39,7 +39,7 @@ impl Analyzer for GitHistory {
         let facts = Facts::collect(scan.repo)?;
         let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
         let history = facts.history;
-        analysis.hotspots = apex_core::heat::hotspots(scan.repo);
+        apex_core::heat::add_to(&mut analysis, scan.repo);
         let worked = history.worked_files().filter(|file| facts.files.is_scanned(file));
         analysis.activity = worked.map(|file| (file.to_owned(), history.activity(file))).collect();
         analysis.scope.gaps = history.gaps.clone();

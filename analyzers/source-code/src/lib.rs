@@ -35,7 +35,7 @@ impl Analyzer for SourceCode {
     fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
         let facts = Facts::collect(scan.repo)?;
         let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        analysis.hotspots = apex_core::heat::hotspots(scan.repo);
+        apex_core::heat::add_to(&mut analysis, scan.repo);
         if let Some(history) = facts.history {
             let weighed = analysis.insights.iter().filter_map(|insight| insight.weigh_by.as_ref());
             analysis.activity = weighed.map(|file| (file.clone(), history.activity(file))).collect();

@@ -13,7 +13,7 @@ pub use evidence::{Evidence, EvidenceType};
 pub use insight::{Action, ActionType, Gathered, Insight, Stance};
 pub use observation::{Observation, SessionRecord, Sighting, Standing};
 pub use report::{
-    Activity, Analysis, Covered, Gap, Hotspot, Reason, Report, ReportMetadata, SCHEMA_VERSION, Scope, Skipped,
+    Activity, Analysis, Area, Covered, Gap, Hotspot, Reason, Report, ReportMetadata, SCHEMA_VERSION, Scope, Skipped,
 };
 pub use score::{Confidence, EffortLevel, EffortSize, Rating, Score, Severity};
 pub use taxonomy::{Category, Source, Subcategory};

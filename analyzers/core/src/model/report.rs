@@ -54,6 +54,8 @@ pub struct Analysis {
     pub activity: BTreeMap<String, Activity>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hotspots: Vec<Hotspot>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub code_map: Vec<Area>,
     /// The catalogue of context files. The merger carries it over untouched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context_inventory: Option<Value>,
@@ -172,4 +174,14 @@ pub struct Hotspot {
     /// From 0 to 1, where 1 is the hottest file.
     pub heat: f64,
     pub reasons: Vec<String>,
+}
+
+/// A source file, or a folder that stands for the source files in it that have no area of their own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Area {
+    pub path: String,
+    pub is_folder: bool,
+    pub bytes: u64,
+    /// That of its hottest file, from 0 to 1.
+    pub heat: f64,
 }

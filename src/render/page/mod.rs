@@ -1,0 +1,107 @@
+//! `report.html`: one file that loads nothing from anywhere. Each part of the page has its view here.
+
+mod card;
+mod inventory;
+mod permalinks;
+mod scatter;
+mod sources;
+mod treemap;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use apex_core::model::{Confidence, EffortSize, Evidence, Severity};
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+use serde::Serialize;
+
+use super::{html, prompt, visible};
+use crate::baseline::State;
+use crate::findings::{Finding, Findings};
+
+const SCRIPT: &str = concat!(
+    include_str!("../../../templates/state.js"),
+    include_str!("../../../templates/findings.js"),
+    include_str!("../../../templates/inventory.js"),
+    include_str!("../../../templates/start.js"),
+);
+const TEMPLATES: [(&str, &str); 5] = [
+    ("report.html", include_str!("../../../templates/report.html")),
+    ("overview.html", include_str!("../../../templates/overview.html")),
+    ("pictures.html", include_str!("../../../templates/pictures.html")),
+    ("findings.html", include_str!("../../../templates/findings.html")),
+    ("inventory.html", include_str!("../../../templates/inventory.html")),
+];
+/// In each column of "Start here".
+const START_HERE: usize = 3;
+
+/// For each file or folder that findings cite, those findings.
+type Citations<'a> = BTreeMap<&'a str, Vec<&'a Finding>>;
+
+pub fn render(findings: &Findings) -> Result<String> {
+    let mut environment = html::environment();
+    for (name, source) in TEMPLATES {
+        environment.add_template(name, source)?;
+    }
+    let citations = citations(findings);
+    let inventory = inventory::Inventory::new(findings, &citations);
+    let (severe, quick) = start_here(findings);
+    let prompts: BTreeMap<&str, String> =
+        findings.findings.iter().map(|finding| (finding.id.as_str(), prompt::task(finding))).collect();
+    let page = environment.get_template("report.html")?.render(context! {
+        doc => value(findings),
+        severe => value(severe),
+        quick => value(quick),
+        sources => value(sources::all(findings)),
+        cards => value(card::all(findings, &inventory)),
+        bubbles => value(scatter::bubbles(&findings.findings)),
+        tiles => value(treemap::tiles(&findings.code_map, &citations)),
+        tree => value(inventory.tree()),
+        agents => value(inventory.bars(&citations)),
+        labels => html::labels(),
+        prompts => script_data(&prompts)?,
+        inventory_data => script_data(&inventory.data())?,
+        style => Value::from_safe_string(html::STYLE.to_owned()),
+        script => Value::from_safe_string(SCRIPT.to_owned()),
+        policy => html::policy(Some(SCRIPT)),
+    })?;
+    Ok(visible(&page).into_owned())
+}
+
+fn value(view: impl Serialize) -> Value {
+    Value::from(Serde(view))
+}
+
+/// JSON with no `<`, so that nothing in it can close its element.
+fn script_data(data: &impl Serialize) -> Result<Value> {
+    Ok(Value::from_safe_string(serde_json::to_string(data)?.replace('<', "\\u003c")))
+}
+
+fn cited_paths(finding: &Finding) -> Vec<&str> {
+    let mut paths: Vec<&str> = finding.evidence.iter().filter_map(Evidence::place).map(|(path, _)| path).collect();
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+fn citations(findings: &Findings) -> Citations<'_> {
+    let mut citations = Citations::new();
+    for finding in &findings.findings {
+        cited_paths(finding).into_iter().for_each(|path| citations.entry(path).or_default().push(finding));
+    }
+    citations
+}
+
+/// The most severe findings, and the quickest wins among the rest.
+fn start_here(findings: &Findings) -> (Vec<&Finding>, Vec<&Finding>) {
+    let by_priority = || findings.findings.iter().filter(|finding| finding.confidence != Confidence::Low);
+    let mut severe: Vec<&Finding> = by_priority().filter(|finding| finding.impact.level > Severity::Low).collect();
+    severe.sort_by_key(|finding| (Reverse(finding.impact.score), finding.baseline_state != Some(State::New)));
+    severe.truncate(START_HERE);
+    let is_quick = |finding: &&Finding| {
+        finding.action.effort_size == EffortSize::Pebble && severe.iter().all(|other| other.id != finding.id)
+    };
+    let quick = by_priority().filter(is_quick).take(START_HERE).collect();
+    (severe, quick)
+}

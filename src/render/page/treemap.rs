@@ -1,0 +1,112 @@
+//! The code as tiles: area is size and colour is heat, and what shares a folder stays together.
+
+use apex_core::model::Area;
+use apex_core::path;
+use serde::Serialize;
+
+use super::Citations;
+
+/// Tiles are laid out for this shape, and stretch with the page.
+const ASPECT: f64 = 2.4;
+/// Heat falls off steeply, so each shade starts at about a third of the next.
+const SHADES: [f64; 4] = [0.02, 0.06, 0.18, 0.5];
+/// The smallest tile, in percent of the width and the height, that has room for a name.
+const LABELLED: (f64, f64) = (6.5, 6.0);
+
+#[derive(Serialize)]
+pub struct Tile<'a> {
+    area: &'a Area,
+    #[serde(flatten)]
+    frame: Frame,
+    shade: usize,
+    label: Option<String>,
+    findings: Vec<&'a str>,
+}
+
+/// In percent of the picture.
+#[derive(Clone, Copy, Serialize)]
+struct Frame {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+pub fn tiles<'a>(areas: &'a [Area], citations: &Citations<'a>) -> Vec<Tile<'a>> {
+    let mut sorted: Vec<&Area> = areas.iter().filter(|area| area.bytes > 0).collect();
+    sorted.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+    let mut placed = Vec::new();
+    let mut pending = vec![(&sorted[..], Frame { x: 0.0, y: 0.0, width: 100.0, height: 100.0 })];
+    while let Some((areas, frame)) = pending.pop() {
+        match areas {
+            [] => {}
+            [area] => placed.push(tile(area, frame, citations)),
+            _ => {
+                let (first, second) = areas.split_at(best_cut(areas));
+                let (a, b) = frame.split(weight(first) / weight(areas));
+                pending.extend([(second, b), (first, a)]);
+            }
+        }
+    }
+    placed
+}
+
+fn weight(areas: &[&Area]) -> f64 {
+    areas.iter().map(|area| area.bytes as f64).sum()
+}
+
+/// The most even cut, with a leaning to one that falls between folders.
+fn best_cut(areas: &[&Area]) -> usize {
+    let shared =
+        |at: usize| areas[at - 1].path.split('/').zip(areas[at].path.split('/')).take_while(|(a, b)| a == b).count();
+    let (shallowest, total) = ((1..areas.len()).map(shared).min().unwrap_or(0), weight(areas));
+    let cost =
+        |at: usize| (weight(&areas[..at]) / total - 0.5).abs() + if shared(at) > shallowest { 0.25 } else { 0.0 };
+    (1..areas.len()).min_by(|a, b| cost(*a).total_cmp(&cost(*b))).unwrap_or(1)
+}
+
+impl Frame {
+    /// Cuts across the longer side.
+    fn split(self, share: f64) -> (Self, Self) {
+        if self.width * ASPECT >= self.height {
+            let width = self.width * share;
+            (Self { width, ..self }, Self { x: self.x + width, width: self.width - width, ..self })
+        } else {
+            let height = self.height * share;
+            (Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self })
+        }
+    }
+}
+
+fn tile<'a>(area: &'a Area, frame: Frame, citations: &Citations<'a>) -> Tile<'a> {
+    let round = |percent: f64| (percent * 100.0).round() / 100.0;
+    let cited = citations.iter().filter(|(cited, _)| !area.path.is_empty() && path::is_within(cited, &area.path));
+    let mut findings: Vec<&str> = cited.flat_map(|(_, findings)| findings).map(|finding| finding.id.as_str()).collect();
+    findings.sort_unstable();
+    findings.dedup();
+    let name = if area.is_folder { format!("{}/", path::name(&area.path)) } else { path::name(&area.path).to_owned() };
+    Tile {
+        area,
+        frame: Frame { x: round(frame.x), y: round(frame.y), width: round(frame.width), height: round(frame.height) },
+        shade: SHADES.iter().filter(|start| area.heat >= **start).count(),
+        label: (frame.width >= LABELLED.0 && frame.height >= LABELLED.1).then_some(name),
+        findings,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tile_gets_its_share_of_the_picture_and_stays_inside() {
+        let area = |(path, bytes): (&str, u64)| Area { path: path.to_owned(), is_folder: false, bytes, heat: 0.0 };
+        let areas = [("a/x", 500), ("b/y", 100), ("a/z", 250), ("c", 150), ("empty", 0)].map(area);
+        let tiles = tiles(&areas, &Citations::new());
+        assert_eq!(tiles.len(), 4);
+        for Tile { area, frame, .. } in tiles {
+            assert!((frame.width * frame.height / 10.0 - area.bytes as f64).abs() < 1.0, "{}", area.path);
+            assert!(frame.x + frame.width < 100.02 && frame.y + frame.height < 100.02);
+        }
+    }
+}

@@ -1,0 +1,279 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import axe from "axe-core";
+import { apex, insight, launch, merged, scratch, write } from "./support.mjs";
+
+const MARKUP = `</script><img src=x onerror="window.hacked=1">\u202Egnp.exe`;
+const pages = {};
+let browser;
+
+before(async () => {
+  browser = await launch();
+  execFileSync(fileURLToPath(new URL("../../examples/demo.sh", import.meta.url)), [join(scratch, "shop")]);
+  execFileSync("git", ["-C", join(scratch, "shop"), "remote", "add", "origin", "https://github.com/acme/shop"]);
+  write("shop/.claude/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships a release\n---\nSteps.\n");
+  write("shop/.cursor/rules/web.mdc", "---\nglobs: web/**\n---\nKeep tables sortable.\n");
+  const scan = (name, ...flags) => {
+    apex("scan", "shop", "--offline", "--out", name, ...flags);
+    pages[name] = join(scratch, name, "report.html");
+  };
+  scan("demo");
+  write("shop/.claude/settings.json", '{"permissions": {"allow": ["Bash"]}}');
+  scan("compared", "--baseline", "demo/findings.json");
+  write(`shop/.claude/commands/<img src=x onerror="window.hacked=1">\u202E.md`, `# ${MARKUP}\n`);
+  scan("hostileFile");
+  apex("rollup", "demo", "--out", "rollup");
+  pages.rollup = join(scratch, "rollup/rollup.html");
+  pages.clean = merged("clean", { source_code: {} });
+
+  const types = ["code_snippet", "git_log", "review_comment", "pr_comment", "ci_output", "agent_conversation"];
+  const locations = [MARKUP, "javascript:window.hacked=1", "https://elsewhere.example/x"];
+  const evidence = types.flatMap((type) => locations.map((location) => ({ type, location, detail: MARKUP, snippet: MARKUP })));
+  const action = { title: MARKUP, description: `[x](javascript:1) \`${MARKUP}`, type: "add_docs", example_fix: MARKUP };
+  const file = { path: MARKUP, category: MARKUP, purpose: MARKUP, loaded_by: [{ agent: MARKUP, trigger: "always", via: MARKUP }], links_in: [MARKUP] };
+  pages.hostile = merged(
+    "hostile",
+    {
+      github_data: { insights: [insight(MARKUP, { title: MARKUP, description: MARKUP, evidence, action })], code_map: [{ path: MARKUP, is_folder: false, bytes: 9, heat: 1 }] },
+      context_inventory: { context_inventory: { files: [file, { path: "__proto__" }], agents: [{ agent: MARKUP, always_on_tokens: 5, always_loaded: [MARKUP] }] } },
+    },
+    { repository: MARKUP, remote: "https://github.com/acme/shop", commit: "abc1234" },
+  );
+});
+after(() => browser.close());
+
+/** Runs `body` on a page, and fails on any console error, dialog or request for something else. */
+function onPage(title, name, body, { hash = "", ...options } = {}) {
+  test(title, async () => {
+    const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+    const page = await context.newPage();
+    page.setDefaultTimeout(20_000);
+    const address = pathToFileURL(pages[name]).href;
+    const problems = [];
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("dialog", (dialog) => problems.push(dialog.message()));
+    page.on("request", (request) => request.url().startsWith(address) || problems.push(request.url()));
+    await page.goto(address + hash);
+    await body(page);
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
+}
+
+const rules = (page) => page.locator(".finding:visible .facts code").allTextContents();
+const files = (page) => page.locator(".file:visible > a").evaluateAll((links) => links.map((link) => link.dataset.path));
+const filter = (page, name) => page.locator(`.filters [name=${name}]`);
+const card = (page, rule) => page.locator(".finding", { has: page.locator(`.facts code:text-is("${rule}")`) });
+
+onPage("each filter narrows the findings", "demo", async (page) => {
+  for (const [name, value, expected] of [
+    ["severity", "high", ["stale-path", "stale-symbol"]],
+    ["category", "TCG", ["broken-hook"]],
+    ["effort", "low", ["fix-hotspot"]],
+    ["source", "source_code", ["hidden-prerequisite"]],
+    ["confidence", "medium", ["hidden-coupling", "fix-hotspot"]],
+  ]) {
+    await filter(page, name).selectOption(value);
+    assert.deepEqual(await rules(page), expected, name);
+    await page.locator("#findings").getByRole("button", { name: "Show all" }).click();
+  }
+  await filter(page, "q").fill("VOUCHERS tax");
+  assert.deepEqual(await rules(page), ["fix-hotspot"]);
+  assert.equal(await page.locator("#findings output").textContent(), "1 of 7 findings");
+});
+
+onPage("the search, filters and order survive a reload", "demo", async (page) => {
+  await filter(page, "sort").selectOption("impact");
+  await filter(page, "source").selectOption("agent_context");
+  await filter(page, "q").fill("agents.md");
+  await page.reload();
+  assert.deepEqual(await rules(page), ["stale-path", "stale-symbol", "ci-gate-unmentioned"]);
+  assert.equal(await filter(page, "q").inputValue(), "agents.md");
+});
+
+onPage(
+  "a deep link opens its finding",
+  "demo",
+  async (page) => {
+    assert.deepEqual(await page.locator(".finding[open]").evaluateAll((open) => open.map((one) => one.id)), ["F-006"]);
+    const box = await page.locator("#F-006").boundingBox();
+    assert.ok(box.y >= 0 && box.y < 400);
+  },
+  { hash: "#F-006" },
+);
+
+onPage(
+  "a link to a finding that a filter hides lifts the filter",
+  "demo",
+  async (page) => {
+    await page.locator("#start a").first().click();
+    assert.ok(await card(page, "stale-path").locator(".evidence").isVisible());
+  },
+  { hash: "#severity=low" },
+);
+
+onPage("each picture leads to its findings, and the back button undoes it", "demo", async (page) => {
+  await page.locator('#scatter [data-filter="scores=7-1"]').click();
+  assert.deepEqual(await rules(page), ["stale-path"]);
+  await page.locator('#treemap [data-filter="path=shop/tax.py"]').click();
+  assert.deepEqual(await rules(page), ["fix-hotspot"]);
+  await page.locator("#always-on a.faulty").first().click();
+  assert.deepEqual(await rules(page), ["stale-path", "stale-symbol"]);
+  await page.goBack();
+  await page.locator("#findings output", { hasText: "in shop/tax.py" }).waitFor();
+});
+
+onPage("evidence has line numbers and permalinks", "demo", async (page) => {
+  const evidence = card(page, "stale-path").locator(".evidence");
+  assert.equal(await evidence.locator(".number").textContent(), "3");
+  const links = await evidence.locator("a[rel]").evaluateAll((all) => all.map((link) => link.href));
+  assert.match(links[0], /^https:\/\/github\.com\/acme\/shop\/blob\/[0-9a-f]{40}\/AGENTS\.md\?plain=1#L3$/);
+  assert.match(links[1], /^https:\/\/github\.com\/acme\/shop\/commit\/[0-9a-f]{40}$/);
+});
+
+onPage(
+  "the buttons copy the fix, the prompt and a link",
+  "demo",
+  async (page) => {
+    const copied = async (name) => {
+      await page.locator("#F-001").getByRole("button", { name }).click();
+      await page.locator("#notice", { hasText: "Copied" }).waitFor();
+      return page.evaluate(() => navigator.clipboard.readText());
+    };
+    assert.equal(await copied("Copy the fix"), "shop/routes.py → shop/urls.py");
+    assert.equal(await copied("agent prompt"), apex("show", "F-001", "--prompt", "--out", "demo"));
+    assert.match(await copied("Copy link"), /report\.html#F-001$/);
+  },
+  { hash: "#F-001" },
+);
+
+onPage("each filter narrows the tree", "demo", async (page) => {
+  for (const [name, value, expected] of [
+    ["kind", "skill", [".claude/skills/ship/SKILL.md"]],
+    ["agent", "codex", ["AGENTS.md"]],
+    ["trigger", "glob", [".cursor/rules/web.mdc"]],
+    ["usefulness", "low", [".claude/settings.json"]],
+  ]) {
+    await filter(page, name).selectOption(value);
+    assert.deepEqual(await files(page), expected, name);
+    await filter(page, name).selectOption("");
+  }
+  await filter(page, "text").fill("a release");
+  await page.reload();
+  assert.deepEqual(await files(page), [".claude/skills/ship/SKILL.md"]);
+  assert.equal(await page.locator(".folder:visible").count(), 3);
+});
+
+onPage("choosing an agent shows what it loads, in order", "demo", async (page) => {
+  await page.locator("#always-on").getByRole("link", { name: "Claude Code", exact: true }).click();
+  assert.deepEqual(await page.locator("#pane ol code").allTextContents(), ["CLAUDE.md", "AGENTS.md"]);
+  assert.ok(!(await files(page)).includes(".cursor/rules/web.mdc"));
+});
+
+onPage(
+  "findings and context files link to each other",
+  "demo",
+  async (page) => {
+    await page.locator("#F-001").getByRole("link", { name: "Who loads it" }).click();
+    assert.match(await page.locator("#pane").textContent(), /Claude Code \(through CLAUDE\.md\)/);
+    await page.locator("#pane").getByRole("link", { name: "round_money" }).click();
+    assert.ok(await card(page, "stale-symbol").locator(".evidence").isVisible());
+  },
+  { hash: "#F-001" },
+);
+
+onPage("the keyboard reaches a picture and opens a finding", "demo", async (page) => {
+  await page.locator("#start a").last().focus();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await rules(page), ["stale-path"]);
+  await page.locator("#findings").getByRole("button", { name: "Show all" }).focus();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator(".finding[open]").count(), 1);
+});
+
+onPage("a baseline shows what is new, fixed and unchanged", "compared", async (page) => {
+  assert.match(await page.locator(".figures").textContent(), /1 new\s*1 fixed · 6 unchanged/);
+  assert.match(await page.locator("#changes").textContent(), /PostToolUse/);
+  await page.getByRole("link", { name: "1 new" }).click();
+  assert.deepEqual(await rules(page), ["unsafe-permissions"]);
+});
+
+onPage(
+  "findings are readable without script",
+  "demo",
+  async (page) => {
+    await page.locator("#F-001 > summary").click();
+    assert.match(await page.locator("#F-001 .evidence").innerText(), /Routes are in/);
+    assert.equal(await page.locator("button:visible, select:visible").count(), 0);
+  },
+  { javaScriptEnabled: false },
+);
+
+onPage("print shows every finding's evidence and no control", "demo", async (page) => {
+  await page.emulateMedia({ media: "print" });
+  assert.ok(await page.locator("#F-007 .evidence").evaluate((evidence) => evidence.checkVisibility()));
+  assert.equal(await page.locator("button:visible, select:visible").count(), 0);
+});
+
+onPage("a repository with no findings is told so", "clean", async (page) => {
+  assert.match(await page.locator("main").innerText(), /Productive.*Nothing to fix/s);
+});
+
+for (const name of ["hostile", "hostileFile"]) {
+  onPage(`hostile text stays text: ${name}`, name, async (page) => {
+    await page.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+    for (const link of await page.locator(".file > a").all()) await link.click();
+    await page.locator(".file > a", { hasText: "onerror" }).click();
+    assert.ok((await page.locator("#pane").innerText()).includes("</script><img src=x"));
+    await filter(page, "agent").selectOption({ index: 1 });
+    assert.equal(await page.evaluate(() => window.hacked), undefined);
+    assert.equal(await page.locator("img, [onerror]").count(), 0);
+    assert.ok(!(await page.locator("html").textContent()).includes("\u202E"));
+    const addresses = await page.locator("a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+    assert.deepEqual(addresses.filter((address) => !/^(#|https:\/\/github\.com\/acme\/shop\/)/.test(address)), []);
+  });
+}
+
+test("the policy stops a request and a script that got in", async () => {
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(pages.demo).href);
+  const blocked = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const directives = [];
+        addEventListener("securitypolicyviolation", (event) => directives.push(event.effectiveDirective) === 2 && resolve(directives.sort()));
+        document.body.append(Object.assign(new Image(), { src: "elsewhere.png" }), Object.assign(document.createElement("script"), { text: "1" }));
+      }),
+  );
+  assert.deepEqual(blocked, ["img-src", "script-src-elem"]);
+  await page.close();
+});
+
+for (const [name, colorScheme, width] of [
+  ["compared", "light", 1280],
+  ["compared", "dark", 1280],
+  ["compared", "light", 360],
+  ["clean", "dark", 360],
+  ["rollup", "light", 1280],
+  ["rollup", "dark", 360],
+]) {
+  onPage(
+    `axe finds nothing serious, and nothing overflows: ${name}, ${colorScheme}, ${width}px`,
+    name,
+    async (page) => {
+      await page.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), []);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    },
+    { colorScheme, viewport: { width, height: 800 }, hash: name === "compared" ? "#file=AGENTS.md" : "" },
+  );
+}
