@@ -12,8 +12,9 @@
 
 const INVENTORY_FILTERS = ["text", "kind", "agent", "trigger", "usefulness"];
 /** Opening the folders of more matches than this would only bury them. */
-const MOST_UNFOLDED = 200;
+const MOST_UNFOLDED = 80;
 const MOST_LISTED = 100;
+const NUMBERS = new Intl.NumberFormat("en");
 /** @type {Record<string, string>} */
 const TRIGGERS = {
   always: "At the start of every session",
@@ -29,40 +30,72 @@ function setUpInventory(section) {
   /** @type {Inventory} */
   const inventory = JSON.parse(document.getElementById("inventory-data")?.textContent ?? "");
   const files = new Map(inventory.files.map((file) => [file.path, file]));
-  const links = all(".file > a", section);
-  const folders = all(".folder", section);
   offerChoices(section, inventory);
-  let drawn = "?";
+  /** @type {{filters?: string, file?: string | null}} */
+  let drawn = {};
 
   addEventListener("statechange", () => {
     const state = readState();
-    const view = JSON.stringify([...INVENTORY_FILTERS, "file"].map((key) => state.get(key)));
-    if (view === drawn) return;
-    drawn = view;
+    const filters = JSON.stringify(INVENTORY_FILTERS.map((key) => state.get(key)));
+    if (filters === drawn.filters && state.get("file") === drawn.file) return;
     const isFiltered = INVENTORY_FILTERS.some((key) => state.has(key));
     const wanted = Object.fromEntries(state);
-    const matches = new Set(inventory.files.filter((file) => isWanted(file, wanted)).map((file) => file.path));
-    /** @type {Set<Element>} */
-    const holding = new Set();
-    for (const link of links) {
-      const [row, path] = [link.parentElement, link.dataset.path ?? ""];
-      if (!row) continue;
-      show(row, matches.has(path));
-      const isChosen = path === wanted.file;
-      if (isChosen !== (link.ariaCurrent === "true")) link.ariaCurrent = isChosen ? "true" : null;
-      const unfolds = isChosen || (isFiltered && matches.size <= MOST_UNFOLDED);
-      for (let folder = row.hidden ? null : row.closest(".folder"); folder && (unfolds || !holding.has(folder)); folder = folder.parentElement?.closest(".folder") ?? null) {
-        holding.add(folder);
-        if (unfolds) folder.firstElementChild?.setAttribute("open", "");
-      }
+    const matches = inventory.files.filter((file) => isWanted(file, wanted));
+    // Drawing again would close the folders that the reader opened, and lose the focus.
+    if (filters !== drawn.filters || !all(".file > a", section).some((link) => link.dataset.path === wanted.file)) {
+      section.querySelector(".tree")?.replaceChildren(...branch(inventory, matches, "", matches.length <= MOST_UNFOLDED, wanted.file ?? ""));
     }
-    for (const folder of folders) show(folder, holding.has(folder));
-    showFilters(section, state, `${matches.size} of ${files.size} files`, isFiltered);
+    drawn = { filters, file: state.get("file") };
+    for (const link of all(".file > a", section)) link.ariaCurrent = link.dataset.path === wanted.file ? "true" : null;
+    showFilters(section, state, `${matches.length} of ${files.size} files`, isFiltered);
 
     const file = files.get(wanted.file);
     const hint = [element("p", "Choose a file to see who loads it, or an agent to see what it loads.")];
     document.getElementById("pane")?.replaceChildren(...(file ? describeFile(inventory, file) : wanted.agent ? describeAgent(inventory, files, wanted.agent) : hint));
   });
+}
+
+/**
+ * The rows of one folder. A closed subfolder gets its own rows when it is opened.
+ * @param {Inventory} inventory
+ * @param {ContextFile[]} files all those below the folder
+ * @param {string} prefix the folder's path, with its closing slash
+ * @param {boolean} isUnfolded
+ * @param {string} chosen the path to unfold the tree to
+ * @returns {HTMLElement[]}
+ */
+function branch(inventory, files, prefix, isUnfolded, chosen) {
+  /** @type {Map<string, ContextFile[]>} */
+  const folders = new Map();
+  const rows = [];
+  for (const file of files) {
+    const slash = file.path.indexOf("/", prefix.length);
+    const folder = file.path.slice(0, slash + 1);
+    if (slash < 0) rows.push(leaf(inventory, file, file.path.slice(prefix.length)));
+    else if (!folders.get(folder)?.push(file)) folders.set(folder, [file]);
+  }
+  for (const [folder, inside] of folders) {
+    const list = element("ul");
+    const details = element("details", Object.assign(element("summary"), { textContent: folder.slice(prefix.length) }), list);
+    const fill = () => list.hasChildNodes() || list.append(...branch(inventory, inside, folder, isUnfolded, chosen));
+    details.addEventListener("toggle", fill);
+    if (details.toggleAttribute("open", isUnfolded || (folders.size === 1 && !rows.length) || chosen.startsWith(folder))) fill();
+    rows.push(Object.assign(element("li", details), { className: "folder" }));
+  }
+  return rows;
+}
+
+/**
+ * @param {Inventory} inventory
+ * @param {ContextFile} file
+ * @param {string} name
+ * @returns {HTMLElement}
+ */
+function leaf(inventory, file, name) {
+  const cited = Object.hasOwn(inventory.cited, file.path) ? inventory.cited[file.path].length : 0;
+  const facts = Object.assign(element("span", ` ${label(inventory, file.category ?? "")} · ${tokens(file.tokens)} `), { className: "quiet" });
+  const mark = cited ? [element("mark", `${cited} ${cited === 1 ? "finding" : "findings"}`)] : [];
+  return Object.assign(element("li", Object.assign(fileLink(file.path), { textContent: name }), facts, ...mark), { className: "file" });
 }
 
 /**
@@ -103,7 +136,7 @@ function offerChoices(section, inventory) {
 const label = (inventory, code) => (Object.hasOwn(inventory.labels, code) ? inventory.labels[code] : String(code).replaceAll("_", " "));
 
 /** @type {(count: number | undefined) => string} */
-const tokens = (count) => (count === undefined ? "size unavailable" : `${count.toLocaleString("en")} tokens`);
+const tokens = (count) => (count === undefined ? "size unavailable" : `${NUMBERS.format(count)} tokens`);
 
 /** @type {(path: string) => HTMLElement} */
 const fileLink = (path) => {

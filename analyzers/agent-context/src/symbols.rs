@@ -108,6 +108,9 @@ pub fn demises<'a>(written: &BTreeMap<&'a str, usize>, history: &History) -> BTr
                 .collect::<Vec<_>>()
         })
         .collect();
+    // The last file wins, and a test may only have set what the product defined.
+    let mut defined = Vec::from_iter(defined);
+    defined.sort_by_key(|(_, file)| role_by_path(file) == Role::Source);
     defined.into_iter().filter_map(|(name, file)| Some((names[name], follow(history, file, names[name])?))).collect()
 }
 

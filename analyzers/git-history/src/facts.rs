@@ -85,8 +85,10 @@ pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
 
 /// Version bumps touch the same files every time, and a script does them.
 pub fn is_release(commit: &Commit) -> bool {
-    apex_core::regex!(r"(?i)\b(release|bump|prepare v?[0-9]|version packages|deps)\b|^v?[0-9]+\.[0-9]+")
-        .is_match(&commit.subject)
+    let release = apex_core::regex!(
+        r"(?i)^(\w+(\([^)]*\))?!?: )?(release|bump (the )?version|bump to|prepare (for )?(release|v?[0-9])|version packages|v?[0-9]+\.[0-9]+)|^\w+\((deps|release)"
+    );
+    release.is_match(&commit.subject)
 }
 
 /// Whether `commits` are spread over `weeks` separate weeks, and so are no single episode. A short history needs fewer.

@@ -22,7 +22,7 @@ fn is_stated(facts: &Facts, a: &str, b: &str) -> bool {
         r"(?i)\b(consistent(ly)?|parity|in sync|mirror)\b.{0,60}\b(all|every|across|other)\b|\b(all|every|across)\b.{0,60}\b(consistent(ly)?|parity|in sync)\b"
     );
     let shared = path::common_folder([a, b]);
-    facts.context.relates(label(facts, a), label(facts, b))
+    labels(a).iter().zip(labels(b)).any(|(a, b)| facts.context.relates(a, &b))
         || folders[0] != folders[1]
             && folders.iter().all(|folder| folder.len() > 1)
             && facts.context.relates(&folders[0], &folders[1])
@@ -33,20 +33,25 @@ fn is_stated(facts: &Facts, a: &str, b: &str) -> bool {
                 .any(|guide| guide.folder() == shared && asks_for_parity.is_match(guide.text()))
 }
 
-/// How a guide would name the file.
-fn label<'a>(facts: &Facts, file: &'a str) -> &'a str {
-    let (name, stem) = (path::name(file), path::stem(file));
-    let is_class = stem.starts_with(char::is_uppercase) && facts.sources.get(file).is_some();
-    if is_class { stem } else { name }
+/// How a guide might name the file: by its name, or by the type that it holds.
+fn labels(file: &str) -> [String; 2] {
+    let capitalised =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    let as_type: String = path::stem(file).split(['_', '-']).map(capitalised).collect();
+    [path::name(file).to_owned(), as_type]
 }
 
 /// `cart.ts` and `cart.css`, `Cart.php` and `cart.blade.php`, or one name in two folders.
 fn share_a_name(a: &str, b: &str) -> bool {
     let plain = |file| path::stem(file).to_lowercase().replace(['-', '_'], "");
-    plain(a) == plain(b)
-        && (path::name(a) == path::name(b)
-            || path::parent(a) == path::parent(b)
-            || !GENERIC_STEMS.contains(&path::stem(a)))
+    // `config.de.ts` and `configFr.ts` are plainly translations of one file.
+    let untranslated =
+        |file| regex!(r"([._-][a-z]{2}([_-][A-Za-z]{2})?|([A-Z][a-z]){1,2})(\.\w+)$").replace(file, "$4");
+    untranslated(a) == untranslated(b)
+        || plain(a) == plain(b)
+            && (path::name(a) == path::name(b)
+                || path::parent(a) == path::parent(b)
+                || !GENERIC_STEMS.contains(&path::stem(a)))
 }
 
 pub fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {

@@ -20,7 +20,6 @@ const CORE_APIS: usize = 8;
 const FEWEST_IMPORTERS: usize = 10;
 /// Fewer functions than this are a script or two, which need no checks around them.
 const FEWEST_FUNCTIONS: usize = 10;
-const BUSY_COMMITS: usize = 100;
 
 pub struct Facts<'a> {
     pub files: &'a Files,
@@ -61,9 +60,8 @@ impl<'a> Facts<'a> {
         self.files.scanned_folder().is_empty() && functions.count() >= FEWEST_FUNCTIONS
     }
 
-    /// Whether the window holds enough work for a lack of it in one place to mean something.
     pub fn is_busy(&self) -> bool {
-        self.history.is_some_and(|history| history.work().count() >= BUSY_COMMITS)
+        self.history.is_some_and(History::is_busy)
     }
 
     pub fn core_apis(&self) -> impl Iterator<Item = &Api<'a>> {

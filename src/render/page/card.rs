@@ -1,5 +1,7 @@
 //! A finding as the page lists it, with each piece of evidence in its own form.
 
+use std::collections::HashSet;
+
 use apex_core::model::{Evidence, EvidenceType};
 use apex_core::regex;
 use serde::Serialize;
@@ -49,13 +51,23 @@ pub fn all<'a>(findings: &'a Findings, inventory: &Inventory) -> Vec<Card<'a>> {
             .find(|evidence| evidence.place().is_some())
             .map_or("", |evidence| &evidence.location),
         paths: serde_json::Value::from(cited_paths(finding)).to_string(),
-        evidence: finding
-            .evidence
-            .iter()
-            .map(|evidence| exhibit(evidence, &findings.metadata.scan, inventory))
-            .collect(),
+        evidence: without_repeats(
+            finding.evidence.iter().map(|evidence| exhibit(evidence, &findings.metadata.scan, inventory)).collect(),
+        ),
     };
     findings.findings.iter().map(card).collect()
+}
+
+/// Several lines often have one explanation and one file, and each is given once.
+fn without_repeats(mut exhibits: Vec<Exhibit>) -> Vec<Exhibit> {
+    let (mut details, mut files) = (HashSet::new(), HashSet::new());
+    for exhibit in &mut exhibits {
+        if matches!(exhibit.form, Form::Code) && !exhibit.lines.is_empty() && !details.insert(exhibit.detail) {
+            exhibit.detail = "";
+        }
+        exhibit.context_file = exhibit.context_file.filter(|file| files.insert(*file));
+    }
+    exhibits
 }
 
 fn exhibit<'a>(evidence: &'a Evidence, scan: &ScanIdentity, inventory: &Inventory) -> Exhibit<'a> {

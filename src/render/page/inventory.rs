@@ -1,4 +1,4 @@
-//! The context inventory as a tree, as bars, and as data for the detail pane.
+//! The context inventory as bars, and as data from which the script draws the tree and its pane.
 //!
 //! The block is carried as raw JSON, so any field may be missing.
 
@@ -11,29 +11,11 @@ use serde_json::{Value, json};
 use super::Citations;
 use crate::findings::Findings;
 
-/// Deeper folders share one level of the tree, which bounds the template's recursion.
-const DEEPEST_FOLDER: usize = 12;
-
 pub struct Inventory<'a> {
     block: &'a Value,
     by_path: BTreeMap<&'a str, &'a Value>,
     /// The id and title of each finding that cites a file.
     cited: BTreeMap<&'a str, Vec<(&'a str, &'a str)>>,
-}
-
-#[derive(Default, Serialize)]
-pub struct Folder<'a> {
-    folders: BTreeMap<&'a str, Folder<'a>>,
-    files: Vec<Row<'a>>,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    name: &'a str,
-    path: &'a str,
-    category: &'a str,
-    tokens: Option<u64>,
-    findings: usize,
 }
 
 /// One agent's always-on context.
@@ -75,19 +57,6 @@ impl<'a> Inventory<'a> {
         let labels: BTreeMap<String, &str> =
             apex_core::context::Agent::ALL.iter().map(|agent| (apex_core::model::slug(agent), agent.label())).collect();
         json!({"files": self.by_path.values().collect::<Vec<_>>(), "agents": items(&self.block["agents"]), "cited": self.cited, "labels": labels})
-    }
-
-    pub fn tree(&self) -> Folder<'a> {
-        let mut root = Folder::default();
-        for (&path, &file) in &self.by_path {
-            let mut segments: Vec<&str> = path.splitn(DEEPEST_FOLDER, '/').collect();
-            let name = segments.pop().unwrap_or("");
-            let folder = segments.into_iter().fold(&mut root, |folder, name| folder.folders.entry(name).or_default());
-            let (category, findings) =
-                (file["category"].as_str().unwrap_or(""), self.cited.get(path).map_or(0, Vec::len));
-            folder.files.push(Row { name, path, category, tokens: file["tokens"].as_u64(), findings });
-        }
-        root
     }
 
     /// The agents in use, or all of them where none shows itself.

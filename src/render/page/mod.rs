@@ -42,7 +42,11 @@ type Citations<'a> = BTreeMap<&'a str, Vec<&'a Finding>>;
 pub fn render(findings: &Findings) -> Result<String> {
     let mut environment = html::environment();
     for (name, source) in TEMPLATES {
-        environment.add_template(name, source)?;
+        // Indentation would double the nodes that a browser must build for a thousand findings.
+        environment.add_template_owned(
+            name,
+            apex_core::regex!(r"([>}])\n\s*([<{])").replace_all(source, "$1$2").into_owned(),
+        )?;
     }
     let citations = citations(findings);
     let inventory = inventory::Inventory::new(findings, &citations);
@@ -57,7 +61,6 @@ pub fn render(findings: &Findings) -> Result<String> {
         cards => value(card::all(findings, &inventory)),
         bubbles => value(scatter::bubbles(&findings.findings)),
         tiles => value(treemap::tiles(&findings.code_map, &citations)),
-        tree => value(inventory.tree()),
         agents => value(inventory.bars(&citations)),
         labels => html::labels(),
         prompts => script_data(&prompts)?,

@@ -1,7 +1,7 @@
 //! The code as tiles: area is size and colour is heat, and what shares a folder stays together.
 
 use apex_core::model::Area;
-use apex_core::path;
+use apex_core::{path, words};
 use serde::Serialize;
 
 use super::Citations;
@@ -12,6 +12,7 @@ const ASPECT: f64 = 2.4;
 const SHADES: [f64; 4] = [0.02, 0.06, 0.18, 0.5];
 /// The smallest tile, in percent of the width and the height, that has room for a name.
 const LABELLED: (f64, f64) = (6.5, 6.0);
+const CHARACTERS_PER_PERCENT: f64 = 1.5;
 
 #[derive(Serialize)]
 pub struct Tile<'a> {
@@ -89,7 +90,8 @@ fn tile<'a>(area: &'a Area, frame: Frame, citations: &Citations<'a>) -> Tile<'a>
         area,
         frame: Frame { x: round(frame.x), y: round(frame.y), width: round(frame.width), height: round(frame.height) },
         shade: SHADES.iter().filter(|start| area.heat >= **start).count(),
-        label: (frame.width >= LABELLED.0 && frame.height >= LABELLED.1).then_some(name),
+        label: (frame.width >= LABELLED.0 && frame.height >= LABELLED.1)
+            .then(|| words::clip(&name, (frame.width * CHARACTERS_PER_PERCENT) as usize - 2)),
         findings,
     }
 }

@@ -23,7 +23,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 }
 
 fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) -> Insight {
-    let (line, named, guide_name) = (mention.place.line(), code(&mention.written), code(guide.name()));
+    let (line, named, guide_name) =
+        (mention.place.line(), code(mention.written.trim_start_matches("mdc:")), code(guide.name()));
     let (missing, actual, detail, witness) = match proof {
         Proof::Removed { removal, .. } => {
             let actual = facts.history.and_then(|history| resolve::successor(&removal, history, facts.files));

@@ -13,7 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "stale-symbol",
     subcategory: Subcategory::StaleDocs,
     summary: "An instruction names a function, type or setting that was once defined here and no longer is.",
-    why: "An agent writes code against it, finds that it does not build, and may bring it back.",
+    why: "An agent follows the guide, writes code that does not build, and may bring back what was removed.",
     example: "`AGENTS.md` names `UseFakeClock`, which no longer exists",
 };
 

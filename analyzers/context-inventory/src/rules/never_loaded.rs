@@ -22,6 +22,10 @@ fn insight(facts: &Facts, file: &ContextFile) -> Option<Insight> {
         Obstacle::Misplaced { remedy, .. } => Some((*agent, obstacle, remedy)),
         _ => None,
     })?;
+    // A link to a whole folder of docs does not make each of them a rule.
+    if file.aliases.iter().any(|alias| facts.files.get(alias).is_none()) && !file.path.starts_with('.') {
+        return None;
+    }
     // A guide may send agents there, and a workflow or script may hand it to one.
     let workflows =
         facts.files.under(".github/workflows").iter().filter_map(|workflow| facts.files.text(&workflow.path));

@@ -48,13 +48,9 @@ fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
     // A guide that tells the agent to read the file usually gets it read, at the cost of a step that can be skipped.
     let is_pointed_to =
         facts.context.instructions().any(|other| other.load(agent).is_some() && other.links.contains(&file.path));
-    let pointer = if is_pointed_to { " and is only pointed to it" } else { "" };
+    let verb = if is_pointed_to { "gets only a pointer to" } else { "does not load" };
     let insight = INFO
-        .insight(
-            "shadowed",
-            &file.path,
-            format!("{who} does not load {name}{pointer}, because {} takes its place", code(rival)),
-        )
+        .insight("shadowed", &file.path, format!("{who} {verb} {name}, because {} takes its place", code(rival)))
         .cite(Evidence::file(
             &file.path,
             format!("{} of it reach {who} through no file that it loads", count(lost, "line")),

@@ -79,3 +79,10 @@ fn a_header_is_bad_only_where_its_agent_rejects_it() {
     assert_eq!(bad(".claude/agents/notes.md", "No header."), 0);
     assert_eq!(bad(".claude/agents/a.md", "\u{FEFF}---\r\nname: a\r\ndescription: Use when: asked\r\n---\r\n"), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn docs_in_a_folder_that_is_linked_as_rules_are_not_misplaced() {
+    let repo = TestRepo::with(&[("docs/design.md", GUIDE)]);
+    assert_eq!(repo.link(".cursor/rules", "../docs").subjects(&ContextInventory, "never-loaded"), NONE);
+}

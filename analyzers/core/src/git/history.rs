@@ -15,6 +15,7 @@ use crate::time::{self, Window};
 
 /// A commit that touches more files is a sweep: a rename or a reformat, which says nothing about any one of them.
 const SWEEP: usize = 30;
+const BUSY_COMMITS: usize = 100;
 /// Shorter lines, such as `return nil`, recur by chance.
 const SHORTEST_DISTINCTIVE_LINE: usize = 15;
 
@@ -71,8 +72,8 @@ impl Commit {
 }
 
 impl FileChange {
-    /// The distinctive lines that it added, and those that it removed.
-    pub fn lines(&self, reader: &BlobReader) -> (HashSet<String>, HashSet<String>) {
+    /// The distinctive lines that it added.
+    pub fn added_lines(&self, reader: &BlobReader) -> HashSet<String> {
         let lines = |blob: Option<ObjectId>| -> HashSet<String> {
             let content = blob.and_then(|blob| reader.text(blob)).unwrap_or_default();
             content
@@ -82,8 +83,7 @@ impl FileChange {
                 .map(str::to_owned)
                 .collect()
         };
-        let (old, new) = (lines(self.old), lines(self.new));
-        (&new - &old, &old - &new)
+        &lines(self.new) - &lines(self.old)
     }
 }
 
@@ -156,6 +156,11 @@ impl History {
     /// The deliberate changes in the window, newest first.
     pub fn work(&self) -> impl Iterator<Item = &Commit> {
         self.in_window().filter(|commit| commit.is_work())
+    }
+
+    /// Whether the window holds so much work that a few commits in one place mean little.
+    pub fn is_busy(&self) -> bool {
+        self.work().nth(BUSY_COMMITS).is_some()
     }
 
     /// The work in the window on one of today's files, through its renames.

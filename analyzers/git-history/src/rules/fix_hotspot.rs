@@ -6,13 +6,14 @@ use crate::facts::{Facts, cite_commits, recur, surprise};
 pub const INFO: RuleInfo = RuleInfo {
     id: "fix-hotspot",
     subcategory: Subcategory::Rework,
-    summary: "Bug fixes cluster in one file, far beyond its share of changes, or in greater number than anywhere else.",
+    summary: "Most changes to a file are bug fixes, far more than elsewhere; or it draws more fixes than any other.",
     why: "Code that people keep getting wrong has rules that nobody wrote down, and an agent will break them too.",
     example: "Bug fixes cluster in `src/billing.py`: 21 of its 34 changes",
 };
 
 /// Fewer fixes than this are bad luck.
 const FEWEST_FIXES: usize = 5;
+const FEWEST_WHEN_BUSY: usize = 8;
 /// Fixes within a few days are the rounds of one review.
 const FEWEST_WEEKS: usize = 5;
 /// In a busy repository every file gathers fixes, so a cluster also needs this share of them.
@@ -21,7 +22,7 @@ const SMALLEST_SHARE: f64 = 0.05;
 const LEAST_SURPRISE: f64 = 2.0;
 const LEAST_RATIO: f64 = 1.5;
 /// The one file with the most fixes counts by their number too, unless its rate is well under the usual one.
-const MAGNET_FIXES: usize = 30;
+const MAGNET_FIXES: usize = 40;
 const MAGNET_SHARE: f64 = 0.1;
 const MAGNET_RATIO: f64 = 0.75;
 const MOST_REPORTED: usize = 2;
@@ -71,7 +72,9 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             || !recur(&record.fixes, FEWEST_WEEKS, &facts.work)
         {
             None
-        } else if record.has(SMALLEST_SHARE, LEAST_RATIO)
+        } else if fixed * 2 > record.commits
+            && (fixed >= FEWEST_WHEN_BUSY || !facts.history.is_busy())
+            && record.has(SMALLEST_SHARE, LEAST_RATIO)
             && surprise(fixed, record.commits, record.base_rate()) >= LEAST_SURPRISE
         {
             Some(format!("Bug fixes cluster in {name}: {fixed} of its {} changes", record.commits))

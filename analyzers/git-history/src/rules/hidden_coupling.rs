@@ -18,17 +18,17 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 const FEWEST_COMMITS: usize = 6;
-/// The share of one file's changes that bring the other along, and the share the other way round.
+/// The share of one file's changes that bring the other along. A long history must show it both ways.
 const STRONG: f64 = 0.75;
 const MUTUAL: f64 = 0.4;
 /// Times as often as two unrelated files of the same activity would meet.
 const LEAST_LIFT: f64 = 2.5;
 /// In a long history, broad changes alone bring any two neighbours together a few times.
 const FEWEST_WHEN_BUSY: usize = 9;
-const BUSY_COMMITS: usize = 200;
 /// One burst of work, or one that has ended, is no standing rule.
 const FEWEST_WEEKS: usize = 4;
 const RECENT_DAYS: i64 = 120;
+const STUB_BYTES: u64 = 400;
 const LARGEST_CLUSTER: usize = 4;
 const MOST_REPORTED: usize = 3;
 
@@ -38,11 +38,17 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     for ((a, b), together) in pairs(facts) {
         let (fewer, more) = (changes(a).min(changes(b)) as f64, changes(a).max(changes(b)) as f64);
         let joint = together.len() as f64;
-        let is_pattern = (together.len() >= FEWEST_WHEN_BUSY || facts.work.len() < BUSY_COMMITS)
+        let is_pattern = (together.len() >= FEWEST_WHEN_BUSY || !facts.history.is_busy())
             && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
             && facts.history.end.saturating_sub(together[0].time) <= RECENT_DAYS * DAY
             && recur(&together, FEWEST_WEEKS, &facts.work);
-        let is_new = clusters.iter().all(|(files, _)| !files.contains(&a) && !files.contains(&b));
+        // The files of one folder are usually one family, which one sentence covers.
+        let is_new = clusters.iter().all(|(files, _)| {
+            files.iter().all(|file| {
+                path::parent(file) != path::parent(a) && path::parent(file) != path::parent(b)
+                    || path::parent(file).is_empty() && ![a, b].contains(file)
+            })
+        });
         if !is_pattern || !is_new || clusters.len() == MOST_REPORTED {
             continue;
         }
@@ -54,7 +60,9 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                 && refers_to(facts, a, file)
                 && refers_to(facts, b, file)
         };
-        let is_coupled = joint >= STRONG * fewer && joint >= MUTUAL * more || files.iter().any(is_interface);
+        let is_coupled = joint >= STRONG * fewer
+            && joint >= if facts.history.is_busy() { STRONG } else { MUTUAL } * more
+            || files.iter().any(is_interface);
         if is_coupled && !are_linked(facts, a, b) {
             // Any other file that an import ties to the pair is not hidden.
             files.retain(|file| {
@@ -69,7 +77,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 /// Source files, and the settings, schemas and templates that people write.
 fn is_candidate(facts: &Facts, file: &str) -> bool {
     let is_routine = regex!(r"(?i)(^|/)(package\.json|cargo\.toml|pyproject\.toml|go\.mod|composer\.json|gemfile|[^/]*\.gradle(\.kts)?|pom\.xml|change[^/]*)$|^\.|\.api$").is_match(file);
-    facts.is_source(file) || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine
+    // What is left behind when code moves keeps its history, and nothing else.
+    let is_stub = || facts.files.get(file).is_some_and(|file| file.size < STUB_BYTES) && facts.history.is_busy();
+    facts.is_source(file) && !is_stub()
+        || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine
 }
 
 /// The pairs that often change together, most often first.

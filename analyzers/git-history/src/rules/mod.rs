@@ -1,6 +1,5 @@
 //! One file for each rule.
 
-mod agent_rework;
 mod fix_hotspot;
 mod fixup_chain;
 mod forgotten_companion;
@@ -16,7 +15,6 @@ apex_core::rules!(crate::Facts:
     fix_hotspot,
     revert_cluster,
     fixup_chain,
-    agent_rework,
     knowledge_silo,
     stalled_migration,
     unwritten_convention,

@@ -8,7 +8,7 @@ pub const INFO: RuleInfo = RuleInfo {
     subcategory: Subcategory::Rework,
     summary: "Changes to one folder are reverted far more often than changes elsewhere.",
     why: "Changes there pass the checks and still turn out wrong, so an agent's will too.",
-    example: "4 of 31 changes to `src/sync` were reverts",
+    example: "4 of 31 changes to the files directly in `src/sync` were reverts",
 };
 
 const FEWEST_REVERTS: usize = 3;
@@ -45,15 +45,19 @@ fn insight(facts: &Facts, folder: &str, reverts: &[&Commit], commits: usize, els
         facts.history.since(),
         percent(elsewhere.0, elsewhere.1)
     );
-    INFO.insight("reverts", folder, format!("{} of {commits} changes to {} were reverts", reverts.len(), code(folder)))
-        .cite(Evidence::file(folder, rates).about(folder))
-        .cite_all(cite_commits(reverts, "Reverted"))
-        .impact(5, format!("{} had to be undone.", count(reverts.len(), "change")))
-        .effort(4, "Finding what the checks missed.")
-        .confidence(Confidence::Medium)
-        .action(
-            ActionType::AddTests,
-            format!("Add the tests that would have stopped the reverted changes to {}", code(folder)),
-            "Each cited commit undid something that the checks let through.",
-        )
+    INFO.insight(
+        "reverts",
+        folder,
+        format!("{} of {commits} changes to the files directly in {} were reverts", reverts.len(), code(folder)),
+    )
+    .cite(Evidence::file(folder, rates).about(folder))
+    .cite_all(cite_commits(reverts, "Reverted"))
+    .impact(5, format!("{} had to be undone.", count(reverts.len(), "change")))
+    .effort(4, "Finding what the checks missed.")
+    .confidence(Confidence::Medium)
+    .action(
+        ActionType::AddTests,
+        format!("Add the tests that would have stopped the reverted changes to {}", code(folder)),
+        "Each cited commit undid something that the checks let through.",
+    )
 }

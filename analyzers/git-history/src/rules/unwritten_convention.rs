@@ -77,10 +77,27 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let judge = |convention: Convention| {
         let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();
         let is_kept = following.len() >= FEWEST_COMMITS && following.len() as f64 >= NEARLY_ALL * on_code.len() as f64;
-        (is_kept && !facts.context.says(convention.stated))
+        (is_kept && !is_stated(facts, convention.stated))
             .then(|| insight(facts, &convention, &following, on_code.len()))
     };
     conventions().into_iter().filter_map(judge).collect()
+}
+
+/// A doc that a guide points to counts, and so does the guide of an agent that apex does not know.
+fn is_stated(facts: &Facts, statement: &Regex) -> bool {
+    let is_other_guide = |file: &&str| {
+        regex!(r"^[A-Z]+\.md$").is_match(file)
+            && !regex!(r"^(README|CONTRIBUTING|CHANGE|HISTORY|NEWS|RELEAS)").is_match(file)
+    };
+    let mut other_guides = facts
+        .files
+        .all()
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter(is_other_guide)
+        .filter_map(|file| facts.files.text(file));
+    facts.context.reachable().any(|file| statement.is_match(file.text()))
+        || other_guides.any(|content| statement.is_match(&content))
 }
 
 fn insight(facts: &Facts, convention: &Convention, following: &[&Commit], all: usize) -> Insight {

@@ -31,6 +31,7 @@ fn coupling_is_hidden_until_an_import_a_name_or_a_guide_shows_it() {
         subjects(repo.write("AGENTS.md", "").write("jobs/export.py", "import api.schema\n"), "hidden-coupling"),
         NONE
     );
+    assert_eq!(subjects(&coupled(&[("site/configDe.ts", ""), ("site/configFr.ts", "")]), "hidden-coupling"), NONE);
     assert_eq!(subjects(&coupled(&[("web/cart.ts", ""), ("web/cart.css", "")]), "hidden-coupling"), NONE);
 }
 
@@ -80,6 +81,8 @@ fn a_convention_is_unwritten_until_a_guide_states_it() {
     let repo = TestRepo::new();
     assert_eq!(subjects(repeat(&repo, 20, &["a.py", "CHANGELOG.md"], "Extend"), "unwritten-convention"), ["changelog"]);
     assert_eq!(subjects(repo.write("AGENTS.md", "Update the changelog."), "unwritten-convention"), NONE);
+    repo.write("docs/pulls.md", "Update the changelog.");
+    assert_eq!(subjects(repo.write("AGENTS.md", "Follow `docs/pulls.md`."), "unwritten-convention"), NONE);
     assert_eq!(subjects(repo.write("AGENTS.md", "").background(8), "unwritten-convention"), NONE);
 }
 

@@ -20,7 +20,7 @@ const LEAST_COMPLEXITY: usize = 50;
 const TIMES_ITS_PEERS: usize = 8;
 const FEWEST_LEVELS: usize = 2;
 /// Where history can tell, complexity matters only in a function that keeps needing fixes.
-const FEWEST_FIXES: usize = 3;
+const FEWEST_FIXES: usize = 5;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let mut peers: Vec<usize> = facts.product().flat_map(functions).map(|function| function.complexity).collect();
@@ -53,7 +53,7 @@ fn fixes_in<'a>(facts: &Facts<'a>, file: &str) -> Vec<(&'a Commit, HashSet<Strin
     let Some(history) = facts.history else { return Vec::new() };
     let reader = history.reader();
     let fixes = history.work_on(file).into_iter().filter(|commit| commit.is_fix());
-    fixes.filter_map(|commit| Some((commit, commit.change(file)?.lines(&reader).0))).collect()
+    fixes.filter_map(|commit| Some((commit, commit.change(file)?.added_lines(&reader)))).collect()
 }
 
 fn functions(source: &SourceFile) -> impl Iterator<Item = &Definition> {

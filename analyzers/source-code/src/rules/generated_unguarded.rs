@@ -52,10 +52,12 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
         .files
         .get(file)
         .filter(|found| found.is_tracked && matches!(found.role, Role::Source | Role::Other | Role::Doc))?;
-    let head = String::from_utf8_lossy(&facts.files.head(file, 2000).ok()?).to_lowercase();
+    let content = facts.files.text(file)?.to_lowercase();
+    let head: String = content.lines().take(25).chain(content.lines().rev().take(3)).collect();
     let is_marked = head.contains("generated")
         || head.contains("do not edit")
         || facts.context.names(path::name(file))
+        || command.rsplit(' ').next().is_some_and(|task| task.contains([':', '-']) && facts.context.names(task))
         || facts.context.names(&command);
     let is_live = facts
         .history

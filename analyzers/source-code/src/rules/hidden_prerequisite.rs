@@ -155,12 +155,8 @@ fn is_used(facts: &Facts, prerequisite: &Prerequisite) -> bool {
             starts_it.is_ok_and(|pattern| tests.any(|content| pattern.is_match(&content)))
         }
         "sets" => {
-            let is_required = facts
-                .sources
-                .all()
-                .iter()
-                .flat_map(|source| &source.required_variables)
-                .any(|(variable, _)| variable == name);
+            let is_required =
+                facts.product().flat_map(|source| &source.required_variables).any(|(variable, _)| variable == name);
             let is_address = regex!(r"_(URL|URI|DSN|HOST)$").is_match(name) && facts.any_has_word(Role::Test, name);
             (is_required || is_address) && !regex!(r"^(GITHUB|GH|CI|RUNNER)(_|$)").is_match(name)
         }

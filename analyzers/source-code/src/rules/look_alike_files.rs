@@ -36,8 +36,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     for namesakes in by_name.values_mut().filter(|files| (2..=MOST_NAMESAKES).contains(&files.len())) {
         namesakes.sort_by_key(|file| (std::cmp::Reverse(commits(file)), file.path.len()));
         let live = namesakes[0];
-        let matters =
-            |copy: &&&File| commits(live) >= FEWEST_COMMITS || leftover_mark().is_match(path::name(&copy.path));
+        let matters = |copy: &&&File| {
+            commits(live) >= FEWEST_COMMITS && (commits(copy) >= FEWEST_COMMITS || !facts.is_busy())
+                || leftover_mark().is_match(path::name(&copy.path))
+        };
         pairs.extend(
             namesakes[1..].iter().filter(matters).find_map(|copy| {
                 Some((commits(live), &live.path, &copy.path, likeness(facts, &live.path, &copy.path)?))

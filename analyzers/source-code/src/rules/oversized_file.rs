@@ -1,3 +1,5 @@
+use apex_core::model::Activity;
+use apex_core::repo::File;
 use apex_core::rule::prelude::*;
 use apex_core::source::Definition;
 use apex_core::{text, words};
@@ -17,6 +19,8 @@ const READ_LIMIT: u64 = 25_000;
 const CLEARLY_OVER: u64 = 30_000;
 /// In a busy repository, about one change a week.
 const FEWEST_COMMITS: usize = 25;
+/// There, a split is worth its cost only at twice the limit, or after this many fixes.
+const MANY_FIXES: usize = 40;
 /// Splitting is real work, and a team takes on only the worst cases.
 const MOST_REPORTED: usize = 2;
 
@@ -24,11 +28,15 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_unreadable = |file: &str| {
         facts.sources.skipped.iter().any(|skipped| skipped.path == file) && facts.sources.get(file).is_none()
     };
-    let is_often_changed = |file: &str| {
-        !facts.is_busy() || facts.history.is_some_and(|history| history.activity(file).commits >= FEWEST_COMMITS)
+    let is_worth_splitting = |file: &File| {
+        let pays = |seen: Activity| {
+            seen.commits >= FEWEST_COMMITS
+                && (seen.fixes >= MANY_FIXES || text::tokens(file.size as usize) >= 2 * READ_LIMIT)
+        };
+        !facts.is_busy() || facts.history.is_some_and(|history| pays(history.activity(&file.path)))
     };
     let large = facts.hot_files.iter().filter(|file| {
-        text::tokens(file.size as usize) >= CLEARLY_OVER && !is_unreadable(&file.path) && is_often_changed(&file.path)
+        text::tokens(file.size as usize) >= CLEARLY_OVER && !is_unreadable(&file.path) && is_worth_splitting(file)
     });
     large.filter_map(|file| insight(facts, &file.path, &facts.files.text(&file.path)?)).take(MOST_REPORTED).collect()
 }
