@@ -11,5 +11,5 @@ pub fn find(program: &str) -> Option<PathBuf> {
 pub fn skip(notice: &str) {
     assert!(std::env::var_os("NO_SKIPS").is_none(), "cannot run {notice}");
     // The test harness hides `eprintln!`, and a skip must be seen.
-    writeln!(std::io::stderr(), "SKIPPED {notice}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {notice}\n").as_bytes()).unwrap();
 }
