@@ -11,10 +11,11 @@ function setUpFindings(section) {
   const texts = new Map();
   /** @type {(card: HTMLElement) => string} */
   const textOf = (card) => {
-    if (!texts.has(card)) texts.set(card, all(":scope > *:not(.action), .action > :not(.buttons)", card).map((part) => part.textContent).join(" ").toLowerCase());
+    if (!texts.has(card)) texts.set(card, wordsOf(card).toLowerCase());
     return texts.get(card) ?? "";
   };
   let order = "";
+  section.addEventListener("toggle", ({ target }) => target instanceof HTMLElement && unpack(target), { capture: true });
 
   addEventListener("statechange", () => {
     const state = readState();
@@ -34,6 +35,28 @@ function setUpFindings(section) {
     const tally = `${cards.filter((card) => !card.hidden).length} of ${cards.length} findings${scope}`;
     showFilters(section, state, tally, FINDING_FILTERS.some((key) => state.has(key)));
   });
+}
+
+/**
+ * In a long list, a finding's body waits as the text of a `noscript` until it is needed. The template escaped it.
+ * @param {HTMLElement} card
+ */
+function unpack(card) {
+  const packed = card.querySelector(":scope > noscript");
+  if (packed) packed.outerHTML = packed.textContent ?? "";
+}
+
+/**
+ * @param {HTMLElement} card
+ * @returns {string}
+ */
+function wordsOf(card) {
+  const packed = card.querySelector(":scope > noscript")?.textContent;
+  if (!packed) return all(":scope > :not(.action), .action > :not(.buttons)", card).map((part) => part.textContent).join(" ");
+  /** @type {Record<string, string>} */
+  const escapes = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&#x27;": "'", "&#x2f;": "/" };
+  const words = packed.replace(/<button.*?<\/button>|<[^>]*>/g, " ").replace(/&[#\w]+;/g, (escape) => escapes[escape] ?? escape);
+  return `${card.firstElementChild?.textContent} ${words}`;
 }
 
 /**
@@ -66,6 +89,7 @@ function revealFinding(id) {
   const card = document.getElementById(id);
   if (!(card instanceof HTMLDetailsElement)) return;
   if (card.hidden) changeState(only(FINDING_FILTERS, ""), false);
+  unpack(card);
   card.open = true;
   card.scrollIntoView();
   card.querySelector("summary")?.focus({ preventScroll: true });

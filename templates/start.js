@@ -60,6 +60,7 @@ addEventListener("input", ({ target }) => {
 });
 addEventListener("popstate", followAddress);
 addEventListener("beforeprint", () => {
+  all(".finding").forEach(unpack);
   const closed = all("details:not([open])");
   closed.forEach((details) => details.setAttribute("open", ""));
   addEventListener("afterprint", () => closed.forEach((details) => details.removeAttribute("open")), { once: true });

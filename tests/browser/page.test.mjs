@@ -27,6 +27,8 @@ before(async () => {
   scan("hostileFile");
   apex("rollup", "demo", "--out", "rollup");
   pages.rollup = join(scratch, "rollup/rollup.html");
+  const last = insight("last", { impact: 1, description: `</noscript>${MARKUP} in deep/down.py` });
+  pages.long = merged("long", { source_code: { insights: [...Array.from({ length: 49 }, (_, n) => insight(`file${n}`)), last] } });
   pages.clean = merged("clean", { source_code: {} });
 
   const types = ["code_snippet", "git_log", "review_comment", "pr_comment", "ci_output", "agent_conversation"];
@@ -214,6 +216,21 @@ onPage(
   },
   { javaScriptEnabled: false },
 );
+
+for (const javaScriptEnabled of [true, false]) {
+  onPage(
+    `the end of a long list is found and read as text, with script ${javaScriptEnabled ? "on" : "off"}`,
+    "long",
+    async (page) => {
+      if (javaScriptEnabled) await filter(page, "q").fill("deep/down.py");
+      assert.equal(await page.locator(".finding:visible").count(), javaScriptEnabled ? 1 : 50);
+      await page.locator("#F-050 > summary").click();
+      assert.ok((await page.locator("#F-050 > p, #F-050 > noscript > p").textContent()).startsWith("</noscript></script><img"));
+      assert.equal(await page.locator("img").count(), 0);
+    },
+    { javaScriptEnabled },
+  );
+}
 
 onPage("print shows every finding's evidence and no control", "demo", async (page) => {
   await page.emulateMedia({ media: "print" });

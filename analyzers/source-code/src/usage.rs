@@ -63,7 +63,10 @@ fn only_definition<'a>(source: &'a SourceFile, name: &str) -> Option<(&'a str, &
 }
 
 fn by_name<'a>(sources: &'a Sources, import: &Import) -> Option<(&'a str, &'a Definition)> {
-    let name = import.name.as_deref()?;
+    // In Rust, `use a::b` may mean an item of `a` that shares its name with the module `b`.
+    let name = import.name.as_deref().filter(|name| {
+        !import.target.as_deref().is_some_and(|target| path::ends_with(target, &format!("{name}.rs")))
+    })?;
     let passed_on = |source: &&'a SourceFile| {
         sources.get(source.imports.iter().find(|next| next.name.as_deref() == Some(name))?.target.as_deref()?)
     };

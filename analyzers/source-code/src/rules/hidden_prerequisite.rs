@@ -158,7 +158,8 @@ fn is_used(facts: &Facts, prerequisite: &Prerequisite) -> bool {
             let is_required =
                 facts.product().flat_map(|source| &source.required_variables).any(|(variable, _)| variable == name);
             let is_address = regex!(r"_(URL|URI|DSN|HOST)$").is_match(name) && facts.any_has_word(Role::Test, name);
-            (is_required || is_address) && !regex!(r"^(GITHUB|GH|CI|RUNNER)(_|$)").is_match(name)
+            // One-word names such as `COLUMNS` belong to the terminal or the system.
+            (is_required || is_address) && name.contains('_') && !regex!(r"^(GITHUB|GH|CI|RUNNER)(_|$)").is_match(name)
         }
         _ => true,
     }

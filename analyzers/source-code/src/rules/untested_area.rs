@@ -32,8 +32,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     };
     let mut by_folder: BTreeMap<&str, Vec<&SourceFile>> = BTreeMap::new();
     facts.product().for_each(|source| by_folder.entry(path::parent(&source.path)).or_default().push(source));
-    // Scripts, entry points and pages are run or looked at, and few teams would test them.
-    by_folder.retain(|folder, _| !folder.is_empty() && !regex!(r"(?i)(^|/)(\.[^/]+|scripts?|tools?|bin|config|migrations|website|docs?|components|pages|views|xtask|hack)(/|$)").is_match(folder));
+    // Few teams would test scripts and pages, and tests reach commands and routes from outside, without naming them.
+    by_folder.retain(|folder, _| !folder.is_empty() && !regex!(r"(?i)(^|/)(\.[^/]+|scripts?|tools?|bin|config|migrations|website|docs?|components|pages|views|xtask|hack|cli|cmd|commands|controllers|routes|api)(/|$)").is_match(folder));
     let is_test = |file: &String| matches!(facts.files.role(file), Some(Role::Test | Role::Fixture));
     let mut busy: Vec<(&str, Vec<&Commit>)> = (by_folder.keys())
         .map(|&folder| {

@@ -21,9 +21,13 @@ fn only_an_uncompiled_language_needs_a_static_check() {
 
 #[test]
 fn a_busy_folder_is_untested_until_a_test_names_something_in_it() {
-    let repo =
-        TestRepo::with(&[("export/csv.py", &functions(5)), ("quiet/a.py", &functions(5)), ("tests/test_other.py", "")]);
-    (0..10).for_each(|_| _ = repo.touch(&["export/csv.py"]).commit("Extend"));
+    let repo = TestRepo::with(&[
+        ("export/csv.py", &functions(5)),
+        ("quiet/a.py", &functions(5)),
+        ("cli/run.py", &functions(5)),
+        ("tests/test_other.py", ""),
+    ]);
+    (0..10).for_each(|_| _ = repo.touch(&["export/csv.py", "cli/run.py"]).commit("Extend"));
     assert_eq!(subjects(&repo, "untested-area"), ["export"]);
     assert_eq!(subjects(repo.write("tests/test_other.py", "operation_3(1)"), "untested-area"), NONE);
 }
