@@ -1,6 +1,7 @@
 //! `findings.json`: all that a renderer may know. The doc comments become its JSON Schema.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use apex_core::model::{
     Action, Area, Category, Confidence, Covered, Edit, EffortLevel, EffortSize, Evidence, Hotspot, Reason, Score,
@@ -18,6 +19,9 @@ pub struct Findings {
     /// The block of `reports/context-inventory.json`, unchanged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context_inventory: Option<serde_json::Value>,
+    /// What an analyzer has to show besides findings, by its name. Only those that found evidence have one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sections: BTreeMap<String, serde_json::Value>,
     pub overall_score: OverallScore,
     /// Two or three sentences of Markdown.
     pub executive_summary: String,

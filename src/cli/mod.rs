@@ -7,8 +7,10 @@ mod merge;
 mod output;
 mod rollup;
 mod rules;
+mod runs;
 mod scan;
 mod show;
+mod skills;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -46,6 +48,12 @@ enum Command {
     Rollup(rollup::Arguments),
     /// List the rules, or explain one
     Rules(rules::Arguments),
+    /// Check the records of unattended agent runs
+    #[command(subcommand)]
+    Runs(runs::Command),
+    /// See how well this repository's skills can be found
+    #[command(subcommand)]
+    Skills(skills::Command),
     /// Merge and render the reports that are already in an output folder
     Merge(merge::Arguments),
 }
@@ -65,6 +73,8 @@ pub fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Rollup(arguments) => rollup::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
+        Command::Runs(command) => runs::run(command),
+        Command::Skills(command) => skills::run(command),
         Command::Merge(arguments) => merge::run(&arguments),
     };
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().context("cannot start threads");

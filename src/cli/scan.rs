@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use super::output::{self, Format};
 use crate::baseline::{Baseline, read_findings};
 use crate::scan::{self, Progress, registry};
-use crate::settings::{Layer, Logs, Settings};
+use crate::settings::{Layer, Logs, Settings, Skills};
 use crate::store::team::{self, Shelf};
 use crate::{merge, store};
 
@@ -44,6 +44,9 @@ pub struct Arguments {
     /// Adopt a teammate's log report, or those in a folder
     #[arg(long, value_name = "PATH")]
     include: Vec<PathBuf>,
+    /// Skillmux's audit log [default: its usual place]
+    #[arg(long, value_name = "FILE")]
+    audit: Option<PathBuf>,
     /// Make no network request
     #[arg(long)]
     offline: bool,
@@ -72,6 +75,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         logs,
         contributor,
         include,
+        audit,
         offline,
         no_cache,
         baseline,
@@ -80,7 +84,16 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     } = arguments;
     let location = super::locate(&path)?;
     let logs = Logs { paths: (!logs.is_empty()).then_some(logs), contributor, quotes: None };
-    let flags = Layer { out, only, skip, since, logs, offline: offline.then_some(true), ..Layer::default() };
+    let flags = Layer {
+        out,
+        only,
+        skip,
+        since,
+        logs,
+        skills: Skills { audit },
+        offline: offline.then_some(true),
+        ..Layer::default()
+    };
     let mut settings = Settings::resolve(flags, &location)?;
     settings.cache.take_if(|_| no_cache);
     // Before anything is written, since it may be the file that this scan replaces.

@@ -68,6 +68,9 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
     let mut findings = Findings {
         schema_version: SCHEMA_VERSION,
         context_inventory: analyses().find_map(|analysis| analysis.context_inventory.clone()),
+        sections: (reports.iter().map(|stored| &stored.report))
+            .filter_map(|report| Some((report.metadata.analyzer.clone(), report.analysis.section.clone()?)))
+            .collect(),
         code_map: analyses()
             .map(|analysis| &analysis.code_map)
             .rfind(|map| !map.is_empty())

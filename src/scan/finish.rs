@@ -36,9 +36,6 @@ pub fn finish(mut analysis: Analysis, source: Source, repo: &Repo, settings: &Se
         standing.accepted = accept::reason(rule, key, &standing.evidence, &settings.accept, &repo.files);
         tuning(rule).enabled != Some(false) && !is_excluded
     });
-    if source == Source::GitHistory {
-        apex_git_history::count_impacted_authors(&mut analysis, repo.history()?);
-    }
     redacted(analysis, &repo.location.root.to_string_lossy())
         .map_err(|_| Gap::new(Reason::Crashed, "its report could not be written"))
 }

@@ -40,9 +40,12 @@ pub fn run(
         .with_context(|| format!("cannot read {root}"))?;
 
     let scan = Scan { repo: &repo, now, offline: settings.offline };
+    chosen.iter().for_each(|analyzer| _ = isolated(|| Ok(analyzer.resolve(&scan))));
     let analyze = |analyzer: &dyn Analyzer| {
         let finish = |part: Contribution| {
-            Ok(Contribution { analysis: finish::finish(part.analysis, analyzer.source(), &repo, settings)?, ..part })
+            let mut analysis = finish::finish(part.analysis, analyzer.source(), &repo, settings)?;
+            analyzer.measure_kept(&mut analysis, &scan);
+            Ok(Contribution { analysis, ..part })
         };
         isolated(|| analyzer.contributions(&scan)?.into_iter().map(finish).collect::<Result<Vec<_>, Gap>>())
     };

@@ -33,7 +33,15 @@ pub struct Layer {
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
     pub logs: Logs,
+    pub skills: Skills,
     pub config: Config,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Skills {
+    /// Skillmux's audit log, if it is not in its usual place. Ignored in a repository's own file.
+    pub audit: Option<PathBuf>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

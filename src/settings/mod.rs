@@ -2,6 +2,7 @@
 
 mod file;
 mod logs;
+mod skills;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use apex_core::repo::Location;
 use apex_core::time::Window;
 use globset::{GlobBuilder, GlobSet};
 
-pub use file::{Acceptance, Layer, Logs, RuleSettings};
+pub use file::{Acceptance, Layer, Logs, RuleSettings, Skills};
 
 use crate::scan::registry;
 
@@ -32,6 +33,7 @@ pub struct Settings {
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
     pub logs: apex_agent_logs::Options,
+    pub skills: apex_skill_routing::Options,
     /// What was ignored, for the user to see.
     pub warnings: Vec<String>,
 }
@@ -49,10 +51,12 @@ impl Settings {
         let since = layers.iter().find_map(|layer| layer.since.as_deref()).map(str::parse).transpose();
         let globs = layers.iter().flat_map(|layer| &layer.exclude).map(|pattern| exclusion(pattern));
         let since: Window = since.map_err(|error: String| anyhow!(error))?.unwrap_or_default();
+        let logs = logs::resolve(&layers, &since)?;
         Ok(Self {
             out: layers.iter().find_map(|layer| layer.out.clone()),
             analyzers: choose_analyzers(choice.unwrap_or(&Layer::default()))?,
-            logs: logs::resolve(&layers, &since)?,
+            skills: skills::resolve(layers.iter().find_map(|layer| layer.skills.audit.clone()), &logs)?,
+            logs,
             since,
             offline: layers.iter().find_map(|layer| layer.offline).unwrap_or(false),
             cache: cache_folder(),

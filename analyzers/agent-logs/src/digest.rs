@@ -47,13 +47,13 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    pub fn digest(&self, log: &Log) -> (Vec<Digest>, Tally) {
-        let mut sink =
-            Digester { reading: self, log, digests: Vec::new(), has_agent_acted: false, has_own_session: false };
+    /// Also gives a hash of this repository's sessions in the log, whatever their age.
+    pub fn digest(&self, log: &Log) -> (Vec<Digest>, Tally, Option<EventId>) {
+        let mut sink = Digester { reading: self, log, digests: Vec::new(), has_agent_acted: false, content: None };
         let tally = apex_core::analyzer::isolated(|| Ok(read::read(log, &mut sink)));
         let tally = tally.unwrap_or(Tally { fault: Some(Reason::Crashed), ..Tally::default() });
-        let is_foreign = log.needs_proof && !sink.has_own_session && tally.fault.is_none();
-        (sink.digests, Tally { is_foreign, ..tally })
+        let is_foreign = log.needs_proof && sink.content.is_none() && tally.fault.is_none();
+        (sink.digests, Tally { is_foreign, ..tally }, sink.content)
     }
 
     fn quote(&self, text: Option<String>, checkout: &Checkout) -> Option<String> {
@@ -72,7 +72,7 @@ struct Digester<'a> {
     log: &'a Log,
     digests: Vec<Digest>,
     has_agent_acted: bool,
-    has_own_session: bool,
+    content: Option<EventId>,
 }
 
 impl Sink for Digester<'_> {
@@ -83,7 +83,7 @@ impl Sink for Digester<'_> {
     fn take(&mut self, session: &Session) {
         let Reading { facts, trees, start, .. } = *self.reading;
         let Some(agent) = session.agent.filter(|_| self.wants(session)) else { return };
-        self.has_own_session = true;
+        self.content = Some(EventId::of((self.content, session)));
         let Some(last_time) = session.events.iter().map(|event| event.time).max().filter(|last| *last >= start) else {
             return;
         };

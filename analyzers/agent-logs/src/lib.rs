@@ -24,8 +24,10 @@ mod versions;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Scan};
+use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
+use apex_core::digest::revision;
 use apex_core::model::{Analysis, Gap, Reason, Source, Standing};
 use apex_core::repo::Needs;
 use apex_core::rule::RuleInfo;
@@ -42,6 +44,7 @@ pub use quote::{quote, without_identity};
 use report::Harvest;
 pub use report::count_sessions;
 use rules::RULES;
+use session::EventId;
 pub use team::{Conclusion, Witness, conclude};
 
 pub const NAME: &str = "agent-logs";
@@ -70,8 +73,11 @@ impl Default for Options {
     }
 }
 
-#[derive(Default)]
-pub struct AgentLogs(pub Options);
+pub struct AgentLogs {
+    options: Options,
+    /// Logs grow while agents work, so they are read once: the revision, and what they hold.
+    read: OnceLock<(String, Availability<Vec<Contribution>>)>,
+}
 
 impl Analyzer for AgentLogs {
     fn name(&self) -> &'static str {
@@ -103,8 +109,31 @@ impl Analyzer for AgentLogs {
         Ok(Analysis { insights, ..Analysis::default() })
     }
 
+    fn resolve(&self, scan: &Scan) -> Vec<Input> {
+        vec![Input { id: NAME, revision: self.read_once(scan).0.clone() }]
+    }
+
     fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
-        let (options, location) = (&self.0, &scan.repo.location);
+        self.read_once(scan).1.clone()
+    }
+}
+
+impl AgentLogs {
+    pub fn new(options: Options) -> Self {
+        Self { options, read: OnceLock::new() }
+    }
+
+    fn read_once(&self, scan: &Scan) -> &(String, Availability<Vec<Contribution>>) {
+        self.read.get_or_init(|| {
+            let mut contents = Vec::new();
+            let contributions = self.read(scan, &mut contents);
+            let revision = if contents.is_empty() { "none".to_owned() } else { revision(format!("{contents:?}")) };
+            (revision, contributions)
+        })
+    }
+
+    fn read(&self, scan: &Scan, contents: &mut Vec<(String, EventId)>) -> Availability<Vec<Contribution>> {
+        let (options, location) = (&self.options, &scan.repo.location);
         let trees = WorkTrees::of(location);
         let (own, in_git) = match options.paths.is_empty() {
             true => (
@@ -122,7 +151,9 @@ impl Analyzer for AgentLogs {
         let mut counted = HashSet::new();
         let (mut parts, empty): (Vec<_>, Vec<_>) = [(options.contributor.as_str(), own), (CHECKPOINTS, in_git)]
             .into_iter()
-            .map(|(contributor, found)| report::contribution(contributor, harvest(&reading, found), &mut counted))
+            .map(|(contributor, found)| {
+                report::contribution(contributor, harvest(&reading, found, contents), &mut counted)
+            })
             .partition(|part| !part.analysis.sessions.is_empty());
         let was_any_read = empty.iter().any(|part| part.analysis.scope.metric("logs_read") > Some(0));
         let gaps: Vec<Gap> = empty.into_iter().flat_map(|part| part.analysis.scope.gaps).collect();
@@ -177,10 +208,11 @@ fn window_start(scan: &Scan, window: &Window) -> i64 {
     scan.repo.history().map_or_else(|_| window.start(scan.now).as_second(), |history| history.start)
 }
 
-fn harvest(reading: &Reading, found: Found) -> Harvest {
+fn harvest(reading: &Reading, found: Found, contents: &mut Vec<(String, EventId)>) -> Harvest {
     let read: Vec<_> = found.logs.par_iter().with_max_len(1).map(|log| reading.digest(log)).collect();
     let mut harvest = Harvest { skipped: found.skipped, ..Harvest::default() };
-    for (log, (digests, tally)) in found.logs.into_iter().zip(read) {
+    for (log, (digests, tally, content)) in found.logs.into_iter().zip(read) {
+        contents.extend(content.map(|content| (log.name.clone(), content)));
         harvest.digests.extend(digests);
         harvest.tallies.push((log.name, tally));
     }

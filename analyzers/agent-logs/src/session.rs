@@ -7,7 +7,7 @@ use apex_core::commands::{self, Call};
 use apex_core::context::Agent;
 
 /// A session, or a stretch of a very long one.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Hash)]
 pub struct Session {
     /// Unknown until a record shows the format.
     pub agent: Option<Agent>,
@@ -32,7 +32,7 @@ impl EventId {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Event {
     pub id: EventId,
     /// Its line in the log; 0 in a store that has no lines.
@@ -42,7 +42,7 @@ pub struct Event {
     pub kind: Kind,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub enum Kind {
     /// What a person typed.
     Prompt(String),
@@ -51,7 +51,7 @@ pub enum Kind {
     Tool(ToolUse),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Hash)]
 pub struct ToolUse {
     pub action: Action,
     /// Where it ran, when that is not where the agent was started.
@@ -65,7 +65,7 @@ pub struct ToolUse {
     pub seconds: Option<u64>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Hash)]
 pub enum Action {
     Run(Script),
     Read(String),
@@ -77,7 +77,7 @@ pub enum Action {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// As the harness tells it: a pipe may still hide a failure.
     Succeeded,
@@ -99,6 +99,12 @@ pub enum Outcome {
 pub struct Script {
     pub text: String,
     calls: OnceCell<Vec<Call>>,
+}
+
+impl Hash for Script {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
 }
 
 impl Script {

@@ -25,14 +25,30 @@ pub trait Analyzer: Sync {
     fn rules(&self) -> Vec<&'static RuleInfo>;
     fn analyze(&self, scan: &Scan) -> Availability<Analysis>;
 
-    /// One for each report to write. Only a source that is kept by person has several.
+    /// Reads what it needs from outside the repository, once and before any analyzer starts, and says what that was.
+    fn resolve(&self, _: &Scan) -> Vec<Input> {
+        Vec::new()
+    }
+
+    /// Takes the measures that depend on which insights the settings have left.
+    fn measure_kept(&self, _: &mut Analysis, _: &Scan) {}
+
+    /// One for each report to write. A source that is kept by person has several, and optional evidence may have none.
     fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
         Ok(vec![Contribution { contributor: None, tools: Vec::new(), analysis: self.analyze(scan)? }])
     }
 }
 
+/// Something outside the repository that a scan depends on, as its snapshot lists it.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub id: &'static str,
+    /// Equal for equal content, wherever that lies.
+    pub revision: String,
+}
+
 /// The content of one report.
-#[derive(Debug, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Contribution {
     pub contributor: Option<String>,
     /// The agent harnesses that wrote the contributor's logs.

@@ -59,10 +59,14 @@ impl Analyzer for GitHistory {
         }
         Ok(analysis)
     }
+
+    fn measure_kept(&self, analysis: &mut Analysis, scan: &Scan) {
+        scan.repo.history().into_iter().for_each(|history| count_impacted_authors(analysis, history));
+    }
 }
 
-/// Counts the authors of the commits that are cited, once the settings have had their say about the insights.
-pub fn count_impacted_authors(analysis: &mut Analysis, history: &History) {
+/// Counts the authors of the commits that are cited.
+fn count_impacted_authors(analysis: &mut Analysis, history: &History) {
     let evidence =
         analysis.insights.iter().filter(|insight| insight.accepted.is_none()).flat_map(|insight| &insight.evidence);
     let cited: BTreeSet<&str> =

@@ -14,7 +14,7 @@ mod rules;
 
 use std::path::PathBuf;
 
-use apex_core::analyzer::{Analyzer, Availability, Scan};
+use apex_core::analyzer::{Analyzer, Availability, Input, Scan};
 use apex_core::git::Git;
 use apex_core::model::{Analysis, Gap, Reason, Source};
 use apex_core::repo::{Location, Needs};
@@ -47,6 +47,13 @@ impl Analyzer for GithubData {
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
         rules::infos()
+    }
+
+    /// GitHub cannot be frozen, so the snapshot holds the time up to which it is read.
+    fn resolve(&self, scan: &Scan) -> Vec<Input> {
+        let is_on_github = scan.repo.location.git.as_ref().is_ok_and(|git| git.remote().is_some());
+        let revision = if scan.offline || !is_on_github { "none".to_owned() } else { scan.now.to_string() };
+        vec![Input { id: "github-data", revision }]
     }
 
     fn analyze(&self, scan: &Scan) -> Availability<Analysis> {

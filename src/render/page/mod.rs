@@ -26,7 +26,8 @@ const SCRIPT: &str = concat!(
     include_str!("../../../templates/inventory.js"),
     include_str!("../../../templates/start.js"),
 );
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
+    ("evidence.html", include_str!("../../../templates/evidence.html")),
     ("report.html", include_str!("../../../templates/report.html")),
     ("overview.html", include_str!("../../../templates/overview.html")),
     ("pictures.html", include_str!("../../../templates/pictures.html")),

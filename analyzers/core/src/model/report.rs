@@ -59,6 +59,9 @@ pub struct Analysis {
     /// The catalogue of context files. The merger carries it over untouched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context_inventory: Option<Value>,
+    /// The analyzer's own part of the findings. The merger carries it over untouched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
