@@ -24,6 +24,9 @@ if [[ -z $id ]]; then
 elif api "actions/artifacts/$id/zip" --output "$WORK/previous.zip" &&
   unzip -p "$WORK/previous.zip" findings.json >"$WORK/previous.json"; then
   mv "$WORK/previous.json" "$WORK/baseline.json"
+  # The trend goes on from the records that each artifact hands to the next.
+  mkdir -p "$WORK/scan/history"
+  unzip -q -j -o "$WORK/previous.zip" 'history/*.json' -d "$WORK/scan/history" 2>/dev/null || echo "The earlier run has no history."
 else
   warn "The previous run's report could not be fetched, so nothing is compared."
 fi

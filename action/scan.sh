@@ -63,7 +63,7 @@ apex scan "${flags[@]}" --out "$scan" --format github -- "$INPUT_PATH" || status
 
 # The analyzers' own reports are not uploaded: those of agent logs hold more than the findings cite.
 mkdir -p "$out"
-cp "$scan/findings.json" "$scan/report.html" "$out"
+cp -R "$scan/findings.json" "$scan/report.html" "$scan/snapshot.json" "$scan/history" "$out"
 apex merge "$scan" --format sarif >"$out/apex.sarif"
 apex merge "$scan" --format markdown >"$out/summary.md"
 cat "$out/summary.md" >>"$GITHUB_STEP_SUMMARY"

@@ -11,6 +11,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::{Comparison, State};
+use crate::history::Point;
+use crate::snapshot::Inputs;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Findings {
@@ -38,6 +40,9 @@ pub struct Findings {
     /// Present when the scan was given a baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Comparison>,
+    /// The latest scans into this output folder, oldest first and ending with this one.
+    #[serde(default)]
+    pub trend: Vec<Point>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +52,9 @@ pub struct Metadata {
     pub data_sources_used: Vec<SourceUsed>,
     /// Each source that is missing or partial.
     pub data_sources_unavailable: Vec<SourceGap>,
+    /// The analyzers that ran, and found none of their kind of evidence.
+    #[serde(default)]
+    pub analyzers_silent: Vec<String>,
     /// The files that were left out, by reason. The reports name them all.
     pub files_skipped: Vec<SkippedFiles>,
 }
@@ -67,11 +75,15 @@ pub struct ScanIdentity {
     /// The subfolder that was scanned.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub folder: String,
+    /// The hashes of `snapshot.json`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<Inputs>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SourceUsed {
     pub source: Source,
+    pub analyzer: String,
     pub report_file: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contributor: Option<String>,
@@ -86,6 +98,7 @@ pub struct SourceUsed {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct SourceGap {
     pub source: Source,
+    pub analyzer: String,
     pub reason: Reason,
     pub detail: String,
 }
@@ -123,7 +136,7 @@ pub struct Summary {
     pub sessions_with_frustration_signals: Ratio,
 }
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BySeverity {
     pub critical: usize,
     pub high: usize,
@@ -166,6 +179,8 @@ pub struct Finding {
     pub priority_score: f64,
     pub confidence: Confidence,
     pub data_sources: Vec<Source>,
+    /// The analyzers whose reports it draws on.
+    pub analyzers: Vec<String>,
     pub action: SizedAction,
     /// What `apex fix` would do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -203,6 +218,26 @@ pub struct Accepted {
     pub title: String,
     pub location: String,
     pub reason: String,
+}
+
+/// What an analyzer reads, as sentences name it.
+pub fn label(analyzer: &str) -> String {
+    match (Source::ALL.iter().find(|source| source.analyzer() == analyzer), analyzer.split_once('/')) {
+        (Some(source), _) => source.label().to_owned(),
+        (_, Some((_, name))) => format!("external analyzer {name}"),
+        _ => analyzer.replace('-', " "),
+    }
+}
+
+impl SourceGap {
+    /// A gap in what the source's own analyzer reads.
+    pub fn of(source: Source, reason: Reason, detail: String) -> Self {
+        Self { source, analyzer: source.analyzer().to_owned(), reason, detail }
+    }
+
+    pub fn label(&self) -> String {
+        label(&self.analyzer)
+    }
 }
 
 impl ScanIdentity {
@@ -258,12 +293,25 @@ impl Findings {
         finding.evidence.iter().filter(is_new).chain(&finding.evidence).find_map(Evidence::place)
     }
 
-    /// How to introduce a gap in `source`.
-    pub fn state_of(&self, source: Source) -> &'static str {
-        if self.was_read(source) { "Partly read" } else { "Not read" }
+    /// How to introduce a gap.
+    pub fn state_of(&self, gap: &SourceGap) -> &'static str {
+        if self.was_read(&gap.analyzer) { "Partly read" } else { "Not read" }
     }
 
-    pub fn was_read(&self, source: Source) -> bool {
-        self.metadata.data_sources_used.iter().any(|used| used.source == source)
+    pub fn was_read(&self, analyzer: &str) -> bool {
+        self.metadata.data_sources_used.iter().any(|used| used.analyzer == analyzer)
+    }
+
+    /// The gaps of the analyzers that broke, as against those whose source was not there.
+    pub fn failures(&self) -> impl Iterator<Item = &SourceGap> {
+        self.metadata.data_sources_unavailable.iter().filter(|gap| {
+            gap.reason == Reason::Crashed
+                || crate::external::is_external(&gap.analyzer) && !self.was_read(&gap.analyzer)
+        })
+    }
+
+    /// The verdict, unless no source at all was read.
+    pub fn level(&self) -> Option<Level> {
+        (!self.metadata.data_sources_used.is_empty()).then_some(self.overall_score.level)
     }
 }

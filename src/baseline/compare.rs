@@ -3,7 +3,7 @@
 //! One key can stand in two findings, such as a dead path in two guides, so keys are paired one to one: first
 //! within a finding, then across findings. A third guide is thus new, and a guide that was renamed is not.
 
-use apex_core::model::{Reason, Source};
+use apex_core::model::Reason;
 use apex_core::path;
 
 use super::{Baseline, Comparison, Difference, Entry, State};
@@ -12,6 +12,17 @@ use crate::findings::Findings;
 impl Baseline {
     /// Gives each finding its state, and the findings their comparison.
     pub fn mark(&self, findings: &mut Findings) {
+        let comparison = self.compare(findings);
+        for finding in &mut findings.findings {
+            let is_in = |differences: &[Difference]| differences.iter().any(|difference| difference.id == finding.id);
+            let states = [(&comparison.new, State::New), (&comparison.changed, State::Changed)];
+            finding.baseline_state =
+                Some(states.iter().find(|(list, _)| is_in(list)).map_or(State::Unchanged, |(_, state)| *state));
+        }
+        findings.baseline = Some(comparison);
+    }
+
+    pub fn compare(&self, findings: &Findings) -> Comparison {
         // Both sides lose each key that finds its partner.
         let mut old = self.findings.clone();
         let mut new: Vec<Vec<String>> = findings.findings.iter().map(|finding| finding.keys.clone()).collect();
@@ -38,48 +49,59 @@ impl Baseline {
         }
 
         let (against, fixed) = (self.scan.clone(), Vec::new());
-        let mut comparison =
-            Comparison { against, new: Vec::new(), changed: Vec::new(), unchanged: 0, fixed, accepted, unchecked };
-        for ((finding, new_keys), partner) in findings.findings.iter_mut().zip(new).zip(partners) {
+        let snapshots = against.snapshot.as_ref().zip(findings.metadata.scan.snapshot.as_ref());
+        let inputs_changed = snapshots.map(|(old, new)| new.changed_since(old));
+        let mut comparison = Comparison {
+            against,
+            inputs_changed,
+            new: Vec::new(),
+            changed: Vec::new(),
+            unchanged: 0,
+            fixed,
+            accepted,
+            unchecked,
+        };
+        for ((finding, new_keys), partner) in findings.findings.iter().zip(new).zip(partners) {
             let previous_level = partner.map(|at| old[at].level).filter(|level| *level != finding.impact.level);
             // A finding all of whose keys were replaced is a new one, and its forerunner is fixed.
             let fixed_keys = partner.map(|at| std::mem::take(&mut old[at].keys)).unwrap_or_default();
             let difference = Difference {
                 id: finding.id.clone(),
-                entry: Entry::from(&*finding),
+                entry: Entry::from(finding),
                 new_keys,
                 fixed_keys,
                 previous_level,
             };
-            finding.baseline_state = Some(if !difference.new_keys.is_empty() {
+            if !difference.new_keys.is_empty() {
                 comparison.new.push(difference);
-                State::New
             } else if !difference.fixed_keys.is_empty() || previous_level.is_some() {
                 comparison.changed.push(difference);
-                State::Changed
             } else {
                 comparison.unchanged += 1;
-                State::Unchanged
-            });
+            }
         }
         comparison.fixed = old.into_iter().filter(|entry| !entry.keys.is_empty()).collect();
-        findings.baseline = Some(comparison);
+        comparison
     }
 
     /// Whether this scan would have seen `entry`, had it still been there.
     fn was_checked(&self, entry: &Entry, findings: &Findings) -> bool {
         let metadata = &findings.metadata;
-        let is_read = |source: &Source| {
-            let mut gaps = metadata.data_sources_unavailable.iter().filter(|gap| gap.source == *source);
-            let mut reports = self.reports.iter().filter(|(own, _)| own == source);
-            findings.was_read(*source)
+        let (old, new) = (self.scan.snapshot.as_ref(), metadata.scan.snapshot.as_ref());
+        let is_read = |analyzer: &String| {
+            let mut gaps = metadata.data_sources_unavailable.iter().filter(|gap| gap.analyzer == *analyzer);
+            let mut reports = self.reports.iter().filter(|(own, _)| own == analyzer);
+            let mut inputs = old.iter().flat_map(|old| old.sources.keys()).filter(|id| path::is_within(id, analyzer));
+            let is_used = |file: &String| metadata.data_sources_used.iter().any(|used| used.report_file == *file);
+            let has_run = findings.was_read(analyzer) && reports.all(|(_, file)| is_used(file));
+            (has_run || metadata.analyzers_silent.contains(analyzer))
                 // A large repository is always sampled, and old logs are always gone.
                 && gaps.all(|gap| matches!(gap.reason, Reason::RequestBudget | Reason::Expired))
-                && reports.all(|(_, file)| metadata.data_sources_used.iter().any(|used| used.report_file == *file))
+                && inputs.all(|id| new.is_none_or(|new| new.sources.contains_key(id)))
         };
         let folder = &metadata.scan.folder;
         let is_in_scope = path::is_within(&self.scan.folder, folder) || path::is_within(&entry.location, folder);
-        is_in_scope && entry.data_sources.iter().all(is_read)
+        is_in_scope && entry.analyzers.iter().all(is_read)
     }
 }
 

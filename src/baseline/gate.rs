@@ -10,9 +10,9 @@ const NAMED_FINDINGS: usize = 8;
 
 /// Why the build fails, if it does.
 pub fn objection(findings: &Findings, threshold: Severity) -> Option<String> {
-    let crashed = findings.metadata.data_sources_unavailable.iter().find(|gap| gap.reason == Reason::Crashed);
-    if let Some(gap) = crashed {
-        return Some(format!("the analysis of the {} crashed, so its findings are unknown", gap.source.label()));
+    if let Some(gap) = findings.failures().next() {
+        let how = if gap.reason == Reason::Crashed { "crashed" } else { "failed" };
+        return Some(format!("the analysis of the {} {how}, so its findings are unknown", gap.label()));
     }
     let counts = |finding: &&Finding| {
         finding.impact.level >= threshold

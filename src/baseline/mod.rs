@@ -17,8 +17,8 @@ use crate::store;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Baseline {
     pub scan: ScanIdentity,
-    /// Each report that it drew on, with its source.
-    pub reports: Vec<(Source, String)>,
+    /// The files of the reports that it drew on, each after its analyzer.
+    pub reports: Vec<(String, String)>,
     pub findings: Vec<Entry>,
 }
 
@@ -31,6 +31,7 @@ pub struct Entry {
     pub level: Severity,
     pub location: String,
     pub data_sources: Vec<Source>,
+    pub analyzers: Vec<String>,
     pub keys: Vec<String>,
 }
 
@@ -51,6 +52,9 @@ pub struct Difference {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Comparison {
     pub against: ScanIdentity,
+    /// What differs between the two snapshots: `repository`, `settings`, `apex`, and each analyzer whose own input
+    /// does. Absent if a scan has no snapshot.
+    pub inputs_changed: Option<Vec<String>>,
     /// Findings with a key that the baseline lacks.
     pub new: Vec<Difference>,
     /// Findings that have lost a key, or have another impact level.
@@ -87,6 +91,7 @@ impl From<&Finding> for Entry {
             level: finding.impact.level,
             location: finding.location().to_owned(),
             data_sources: finding.data_sources.clone(),
+            analyzers: finding.analyzers.clone(),
             keys: finding.keys.clone(),
         }
     }
@@ -94,12 +99,19 @@ impl From<&Finding> for Entry {
 
 impl From<&Findings> for Baseline {
     fn from(findings: &Findings) -> Self {
+        Self::after(findings, findings.baseline.as_ref())
+    }
+}
+
+impl Baseline {
+    /// `comparison` is that of the findings with the baseline before this one.
+    pub fn after(findings: &Findings, comparison: Option<&Comparison>) -> Self {
         let used = findings.metadata.data_sources_used.iter();
         // Without these, one scan that met a rate limit would make the next one call old findings new.
-        let carried = findings.baseline.iter().flat_map(|comparison| comparison.unchecked.iter().cloned());
+        let carried = comparison.iter().flat_map(|comparison| comparison.unchecked.iter().cloned());
         Self {
             scan: findings.metadata.scan.clone(),
-            reports: used.map(|used| (used.source, used.report_file.clone())).collect(),
+            reports: used.map(|used| (used.analyzer.clone(), used.report_file.clone())).collect(),
             findings: findings.findings.iter().map(Entry::from).chain(carried).collect(),
         }
     }

@@ -30,7 +30,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     for stored in reports.iter().filter(|stored| stored.report.metadata.origin_scan_id.is_some()) {
         copies.push((stored.file.clone(), store::to_json(&stored.report)?));
     }
-    let outdated = team::files_in(&out, team::COPIES);
-    output::deliver(&folder, &merge::merge(&record, &reports), copies, &outdated, arguments.format)?;
+    let outdated = store::files_in(&out, team::COPIES);
+    let findings = merge::merge(&record, &reports);
+    output::publish(&folder, &findings, copies, &outdated)?;
+    output::print_findings(&findings, arguments.format, &out)?;
     Ok(ExitCode::SUCCESS)
 }

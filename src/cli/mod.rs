@@ -1,8 +1,12 @@
 //! The command line: one file for each command.
 
+mod config;
 mod diff;
+mod doctor;
 mod fix;
+mod flags;
 mod gate;
+mod history;
 mod merge;
 mod output;
 mod rollup;
@@ -44,10 +48,17 @@ enum Command {
     Fix(fix::Arguments),
     /// Compare two scans: what is new, fixed or changed
     Diff(diff::Arguments),
+    /// Show past scans and their trend
+    History(history::Arguments),
     /// Join many repositories' scans into one page, with the problems that they share
     Rollup(rollup::Arguments),
     /// List the rules, or explain one
     Rules(rules::Arguments),
+    /// Show the settings
+    #[command(subcommand)]
+    Config(config::Command),
+    /// Say which sources can be read, and how to get the rest
+    Doctor(doctor::Arguments),
     /// Check the records of unattended agent runs
     #[command(subcommand)]
     Runs(runs::Command),
@@ -73,6 +84,9 @@ pub fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Rollup(arguments) => rollup::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
+        Command::History(arguments) => history::run(&arguments),
+        Command::Config(command) => config::run(command),
+        Command::Doctor(arguments) => doctor::run(arguments),
         Command::Runs(command) => runs::run(command),
         Command::Skills(command) => skills::run(command),
         Command::Merge(arguments) => merge::run(&arguments),
@@ -88,13 +102,22 @@ fn locate(path: &Path) -> Result<Location> {
     Location::find(path).with_context(|| format!("cannot scan {}", path.display()))
 }
 
+fn settings_here() -> Result<(Location, Settings)> {
+    let location = locate(Path::new("."))?;
+    let settings = Settings::resolve(Layer::default(), &location)?;
+    Ok((location, settings))
+}
+
+fn clock() -> jiff::Timestamp {
+    apex_core::time::instant(jiff::Timestamp::now().as_second())
+}
+
 /// The folder that was named, else the one that a scan from here would write to.
 fn results_folder(named: Option<&PathBuf>) -> Result<PathBuf> {
     if let Some(named) = named {
         return Ok(named.clone());
     }
-    let location = locate(Path::new("."))?;
-    let settings = Settings::resolve(Layer::default(), &location)?;
+    let (location, settings) = settings_here()?;
     let folder = settings.out_folder(&location);
     anyhow::ensure!(
         settings.out.is_some() || !folder.is_symlink(),

@@ -68,18 +68,16 @@ pub fn lock(out: &Path, is_default: bool) -> Result<Folder> {
     Ok(folder)
 }
 
-/// Publishes the findings and their page together with `files`, then prints them.
-pub fn deliver(
+/// Publishes the findings and their page together with `files`.
+pub fn publish(
     folder: &Folder,
     findings: &Findings,
     mut files: Vec<(String, String)>,
     outdated: &[String],
-    format: Format,
 ) -> Result<()> {
     let json = store::to_json(findings)?;
     files.extend([(store::FINDINGS.to_owned(), json), (store::PAGE.to_owned(), page::render(findings)?)]);
-    folder.publish(&files, outdated)?;
-    print_findings(findings, format, folder.path())
+    folder.publish(&files, outdated)
 }
 
 pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `apex scan`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -8,49 +8,26 @@ use apex_core::model::Severity;
 use apex_core::time;
 use jiff::Timestamp;
 
+use super::flags::Flags;
 use super::output::{self, Format};
 use crate::baseline::{Baseline, read_findings};
-use crate::scan::{self, Progress, registry};
-use crate::settings::{Layer, Logs, Settings, Skills};
+use crate::history::folder::{Records, cutoff};
+use crate::scan::{self, Progress, Scanned, registry};
+use crate::store::ScanRecord;
 use crate::store::team::{self, Shelf};
 use crate::{merge, store};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A repository, or a folder in one
-    #[arg(default_value = ".")]
-    path: PathBuf,
-    /// Where to write the results [default: .apex at the git root]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Run only these analyzers, separated by commas; `apex rules` lists them
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    only: Option<Vec<String>>,
-    /// Do not run these analyzers
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    skip: Option<Vec<String>>,
-    /// How much history to weigh, back from HEAD's date: 12h, 30d, 2w, 6m, 1y or a date [default: 6m]
-    #[arg(long, value_name = "WINDOW")]
-    since: Option<String>,
+    #[command(flatten)]
+    flags: Flags,
     /// Use this time as the clock, so that equal inputs give equal bytes
     #[arg(long, value_name = "TIME", value_parser = time::parse_instant)]
     now: Option<Timestamp>,
-    /// Read the agent logs in this file or folder, and discover none; every session there counts as this repository's
-    #[arg(long, value_name = "PATH")]
-    logs: Vec<PathBuf>,
-    /// The name of your log report [default: your user name]
-    #[arg(long, value_name = "NAME")]
-    contributor: Option<String>,
     /// Adopt a teammate's log report, or those in a folder
     #[arg(long, value_name = "PATH")]
     include: Vec<PathBuf>,
-    /// Skillmux's audit log [default: its usual place]
-    #[arg(long, value_name = "FILE")]
-    audit: Option<PathBuf>,
-    /// Make no network request
-    #[arg(long)]
-    offline: bool,
-    /// Neither read nor write the cache of GitHub's replies
+    /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
     /// Mark what is new since this earlier scan: its findings.json, or its output folder
@@ -62,61 +39,64 @@ pub struct Arguments {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Show no progress and no text summary; warnings, errors and the other formats are still printed
+    #[arg(long, short)]
+    quiet: bool,
+    /// Open the report in a browser
+    #[arg(long)]
+    open: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments {
-        path,
-        out,
-        only,
-        skip,
-        since,
-        now,
-        logs,
-        contributor,
-        include,
-        audit,
-        offline,
-        no_cache,
-        baseline,
-        fail_on,
-        format,
-    } = arguments;
-    let location = super::locate(&path)?;
-    let logs = Logs { paths: (!logs.is_empty()).then_some(logs), contributor, quotes: None };
-    let flags = Layer {
-        out,
-        only,
-        skip,
-        since,
-        logs,
-        skills: Skills { audit },
-        offline: offline.then_some(true),
-        ..Layer::default()
-    };
-    let mut settings = Settings::resolve(flags, &location)?;
-    settings.cache.take_if(|_| no_cache);
+    let (location, mut settings) = arguments.flags.resolve()?;
+    settings.cache.take_if(|_| arguments.no_cache);
     // Before anything is written, since it may be the file that this scan replaces.
-    let baseline = baseline.as_deref().map(read_findings).transpose().context("the baseline cannot be used")?;
-    settings.warnings.iter().for_each(|warning| output::warn(warning));
-    let now = now.unwrap_or_else(|| time::instant(Timestamp::now().as_second()));
-
+    let baseline =
+        arguments.baseline.as_deref().map(read_findings).transpose().context("the baseline cannot be used")?;
     let folder = output::lock(&settings.out_folder(&location), settings.out.is_none())?;
+    // After the wait for another scan, so that the history is in the order of the results.
+    let now = arguments.now.unwrap_or_else(super::clock);
+
     let mut shelf = Shelf::read(folder.path(), &location.name());
-    include.iter().try_for_each(|given| shelf.include(given, &location.name()))?;
-    let (mut record, reports) =
-        scan::run(&registry::configured(&settings), location, &settings, &mut shelf, now, &Progress::new(true))?;
+    arguments.include.iter().try_for_each(|given| shelf.include(given, &location.name()))?;
+    let progress = Progress::new(!arguments.quiet);
+    let Scanned { mut record, reports, snapshot, warnings } =
+        scan::run(&registry::configured(&settings), location, &settings, &mut shelf, now, &progress)?;
+    shelf.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
     record.baseline = baseline.as_ref().map(Baseline::from);
-    shelf.warnings.iter().for_each(|warning| output::warn(warning));
+    let (history_file, mut outdated) = consult_history(folder.path(), &mut record, settings.retention_days);
+    let findings = merge::merge(&record, &reports);
+
     let mut files = Vec::from_iter(shelf.included);
+    files.push((store::SNAPSHOT.to_owned(), snapshot));
     files.push((store::SCAN.to_owned(), store::to_json(&record)?));
+    files.push((history_file, store::to_json(&record.past.record(&findings))?));
     for stored in &reports {
         files.push((stored.file.clone(), store::to_json(&stored.report)?));
     }
-    let mut outdated: Vec<String> =
-        registry::names().iter().map(|name| format!("{}/{name}.json", store::REPORTS)).collect();
-    outdated.extend(team::files_in(folder.path(), team::COPIES));
-    let findings = merge::merge(&record, &reports);
-    output::deliver(&folder, &findings, files, &outdated, format)?;
-    Ok(super::gate::conclude(&findings, fail_on))
+    outdated.extend(store::replaceable_reports(folder.path()));
+    outdated.extend(store::files_in(folder.path(), team::COPIES));
+    output::publish(&folder, &findings, files, &outdated)?;
+
+    if !arguments.quiet || !matches!(arguments.format, Format::Text) {
+        output::print_findings(&findings, arguments.format, folder.path())?;
+    }
+    if arguments.open && open::that_detached(folder.path().join(store::PAGE)).is_err() {
+        output::warn("no browser could be started for the report");
+    }
+    Ok(super::gate::conclude(&findings, arguments.fail_on))
+}
+
+/// Tells `record` of the earlier scans. It gives the file for this scan, and the files that are to go.
+fn consult_history(out: &Path, record: &mut ScanRecord, retention_days: u32) -> (String, Vec<String>) {
+    let mut records = Records::list(out);
+    let (file, mut outdated) = records.make_room(&record.scan);
+    if let Some(cutoff) = cutoff(retention_days, record.scan.generated_at) {
+        outdated.extend(records.older_than(cutoff, Some(&file)).into_iter().map(|(file, _)| file));
+    }
+    record.past = records.past(&file, &record.scan.folder, &outdated);
+    let problems: std::collections::BTreeSet<String> =
+        records.problems.iter().map(|problem| format!("{problem:#}")).collect();
+    problems.iter().for_each(|problem| output::warn(problem));
+    (file, outdated)
 }

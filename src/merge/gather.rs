@@ -11,7 +11,7 @@ use crate::findings::{Effort, Finding, Impact, SizedAction};
 const NAMED_SUBJECTS: usize = 4;
 const FINGERPRINT_LENGTH: usize = 16;
 
-/// The findings, without their ids, each with the reports that it draws on.
+/// The findings, without their ids and analyzers, each with the reports that it draws on.
 pub fn by_group<'a>(members: Vec<Member<'a>>) -> Vec<(Finding, BTreeSet<&'a str>)> {
     let mut groups: BTreeMap<String, Vec<Member>> = BTreeMap::new();
     for member in members {
@@ -56,6 +56,7 @@ fn finding(group: &str, insights: &[Insight], echoes: &[String]) -> Option<Findi
         title,
         description,
         data_sources: sorted(evidence.iter().map(|evidence| evidence.source)),
+        analyzers: Vec::new(),
         evidence,
         impact: Impact {
             score: lead.impact.score,

@@ -10,7 +10,7 @@ mod weigh;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::model::{Insight, Reason, SCHEMA_VERSION, Source};
+use apex_core::model::{Insight, Reason, Report, SCHEMA_VERSION, Source};
 
 use crate::findings::{Accepted, Finding, Findings, Metadata, SkippedFiles, SourceGap, SourceUsed};
 use crate::store::{ScanRecord, StoredReport};
@@ -46,6 +46,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
     });
     let used = reports.iter().map(|stored| SourceUsed {
         source: stored.report.metadata.data_source,
+        analyzer: stored.report.metadata.owner().to_owned(),
         report_file: stored.file.clone(),
         contributor: stored.report.metadata.contributor.clone(),
         tools: stored.report.metadata.tools.clone(),
@@ -56,12 +57,21 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
         scan: record.scan.clone(),
         data_sources_used: used.collect(),
         data_sources_unavailable: gaps(record, &reports),
+        analyzers_silent: record.silent.clone(),
         files_skipped: skipped(&reports),
+    };
+    let analyzers = |files: &BTreeSet<&str>| {
+        let used = metadata.data_sources_used.iter().filter(|used| files.contains(used.report_file.as_str()));
+        Vec::from_iter(used.map(|used| used.analyzer.clone()).collect::<BTreeSet<_>>())
     };
     let findings: Vec<Finding> = gathered
         .into_iter()
         .zip(1..)
-        .map(|((finding, _), number)| Finding { id: format!("F-{number:03}"), ..finding })
+        .map(|((finding, files), number)| Finding {
+            id: format!("F-{number:03}"),
+            analyzers: analyzers(&files),
+            ..finding
+        })
         .collect();
 
     let overall_score = verdict::overall(&findings);
@@ -84,7 +94,9 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
         findings,
         hotspots,
         baseline: None,
+        trend: Vec::new(),
     };
+    findings.trend = [&record.past.points[..], &[record.past.record(&findings).point]].concat();
     record.baseline.iter().for_each(|baseline| baseline.mark(&mut findings));
     findings
 }
@@ -109,21 +121,20 @@ fn acceptance(insight: Insight) -> Accepted {
 }
 
 fn gaps(record: &ScanRecord, reports: &[&StoredReport]) -> Vec<SourceGap> {
-    let has_report = |source: Source| reports.iter().any(|stored| stored.report.metadata.data_source == source);
-    let still_true =
-        |gap: &&SourceGap| !has_report(gap.source) || !matches!(gap.reason, Reason::NotRun | Reason::NotSupported);
+    let has_report = |analyzer: &str| reports.iter().any(|stored| stored.report.metadata.owner() == analyzer);
+    let still_true = |gap: &&SourceGap| !has_report(&gap.analyzer) || gap.reason != Reason::NotRun;
     let mut gaps: BTreeSet<SourceGap> = record.unavailable.iter().filter(still_true).cloned().collect();
-    for report in reports.iter().map(|stored| &stored.report) {
-        let source = report.metadata.data_source;
-        gaps.extend(report.analysis.scope.gaps.iter().map(|gap| SourceGap {
-            source,
+    for Report { metadata, analysis, .. } in reports.iter().map(|stored| &stored.report) {
+        gaps.extend(analysis.scope.gaps.iter().map(|gap| SourceGap {
+            source: metadata.data_source,
+            analyzer: metadata.owner().to_owned(),
             reason: gap.reason,
             detail: gap.detail.clone(),
         }));
     }
     for source in Source::ALL {
-        if !has_report(source) && gaps.iter().all(|gap| gap.source != source) {
-            gaps.insert(SourceGap { source, reason: Reason::NotRun, detail: "there is no report from it".to_owned() });
+        if !has_report(source.analyzer()) && gaps.iter().all(|gap| gap.analyzer != source.analyzer()) {
+            gaps.insert(SourceGap::of(source, Reason::NotRun, "there is no report from it".to_owned()));
         }
     }
     gaps.into_iter().collect()

@@ -38,7 +38,8 @@ pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]
     let name = phrase(&metadata.scan.repository);
     let ranked = by_impact(findings);
     let Some(worst) = ranked.first() else {
-        let mut read: Vec<&str> = metadata.data_sources_used.iter().map(|used| used.source.label()).collect();
+        let mut read: Vec<String> =
+            metadata.data_sources_used.iter().map(|used| crate::findings::label(&used.analyzer)).collect();
         read.dedup();
         return match read.is_empty() {
             true => format!("None of the chosen sources of {name} could be read. Nothing is known about it yet."),

@@ -22,7 +22,7 @@ pub fn commands(findings: &Findings) -> String {
     let (name, level) = (&findings.metadata.scan.repository, slug(findings.overall_score.level));
     lines.push(one_line(&format!("apex: {name} is {level}: {}{tally}", count(findings.findings.len(), "finding"))));
     for gap in &findings.metadata.data_sources_unavailable {
-        lines.push(one_line(&format!("{}: {} ({})", findings.state_of(gap.source), gap.source.label(), gap.detail)));
+        lines.push(one_line(&format!("{}: {} ({})", findings.state_of(gap), gap.label(), gap.detail)));
     }
     lines.join("\n") + "\n"
 }

@@ -1,16 +1,18 @@
 //! What `apex diff` prints.
 
 use apex_core::model::slug;
-use apex_core::words::code_list;
+use apex_core::words::{self, code_list};
 
 use super::one_line;
 use super::terminal::{BOLD, DIM, severity_style};
 use crate::baseline::{Comparison, Difference, Entry};
 
 const NAMED_KEYS: usize = 5;
+const USUAL_CAUSES: [&str; 3] = ["repository", "settings", "apex"];
 
 pub fn text(comparison: &Comparison) -> String {
     let mut lines = vec![format!("{BOLD}{}{BOLD:#}", comparison.tally())];
+    lines.extend(explanation(comparison).map(|sentence| one_line(&sentence)));
     for (heading, differences) in [("New", &comparison.new), ("Changed", &comparison.changed)] {
         lines.extend((!differences.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));
         lines.extend(differences.iter().flat_map(difference));
@@ -24,6 +26,25 @@ pub fn text(comparison: &Comparison) -> String {
         lines.extend(entries.iter().map(|entry| headline("", entry)));
     }
     lines.join("\n") + "\n"
+}
+
+/// Which inputs differ between the two scans, and which of the three usual causes do not.
+pub fn explanation(comparison: &Comparison) -> Option<String> {
+    let changed = comparison.inputs_changed.as_ref()?;
+    let same: Vec<String> =
+        USUAL_CAUSES.map(str::to_owned).into_iter().filter(|name| !changed.contains(name)).collect();
+    Some(match (causes(changed), causes(&same)) {
+        (None, _) => "The two scans had the same inputs.".to_owned(),
+        (Some(changed), None) => format!("Changed: {changed}."),
+        (Some(changed), Some(same)) => format!("Changed: {changed}. The same: {same}."),
+    })
+}
+
+/// "the repository and the settings", unless there are none.
+pub fn causes(names: &[String]) -> Option<String> {
+    let word =
+        |name: &String| if name == "apex" { name.clone() } else { format!("the {}", crate::findings::label(name)) };
+    (!names.is_empty()).then(|| words::list(names.iter().map(word), usize::MAX))
 }
 
 fn headline(id: &str, entry: &Entry) -> String {

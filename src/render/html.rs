@@ -10,11 +10,14 @@ use serde_json::Map;
 
 use super::visible;
 
-pub const STYLE: &str = include_str!("../../templates/report.css");
+pub const STYLE: &str = concat!(include_str!("../../templates/report.css"), include_str!("../../templates/trend.css"));
 
 pub fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Chainable);
+    environment
+        .add_template("head.html", include_str!("../../templates/head.html"))
+        .expect("a valid built-in template");
     environment.add_filter("prose", prose);
     environment.add_filter("thousands", |number: Value| {
         u64::try_from(number).map_or_else(|_| "unavailable".to_owned(), words::thousands)

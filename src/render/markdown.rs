@@ -28,6 +28,7 @@ pub fn summary(findings: &Findings) -> String {
         ),
     ];
     parts.extend(findings.baseline.iter().flat_map(comparison));
+    parts.extend(super::history::summary(&findings.trend).map(|summary| format!("**Trend:** {summary}")));
     let mut ranked: Vec<&Finding> = findings.findings.iter().collect();
     ranked.sort_by_key(|finding| {
         (
@@ -52,6 +53,7 @@ pub fn summary(findings: &Findings) -> String {
 
 fn comparison(comparison: &Comparison) -> Vec<String> {
     let mut parts = vec![format!("**Against the baseline:** {}.", comparison.tally())];
+    parts.extend(super::diff::explanation(comparison).map(|sentence| prose(&sentence)));
     let gone =
         [("Fixed", &comparison.fixed), ("Accepted", &comparison.accepted), ("Not checked", &comparison.unchecked)];
     let lines =
@@ -102,7 +104,7 @@ fn sources(findings: &Findings) -> String {
     let mut lines = Vec::new();
     for used in &findings.metadata.data_sources_used {
         let whose = used.contributor.as_ref().map_or(String::new(), |name| format!(" of {name}"));
-        lines.push(format!("Read: {}{whose}", used.source.label()));
+        lines.push(format!("Read: {}{whose}", crate::findings::label(&used.analyzer)));
     }
     lines.dedup();
     let read = list(lines);
@@ -113,7 +115,7 @@ fn sources(findings: &Findings) -> String {
         .flat_map(|used| &used.covered)
         .map(|span| format!("Covered: {span}"));
     let gaps = (findings.metadata.data_sources_unavailable.iter())
-        .map(|gap| format!("{}: {} ({})", findings.state_of(gap.source), gap.source.label(), gap.detail));
+        .map(|gap| format!("{}: {} ({})", findings.state_of(gap), gap.label(), gap.detail));
     [read, list(spans.collect()), list(gaps.collect())]
         .into_iter()
         .filter(|list| !list.is_empty())

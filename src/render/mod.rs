@@ -3,6 +3,8 @@
 pub mod annotations;
 pub mod detail;
 pub mod diff;
+pub mod doctor;
+pub mod history;
 mod html;
 pub mod markdown;
 mod markup;
@@ -11,6 +13,7 @@ pub mod prompt;
 pub mod rollup;
 pub mod rules;
 pub mod sarif;
+pub mod settings;
 pub mod terminal;
 
 use std::borrow::Cow;

@@ -38,7 +38,7 @@ pub fn log(findings: &Findings, known: &[&RuleInfo]) -> Value {
     let results: Vec<Value> = findings.findings.iter().map(|finding| result(finding, findings, anchor)).collect();
     let gaps = &findings.metadata.data_sources_unavailable;
     let notifications: Vec<Value> = (gaps.iter())
-        .map(|gap| json!({"level": "note", "message": message(&format!("{}: {}", gap.source.label(), gap.detail))}))
+        .map(|gap| json!({"level": "note", "message": message(&format!("{}: {}", gap.label(), gap.detail))}))
         .collect();
     json!({
         "$schema": SCHEMA,
@@ -50,7 +50,7 @@ pub fn log(findings: &Findings, known: &[&RuleInfo]) -> Value {
                 "rules": rules.into_values().collect::<Vec<_>>(),
             }},
             "invocations": [{
-                "executionSuccessful": gaps.iter().all(|gap| gap.reason != apex_core::model::Reason::Crashed),
+                "executionSuccessful": findings.failures().next().is_none(),
                 "toolExecutionNotifications": notifications,
             }],
             "results": results,

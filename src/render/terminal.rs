@@ -91,17 +91,17 @@ fn headline(findings: &Findings) -> String {
 
 /// One line for each reason that sources were not read, and one for skipped files.
 fn gaps(findings: &Findings) -> Vec<String> {
-    let mut groups: Vec<(&str, &str, Vec<&str>)> = Vec::new();
+    let mut groups: Vec<(&str, &str, Vec<String>)> = Vec::new();
     let mut all: Vec<_> = findings.metadata.data_sources_unavailable.iter().collect();
     all.sort_by_key(|gap| gap.reason == Reason::NotRun);
     for gap in all {
-        let state = findings.state_of(gap.source);
+        let state = findings.state_of(gap);
         match groups.iter_mut().find(|(own, detail, _)| *own == state && *detail == gap.detail) {
-            Some((.., sources)) => sources.push(gap.source.label()),
-            None => groups.push((state, &gap.detail, vec![gap.source.label()])),
+            Some((.., sources)) => sources.push(gap.label()),
+            None => groups.push((state, &gap.detail, vec![gap.label()])),
         }
     }
-    let rest: Vec<&str> = if groups.len() > SHOWN_GAPS {
+    let rest: Vec<String> = if groups.len() > SHOWN_GAPS {
         groups.drain(SHOWN_GAPS - 1..).flat_map(|group| group.2).collect()
     } else {
         Vec::new()

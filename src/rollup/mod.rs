@@ -82,7 +82,7 @@ fn repository(findings: Findings) -> Repository {
     Repository {
         name: findings.metadata.scan.subject(),
         start_here: findings.start_here(FIRST_FINDINGS).into_iter().map(Entry::from).collect(),
-        level: (!findings.metadata.data_sources_used.is_empty()).then_some(findings.overall_score.level),
+        level: findings.level(),
         scan: findings.metadata.scan,
         total_findings: findings.summary.total_findings,
         by_severity: findings.summary.by_severity,

@@ -31,7 +31,7 @@ pub fn reason(
 
 /// A comment covers its own line, or the next one when it stands alone. `apex-accept-file` covers them all.
 fn in_comment(content: &str, cited: Option<usize>, rule: &str) -> Option<String> {
-    let marker = regex!(r"(?:<!--|//|#|/\*|--)\s*apex-accept(-file)? +([a-z0-9, -]+):(.*?)(?:-->|\*/|$)");
+    let marker = regex!(r"(?:<!--|//|#|/\*|--)\s*apex-accept(-file)? +([a-z0-9/, -]+):(.*?)(?:-->|\*/|$)");
     let lines: Vec<&str> = content.lines().collect();
     lines.iter().enumerate().filter(|(_, line)| line.contains("apex-accept")).find_map(|(index, line)| {
         let found = marker.captures(line)?;

@@ -1,25 +1,47 @@
-//! Runs the analyzers side by side, and turns what they found into reports.
+//! Resolves what a scan depends on, runs the analyzers side by side, and turns what they found into reports.
 
 mod accept;
 mod adopt;
 mod finish;
+mod harvest;
 mod progress;
 pub mod registry;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
-use apex_core::analyzer::{Analyzer, Contribution, Scan, isolated};
-use apex_core::digest;
-use apex_core::model::{Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source};
+use apex_core::analyzer::{Analyzer, Scan, isolated};
+use apex_core::model::SCHEMA_VERSION;
 use apex_core::repo::{Location, Needs, Repo, ViewOptions};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
 pub use progress::Progress;
 
-use crate::findings::{ScanIdentity, SourceGap};
+use crate::external::{Checkout, Outcome, Program};
+use crate::findings::ScanIdentity;
+use crate::history::Past;
 use crate::settings::Settings;
+use crate::snapshot::{Ingredients, Snapshot};
 use crate::store::team::{self, Shelf};
-use crate::store::{ScanRecord, StoredReport};
+use crate::store::{self, ScanRecord, StoredReport};
+use harvest::Harvest;
+
+pub struct Scanned {
+    pub record: ScanRecord,
+    pub reports: Vec<StoredReport>,
+    /// The content of `snapshot.json`.
+    pub snapshot: String,
+    pub warnings: Vec<String>,
+}
+
+/// The parts of the repository that `needs` names, under these settings.
+pub fn view(location: Location, settings: &Settings, needs: Needs) -> Result<Repo> {
+    let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
+    let options = ViewOptions { window: settings.since.clone(), exclude: settings.exclude.clone(), output };
+    let root = location.root.display().to_string();
+    Repo::build(location, &options, needs).with_context(|| format!("cannot read {root}"))
+}
 
 pub fn run(
     analyzers: &[Box<dyn Analyzer>],
@@ -28,113 +50,104 @@ pub fn run(
     shelf: &mut Shelf,
     now: Timestamp,
     progress: &Progress,
-) -> Result<(ScanRecord, Vec<StoredReport>)> {
-    let chosen: Vec<&dyn Analyzer> =
-        analyzers.iter().map(Box::as_ref).filter(|found| settings.analyzers.contains(&found.name())).collect();
+) -> Result<Scanned> {
+    let (chosen, left_out): (Vec<&dyn Analyzer>, Vec<_>) =
+        analyzers.iter().map(Box::as_ref).partition(|found| settings.analyzers.contains(&found.name()));
     let needs = chosen.iter().map(|analyzer| analyzer.needs()).fold(Needs::default(), Needs::union);
-    let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
-    let options = ViewOptions { window: settings.since.clone(), exclude: settings.exclude.clone(), output };
-    let root = location.root.display().to_string();
-    let repo = progress
-        .during("repository", || Repo::build(location, &options, needs))
-        .with_context(|| format!("cannot read {root}"))?;
-
+    let repo = progress.during("repository", || view(location, settings, needs))?;
     let scan = Scan { repo: &repo, now, offline: settings.offline };
-    chosen.iter().for_each(|analyzer| _ = isolated(|| Ok(analyzer.resolve(&scan))));
-    let analyze = |analyzer: &dyn Analyzer| {
-        let finish = |part: Contribution| {
-            let mut analysis = finish::finish(part.analysis, analyzer.source(), &repo, settings)?;
-            analyzer.measure_kept(&mut analysis, &scan);
-            Ok(Contribution { analysis, ..part })
-        };
-        isolated(|| analyzer.contributions(&scan)?.into_iter().map(finish).collect::<Result<Vec<_>, Gap>>())
-    };
-    let outcomes: Vec<_> =
-        chosen.par_iter().map(|analyzer| progress.during(analyzer.name(), || analyze(*analyzer))).collect();
 
-    let mut unavailable = absent_sources(analyzers, &chosen);
-    let mut reports = Vec::new();
-    for (analyzer, outcome) in chosen.iter().zip(outcomes) {
-        match outcome {
-            Ok(parts) => reports.extend(parts.into_iter().map(|part| stored(*analyzer, part, &scan))),
-            Err(Gap { reason, detail }) => unavailable.push(SourceGap { source: analyzer.source(), reason, detail }),
-        }
-    }
-    reports.iter().for_each(|stored| shelf.supersede(&stored.file));
-    let (mut adopted, mut logs_left_out) = (Vec::new(), Vec::new());
-    if settings.analyzers.contains(&apex_agent_logs::NAME) {
-        unavailable.append(&mut shelf.gaps);
-        match isolated(|| adopt::checked_copies(shelf, &scan, settings)) {
-            Ok(copies) => adopted = copies,
-            Err(Gap { reason, detail }) => unavailable.push(SourceGap { source: Source::AgentLogs, reason, detail }),
-        }
+    let mut outside = progress.during("logs", || resolve(&chosen, &scan));
+    let logs = chosen.iter().find(|analyzer| analyzer.name() == apex_agent_logs::NAME);
+    outside.extend(logs.map(|logs| adopt::resolve(shelf, *logs, &scan)).transpose()?.flatten());
+    let programs: Vec<Program> =
+        settings.external.iter().map(|named| Program::find(named, &repo.location.root)).collect();
+    let external = programs.iter().map(|program| (program.name(), program.hash())).collect();
+    let ingredients = Ingredients { built_in: &settings.analyzers, external, settings: settings.revision(), outside };
+    let snapshot = Snapshot::take(&repo, ingredients, now)?;
+    let document = store::to_json(&snapshot.document)?;
+
+    let mut harvest = Harvest::new(&scan, settings, &snapshot.scan_id);
+    let (built_in, external) = std::thread::scope(|scope| {
+        let external = scope.spawn(|| run_programs(&programs, &scan, &document, progress));
+        let analyze = |analyzer: &&dyn Analyzer| progress.during(analyzer.name(), || harvest.analyze(*analyzer));
+        (chosen.par_iter().with_max_len(1).map(analyze).collect::<Vec<_>>(), external.join().unwrap_or_default())
+    });
+    left_out.iter().for_each(|analyzer| harvest.leave_out(*analyzer));
+    chosen
+        .iter()
+        .zip(built_in)
+        .for_each(|(analyzer, outcome)| harvest.add(analyzer.name(), analyzer.source(), outcome));
+    programs.iter().zip(external).for_each(|(program, outcome)| harvest.add_external(program, outcome));
+
+    let Harvest { mut reports, mut unavailable, silent, warnings, .. } = harvest;
+    let mut logs_left_out = Vec::new();
+    if logs.is_some() {
+        let mut adopted = adopt::checked_copies(shelf, &scan, settings, &mut unavailable);
+        team::enrol(&snapshot.scan_id, &reports, &mut adopted);
+        reports.extend(adopted);
     } else {
         logs_left_out.extend(shelf.reports.values().map(|report| report.metadata.scan_id.clone()));
     }
-
-    let results: Vec<&Report> = reports.iter().chain(&adopted).map(|stored| &stored.report).collect();
-    let identity = identify(&repo.location, now, &serde_json::to_vec(&(results, &unavailable))?);
-    reports.iter_mut().for_each(|stored| stored.report.metadata.scan_id.clone_from(&identity.scan_id));
-    team::enrol(&identity.scan_id, &reports, &mut adopted);
-    reports.extend(adopted);
-    Ok((
-        ScanRecord { schema_version: SCHEMA_VERSION, scan: identity, unavailable, logs_left_out, baseline: None },
-        reports,
-    ))
+    let scan = identify(&repo.location, now, snapshot);
+    let (baseline, past) = (None, Past::default());
+    let record =
+        ScanRecord { schema_version: SCHEMA_VERSION, scan, unavailable, silent, logs_left_out, baseline, past };
+    Ok(Scanned { record, reports, snapshot: document, warnings })
 }
 
-/// The report still lacks its scan id, which is a hash of them all.
-fn stored(analyzer: &dyn Analyzer, part: Contribution, scan: &Scan) -> StoredReport {
-    let Contribution { contributor, tools, analysis } = part;
-    let file = contributor.as_deref().map_or_else(|| format!("reports/{}.json", analyzer.name()), team::file_of);
-    let metadata = ReportMetadata {
-        scan_id: String::new(),
-        origin_scan_id: None,
-        data_source: analyzer.source(),
-        analyzer: analyzer.name().to_owned(),
-        repository: scan.repo.location.name(),
-        generated_at: scan.now,
-        contributor,
-        tools,
-    };
-    StoredReport { file, report: Report { schema_version: SCHEMA_VERSION, metadata, analysis } }
+/// The revision of all that the analyzers read outside the repository, each under its analyzer's name.
+fn resolve(chosen: &[&dyn Analyzer], scan: &Scan) -> BTreeMap<String, String> {
+    let mut outside = BTreeMap::new();
+    for analyzer in chosen {
+        for input in isolated(|| Ok(analyzer.resolve(scan))).unwrap_or_default() {
+            let id = if input.id == analyzer.name() {
+                input.id.to_owned()
+            } else {
+                format!("{}/{}", analyzer.name(), input.id)
+            };
+            outside.insert(id, input.revision);
+        }
+    }
+    outside
 }
 
-/// The id is a hash, so that equal inputs and an equal clock give equal bytes.
-fn identify(location: &Location, now: Timestamp, results: &[u8]) -> ScanIdentity {
+/// Each waits on a thread of its own, so that none takes a core from the built-in analyzers.
+fn run_programs(programs: &[Program], scan: &Scan, snapshot: &str, progress: &Progress) -> Vec<Outcome> {
+    if programs.is_empty() {
+        return Vec::new();
+    }
+    let checkout = &Checkout::of(scan.repo);
+    std::thread::scope(|scope| {
+        let start = |program| {
+            scope.spawn(move || progress.during(&Program::name(program), || program.run(scan, checkout, snapshot)))
+        };
+        let running: Vec<_> = programs.iter().map(start).collect();
+        running
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+fn identify(location: &Location, now: Timestamp, snapshot: Snapshot) -> ScanIdentity {
     let git = location.git.as_ref().ok();
-    let mut identity = ScanIdentity {
-        scan_id: String::new(),
+    ScanIdentity {
+        scan_id: snapshot.scan_id,
         repository: location.name(),
         generated_at: now,
-        apex_version: env!("CARGO_PKG_VERSION").to_owned(),
+        apex_version: crate::build::VERSION.to_owned(),
         commit: git.and_then(|git| git.head()).map(|id| id.to_string()),
         remote: git.and_then(|git| git.remote()).map(|remote| format!("https://{}/{}", remote.host, remote.path)),
         folder: location.folder.clone(),
-    };
-    let hash = digest::sha256([format!("{identity:?}").as_bytes(), results].concat());
-    identity.scan_id = uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash[at])).into_uuid().to_string();
-    identity
-}
-
-fn absent_sources(all: &[Box<dyn Analyzer>], chosen: &[&dyn Analyzer]) -> Vec<SourceGap> {
-    let absent = Source::ALL.into_iter().filter(|source| chosen.iter().all(|analyzer| analyzer.source() != *source));
-    absent
-        .map(|source| match all.iter().any(|analyzer| analyzer.source() == source) {
-            true => SourceGap { source, reason: Reason::NotRun, detail: "left out by `only` or `skip`".to_owned() },
-            false => SourceGap {
-                source,
-                reason: Reason::NotSupported,
-                detail: "this version of apex cannot read it".to_owned(),
-            },
-        })
-        .collect()
+        snapshot: Some(snapshot.inputs),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use apex_core::analyzer::Availability;
-    use apex_core::model::Analysis;
+    use apex_core::model::{Analysis, Reason, Source};
     use apex_core::rule::RuleInfo;
     use apex_core::testing::TestRepo;
 
@@ -166,7 +179,7 @@ mod tests {
         let settings = Settings { analyzers: registry::names(), ..Settings::default() };
         let analyzers: Vec<Box<dyn Analyzer>> = vec![Box::new(Panics), Box::new(apex_git_history::GitHistory)];
         let location = Location::find(repo.path()).unwrap();
-        let (record, reports) =
+        let Scanned { record, reports, .. } =
             run(&analyzers, location, &settings, &mut Shelf::default(), Timestamp::UNIX_EPOCH, &Progress::new(false))
                 .unwrap();
         assert_eq!(reports.iter().map(|stored| stored.file.as_str()).collect::<Vec<_>>(), ["reports/git-history.json"]);

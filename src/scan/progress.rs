@@ -15,7 +15,7 @@ impl Progress {
         }))
     }
 
-    pub fn during<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+    pub fn during<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
         if self.0.is_hidden() {
             return work();
         }
@@ -23,7 +23,9 @@ impl Progress {
         let frames = ["[==    ]", "[ ==   ]", "[  ==  ]", "[   == ]", "[    ==]", "[======]"];
         let style =
             ProgressStyle::with_template("{spinner:.cyan} {msg:18} {elapsed}").expect("a valid built-in template");
-        let bar = self.0.add(ProgressBar::new_spinner().with_style(style.tick_strings(&frames)).with_message(name));
+        let bar = self
+            .0
+            .add(ProgressBar::new_spinner().with_style(style.tick_strings(&frames)).with_message(name.to_owned()));
         bar.enable_steady_tick(Duration::from_millis(100));
         let result = work();
         bar.finish_and_clear();

@@ -14,7 +14,11 @@ pub fn configured(settings: &Settings) -> Vec<Box<dyn Analyzer>> {
     vec![
         Box::new(apex_source_code::SourceCode),
         Box::new(apex_git_history::GitHistory),
-        Box::new(apex_github_data::GithubData { window: settings.since.clone(), cache: settings.cache.clone() }),
+        Box::new(apex_github_data::GithubData {
+            window: settings.since.clone(),
+            cache: settings.cache.clone(),
+            access: settings.github.clone(),
+        }),
         Box::new(apex_agent_logs::AgentLogs::new(settings.logs.clone())),
         Box::new(apex_agent_context::AgentContext),
         Box::new(apex_context_inventory::ContextInventory),

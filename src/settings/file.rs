@@ -1,146 +1,121 @@
-//! One layer of settings, and the reading of it from TOML. The doc comments become its JSON Schema.
+//! Reads the two settings files: the user's own, and the repository's, which is not trusted.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use apex_core::model::Score;
-use apex_core::time::Window;
+use anyhow::{Context, Result, anyhow, bail};
+use apex_core::repo::Location;
 use apex_core::{regex, text};
-use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
 
-use super::{exclusion, unknown};
-use crate::scan::registry;
+use super::origin::{Origin, Placed};
+use super::{FILE_NAME, Layer, places, unknown};
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(title = "apex.toml", description = "The settings of apex.")]
-pub struct Layer {
-    /// The output folder. Ignored in a repository's own file.
-    pub out: Option<PathBuf>,
-    /// How much history to weigh: `12h`, `30d`, `2w`, `6m`, `1y` or a date.
-    pub since: Option<String>,
-    /// Run only these analyzers.
-    pub only: Option<Vec<String>>,
-    /// Do not run these analyzers.
-    pub skip: Option<Vec<String>>,
-    /// Make no network request.
-    pub offline: Option<bool>,
-    /// Globs, from the git root, of files and folders that get no findings.
-    pub exclude: Vec<String>,
-    /// By rule id.
-    pub rules: BTreeMap<String, RuleSettings>,
-    pub accept: Vec<Acceptance>,
-    pub logs: Logs,
-    pub skills: Skills,
-    pub config: Config,
-}
+/// A thousand acceptances take a tenth of this.
+const LARGEST_SETTINGS: u64 = 1 << 20;
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Skills {
-    /// Skillmux's audit log, if it is not in its usual place. Ignored in a repository's own file.
-    pub audit: Option<PathBuf>,
-}
+/// What only a flag or the user's own file may say, and what it would choose.
+const TRUSTED_KEYS: [(&str, &str); 6] = [
+    ("out", "the output folder"),
+    ("analyzers", "a program to run"),
+    ("github", "a host or a token"),
+    ("logs.paths", "a folder of logs"),
+    ("logs.contributor", "your name"),
+    ("skills.audit", "an audit log"),
+];
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Logs {
-    /// Read the agent logs in these files and folders, and discover none. Ignored in a repository's own file.
-    pub paths: Option<Vec<PathBuf>>,
-    /// The name of your log report. Ignored in a repository's own file.
-    pub contributor: Option<String>,
-    /// Set to false to keep all quotes from logs out of the output. No other layer can turn them back on.
-    pub quotes: Option<bool>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct RuleSettings {
-    pub enabled: Option<bool>,
-    /// Replaces the impact that the rule gives.
-    pub impact: Option<Score>,
-}
-
-/// A finding to live with. It covers what matches all of the `key`, `rule` and `path` that are given.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Acceptance {
-    /// One of a finding's `keys`.
-    pub key: Option<String>,
-    pub rule: Option<String>,
-    /// A glob for the file that the finding cites first.
-    pub path: Option<String>,
-    pub reason: String,
-}
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Config {
-    /// Set to false to ignore the `APEX_*` variables.
-    pub environment_overrides: Option<bool>,
-}
-
-/// A value that has the right type and no meaning.
-pub struct Fault {
-    /// Text by which to find its line.
-    near: String,
-    pub message: String,
-}
-
-impl Layer {
-    pub fn read(file: &Path, shown: &str) -> Result<Self> {
-        let bytes = std::fs::read(file).with_context(|| format!("cannot read {shown}"))?;
-        let content = text::decode(bytes).with_context(|| format!("{shown} is not a text file"))?;
-        let layer: Self = toml::from_str(&content).map_err(|error| {
-            let line = error.span().map_or(1, |span| text::line_at(&content, span.start));
-            anyhow!("{shown}:{line}: {}", explain(error.message(), text::line(&content, line)))
-        })?;
-        layer.check().map_err(|fault| {
-            anyhow!("{shown}:{}: {}", text::line_of(&content, &fault.near).unwrap_or(1), fault.message)
-        })?;
-        Ok(layer)
+pub fn of_user() -> Result<Option<Placed>> {
+    let Some(file) = places::user_settings() else { return Ok(None) };
+    let shown = file.display().to_string();
+    let mut placed = parse(read(&file, &shown)?, &shown, None)?;
+    let folder = std::path::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
+    let layer = &mut placed.layer;
+    for path in layer.logs.paths.iter_mut().flatten().chain(&mut layer.skills.audit) {
+        *path = places::from(&folder, path);
     }
+    layer.out = layer.out.take().map(|out| places::from(Path::new(""), &out));
+    layer.analyzers.iter_mut().for_each(|analyzer| analyzer.folder.clone_from(&folder));
+    Ok(Some(placed))
+}
 
-    pub fn check(&self) -> Result<(), Fault> {
-        let fault = |near: &str, message: String| Err(Fault { near: near.to_owned(), message });
-        let (analyzers, rules) = (registry::names(), registry::rule_ids());
-        if let Some(name) =
-            self.only.iter().chain(&self.skip).flatten().find(|name| !analyzers.contains(&name.as_str()))
-        {
-            return fault(name, unknown("analyzer", name, analyzers));
+pub fn of_repository(location: &Location, warnings: &mut Vec<String>) -> Result<Option<Placed>> {
+    let file = location.root.join(FILE_NAME);
+    let is_inside = |real: &PathBuf| location.relative(real).is_some() && real.is_file();
+    let found = match &location.git {
+        Ok(git) if location.reads_commit => git.committed_file(FILE_NAME, LARGEST_SETTINGS),
+        _ if file.symlink_metadata().is_err() => None,
+        _ => Some(file.canonicalize().ok().filter(is_inside).map(|real| read(&real, FILE_NAME)).transpose()?),
+    };
+    if matches!(found, Some(None)) {
+        warnings.push(format!("{FILE_NAME} is not a plain file inside the repository, and was ignored"));
+    }
+    found.flatten().map(|bytes| parse(bytes, FILE_NAME, Some(warnings))).transpose()
+}
+
+fn read(file: &Path, shown: &str) -> Result<Vec<u8>> {
+    if file.metadata().is_ok_and(|found| found.len() > LARGEST_SETTINGS) {
+        bail!("{shown} is larger than {} MiB, the limit for settings", LARGEST_SETTINGS >> 20);
+    }
+    std::fs::read(file).with_context(|| format!("cannot read {shown}"))
+}
+
+/// With `warnings`, the file is a repository's, and they say what it was not allowed to set.
+pub fn parse(bytes: Vec<u8>, shown: &str, warnings: Option<&mut Vec<String>>) -> Result<Placed> {
+    let content = text::decode(bytes).with_context(|| format!("{shown} is not a text file"))?;
+    let locate = |error: toml::de::Error| {
+        let line = error.span().map_or(1, |span| text::line_at(&content, span.start));
+        anyhow!("{shown}:{line}: {}", explain(error.message(), text::line(&content, line)))
+    };
+    let mut table = DeTable::parse(&content).map_err(locate)?;
+    let mut offsets = BTreeMap::new();
+    note_offsets(table.get_ref(), "", &mut offsets);
+    let origin = Origin::File { name: shown.to_owned(), content: content.clone(), offsets };
+    if let Some(warnings) = warnings {
+        for (key, what) in TRUSTED_KEYS.iter().filter(|(key, _)| remove(table.get_mut(), key)) {
+            let place = origin.of(key);
+            warnings.push(format!("{place}: `{key}` was ignored; only a flag or your own settings can choose {what}"));
         }
-        let mut named_rules = self.rules.keys().chain(self.accept.iter().filter_map(|accept| accept.rule.as_ref()));
-        if let Some(id) = named_rules.find(|id| !rules.contains(&id.as_str())) {
-            return fault(id, unknown("rule", id, rules));
+    }
+    let layer = Layer::deserialize(toml::de::Deserializer::from(table)).map_err(locate)?;
+    Ok(Placed { layer, origin })
+}
+
+/// Where each key starts, under its dotted name. The items of a list are named by their number.
+fn note_offsets(table: &DeTable, prefix: &str, offsets: &mut BTreeMap<String, usize>) {
+    for (key, value) in table {
+        let name = format!("{prefix}{}", key.get_ref());
+        if let DeValue::Table(inner) = value.get_ref() {
+            note_offsets(inner, &format!("{name}."), offsets);
         }
-        if let Some(Err(message)) = self.since.as_deref().map(str::parse::<Window>) {
-            return fault("since", format!("`since`: {message}"));
-        }
-        for pattern in self.exclude.iter().chain(self.accept.iter().filter_map(|accept| accept.path.as_ref())) {
-            if let Err(error) = exclusion(pattern) {
-                return fault(pattern, error.to_string());
+        for (index, item) in value.get_ref().as_array().into_iter().flat_map(|items| items.iter()).enumerate() {
+            offsets.insert(format!("{name}.{index}"), item.span().start);
+            if let DeValue::Table(inner) = item.get_ref() {
+                note_offsets(inner, &format!("{name}.{index}."), offsets);
             }
         }
-        for accept in &self.accept {
-            match accept.key.as_ref().or(accept.rule.as_ref()) {
-                None => return fault(&accept.reason, "`accept` needs a `key` or a `rule`".to_owned()),
-                Some(named) if accept.reason.trim().is_empty() => {
-                    return fault(named, "`accept` needs a `reason`".to_owned());
-                }
-                Some(_) => {}
-            }
-        }
-        Ok(())
+        offsets.insert(name, key.span().start);
+    }
+}
+
+fn remove(table: &mut DeTable, key: &str) -> bool {
+    match key.split_once('.') {
+        None => table.remove(key).is_some(),
+        Some((outer, rest)) => match table.get_mut(outer).map(|value| value.get_mut()) {
+            Some(DeValue::Table(inner)) => remove(inner, rest),
+            _ => false,
+        },
     }
 }
 
 /// Names the key, and for an unknown one the nearest that is valid.
 fn explain(message: &str, line: &str) -> String {
     let mut quoted = regex!(r"`([^`]*)`").captures_iter(message).map(|found| found.extract::<1>().1[0]);
-    match (message.starts_with("unknown field").then(|| quoted.next()).flatten(), line.split_once('=')) {
-        (Some(given), _) => unknown("setting", given, quoted),
+    let given = (message.starts_with("unknown field") || message.starts_with("unknown variant")).then(|| quoted.next());
+    match (given.flatten(), line.split_once('=')) {
+        (Some(given), _) => {
+            unknown(if message.starts_with("unknown field") { "setting" } else { "value" }, given, quoted)
+        }
         (None, Some((key, _))) => format!("`{}`: {message}", key.trim()),
         (None, None) => message.to_owned(),
     }

@@ -1,39 +1,56 @@
 //! Resolves the settings once. Flags beat `APEX_*` variables, then `apex.toml`, then the user's own file.
 
-mod file;
+mod check;
+pub mod file;
+mod layer;
 mod logs;
+mod origin;
+pub mod places;
 mod skills;
+mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
+use apex_core::digest;
 use apex_core::repo::Location;
 use apex_core::time::Window;
+use apex_github_data::Access;
 use globset::{GlobBuilder, GlobSet};
 
-pub use file::{Acceptance, Layer, Logs, RuleSettings, Skills};
+pub use layer::{Acceptance, External, Layer, Logs, RuleSettings, Skills};
+pub use origin::InForce;
 
 use crate::scan::registry;
+use origin::{Origin, Placed, Stack};
 
 pub const FILE_NAME: &str = "apex.toml";
 pub const DEFAULT_OUT: &str = ".apex";
+const DEFAULT_RETENTION_DAYS: u32 = 90;
 
 #[derive(Default)]
 pub struct Settings {
     /// `None` for the default folder in the repository.
     pub out: Option<PathBuf>,
-    /// The names of the analyzers to run.
+    /// The names of the built-in analyzers to run.
     pub analyzers: Vec<&'static str>,
+    /// The external analyzers to run.
+    pub external: Vec<External>,
     pub since: Window,
     pub offline: bool,
-    /// Where replies are kept between scans. It is the user's own, so that no repository can bring one along.
+    /// Where work is kept between scans. It is the user's own, so that no repository can bring one along.
     pub cache: Option<PathBuf>,
     pub exclude: GlobSet,
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
     pub logs: apex_agent_logs::Options,
     pub skills: apex_skill_routing::Options,
+    pub github: Access,
+    /// 0 keeps every record.
+    pub retention_days: u32,
+    /// Every setting, with where its value came from.
+    pub in_force: Vec<InForce>,
     /// What was ignored, for the user to see.
     pub warnings: Vec<String>,
 }
@@ -41,34 +58,69 @@ pub struct Settings {
 impl Settings {
     pub fn resolve(flags: Layer, location: &Location) -> Result<Self> {
         let mut warnings = Vec::new();
-        let files = [repository_layer(location, &mut warnings)?, user_layer()?];
-        let reads_environment = files.iter().find_map(|layer| layer.config.environment_overrides).unwrap_or(true);
-        let environment = if reads_environment { environment_layer()? } else { Layer::default() };
-        let layers: Vec<Layer> = [flags, environment].into_iter().chain(files).collect();
+        let files: Vec<Placed> =
+            file::of_repository(location, &mut warnings)?.into_iter().chain(file::of_user()?).collect();
+        let reads_variables = files.iter().find_map(|placed| placed.layer.config.environment_overrides).unwrap_or(true);
+        let variables = if reads_variables { variables::layer()? } else { Layer::default() };
+        let given =
+            [(flags, Origin::Flags), (variables, Origin::Variables)].map(|(layer, origin)| Placed { layer, origin });
+        let layers: Vec<Placed> = given.into_iter().chain(files).collect();
+        let external: Vec<&str> =
+            layers.iter().flat_map(|placed| &placed.layer.analyzers).map(|analyzer| analyzer.name.as_str()).collect();
+        layers.iter().try_for_each(|placed| check::check(placed, &external))?;
+        Ok(Self { warnings, ..Self::from_layers(&layers)? })
+    }
 
-        // `only` and `skip` are one choice, so that a file's `skip` cannot undo `--only`.
-        let choice = layers.iter().find(|layer| layer.only.is_some() || layer.skip.is_some());
-        let since = layers.iter().find_map(|layer| layer.since.as_deref()).map(str::parse).transpose();
-        let globs = layers.iter().flat_map(|layer| &layer.exclude).map(|pattern| exclusion(pattern));
-        let since: Window = since.map_err(|error: String| anyhow!(error))?.unwrap_or_default();
-        let logs = logs::resolve(&layers, &since)?;
+    fn from_layers(layers: &[Placed]) -> Result<Self> {
+        let mut stack = Stack { layers, in_force: Vec::new() };
+        let out = stack.first("out", None, |layer| layer.out.clone());
+        let since = stack.first("since", Some("6m".to_owned()), |layer| layer.since.clone()).unwrap_or_default();
+        let since: Window = since.parse().map_err(|error: String| anyhow!(error))?;
+        let (analyzers, external) = choose_analyzers(&mut stack)?;
+        let offline = stack.first("offline", Some(false), |layer| layer.offline) == Some(true);
+        let exclude = stack.all("exclude", |layer| &layer.exclude);
+        let (rules, accept) = (tune_rules(&mut stack), stack.all("accept", |layer| &layer.accept));
+        let logs = logs::resolve(&mut stack, &since)?;
+        let skills = skills::resolve(stack.first("skills.audit", None, |layer| layer.skills.audit.clone()), &logs)?;
+        let github = Access {
+            api_url: stack.first("github.api_url", None, |layer| layer.github.api_url.clone()),
+            token_variable: stack.first("github.token_variable", None, |layer| layer.github.token_variable.clone()),
+        };
+        let retention =
+            stack.first("history.retention_days", Some(DEFAULT_RETENTION_DAYS), |layer| layer.history.retention_days);
+        stack.first("config.environment_overrides", Some(true), |layer| layer.config.environment_overrides);
         Ok(Self {
-            out: layers.iter().find_map(|layer| layer.out.clone()),
-            analyzers: choose_analyzers(choice.unwrap_or(&Layer::default()))?,
-            skills: skills::resolve(layers.iter().find_map(|layer| layer.skills.audit.clone()), &logs)?,
-            logs,
+            out,
+            analyzers,
+            external,
             since,
-            offline: layers.iter().find_map(|layer| layer.offline).unwrap_or(false),
-            cache: cache_folder(),
-            exclude: GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?,
-            rules: layers.iter().rev().flat_map(|layer| layer.rules.clone()).collect(),
-            accept: layers.iter().flat_map(|layer| layer.accept.clone()).collect(),
-            warnings,
+            offline,
+            cache: places::cache(),
+            exclude: GlobSet::new(exclude.iter().map(|pattern| exclusion(pattern)).collect::<Result<Vec<_>, _>>()?)?,
+            rules,
+            accept,
+            logs,
+            skills,
+            github,
+            retention_days: retention.unwrap_or_default(),
+            in_force: stack.in_force,
+            warnings: Vec::new(),
         })
     }
 
     pub fn out_folder(&self, location: &Location) -> PathBuf {
         self.out.clone().unwrap_or_else(|| location.root.join(DEFAULT_OUT))
+    }
+
+    /// A hash of the settings that can change a finding. Those that only say where something lies are left out.
+    pub fn revision(&self) -> String {
+        let decides = |key: &str| {
+            ["since", "offline", "exclude", "accept", "logs.quotes"].contains(&key) || key.starts_with("rules.")
+        };
+        let deciding = self.in_force.iter().filter(|setting| decides(&setting.key));
+        let values: String = deciding.map(|setting| format!("{}={}\n", setting.key, setting.value)).collect();
+        let external: Vec<&String> = self.external.iter().map(|analyzer| &analyzer.name).collect();
+        digest::revision(format!("{values}{:?}{external:?}", self.analyzers))
     }
 }
 
@@ -76,83 +128,34 @@ fn exclusion(pattern: &str) -> Result<globset::Glob, globset::Error> {
     GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/')).literal_separator(true).build()
 }
 
-/// The scanned repository is untrusted, so it cannot say where apex writes.
-fn repository_layer(location: &Location, warnings: &mut Vec<String>) -> Result<Layer> {
-    let file = location.root.join(FILE_NAME);
-    match file.canonicalize() {
-        Ok(real) if real.starts_with(&location.root) && real.is_file() => {}
-        _ if file.symlink_metadata().is_err() => return Ok(Layer::default()),
-        _ => {
-            warnings.push(format!("{FILE_NAME} is not a file inside the repository, and was ignored"));
-            return Ok(Layer::default());
-        }
-    }
-    let mut layer = Layer::read(&file, FILE_NAME)?;
-    if layer.out.take().is_some() {
-        warnings.push(format!(
-            "{FILE_NAME}: `out` was ignored; only a flag or your own settings can choose the output folder"
-        ));
-    }
-    for (name, was_set) in
-        [("paths", layer.logs.paths.take().is_some()), ("contributor", layer.logs.contributor.take().is_some())]
-    {
-        warnings.extend(was_set.then(|| {
-            format!("{FILE_NAME}: `logs.{name}` was ignored; only a flag or your own settings can choose it")
-        }));
-    }
-    Ok(layer)
+fn choose_analyzers(stack: &mut Stack) -> Result<(Vec<&'static str>, Vec<External>)> {
+    // `only` and `skip` are one choice, so that a file's `skip` cannot undo `--only`.
+    let layers = stack.layers;
+    let deciding = layers.iter().position(|placed| placed.layer.only.is_some() || placed.layer.skip.is_some());
+    stack.layers = deciding.map_or(&[], |at| &layers[at..=at]);
+    let only = stack.first("only", None, |layer| layer.only.clone());
+    let skip = stack.first("skip", None, |layer| layer.skip.clone()).unwrap_or_default();
+    stack.layers = layers;
+
+    let lists = |names: &[String], name: &str| names.iter().any(|own| own == name);
+    let is_chosen = |name: &str| only.as_ref().is_none_or(|only| lists(only, name)) && !lists(&skip, name);
+    let is_flagged = |name: &str| layers[0].layer.analyzers.iter().any(|analyzer| analyzer.name == name);
+    let (mut built_in, mut external) = (registry::names(), stack.all("analyzers", |layer| &layer.analyzers));
+    built_in.retain(|name| is_chosen(name));
+    external.retain(|analyzer| is_chosen(&analyzer.name) || is_flagged(&analyzer.name));
+    external.sort_by(|a, b| a.name.cmp(&b.name));
+    ensure!(!built_in.is_empty() || !external.is_empty(), "`only` and `skip` leave no analyzer to run");
+    Ok((built_in, external))
 }
 
-fn folder(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-fn cache_folder() -> Option<PathBuf> {
-    let base =
-        folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache"))).or_else(|| folder("LOCALAPPDATA"));
-    base.map(|base| base.join("apex"))
-}
-
-fn user_layer() -> Result<Layer> {
-    let usual =
-        folder("XDG_CONFIG_HOME").or_else(|| Some(folder("HOME")?.join(".config"))).or_else(|| folder("APPDATA"));
-    let usual = usual.map(|base| base.join("apex").join(FILE_NAME)).filter(|file| file.exists());
-    folder("APEX_CONFIG")
-        .or(usual)
-        .map_or_else(|| Ok(Layer::default()), |file| Layer::read(&file, &file.display().to_string()))
-}
-
-fn environment_layer() -> Result<Layer> {
-    let text = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let names = |name: &str| text(name).map(|list| list.split(',').map(|name| name.trim().to_owned()).collect());
-    let switch = |name: &str| match text(name).as_deref() {
-        None => Ok(None),
-        Some("1" | "true") => Ok(Some(true)),
-        Some("0" | "false") => Ok(Some(false)),
-        Some(other) => Err(anyhow!("{name} is `{other}`: write true or false")),
+fn tune_rules(stack: &mut Stack) -> BTreeMap<String, RuleSettings> {
+    let ids: BTreeSet<&String> = stack.layers.iter().flat_map(|placed| placed.layer.rules.keys()).collect();
+    let tune = |id: &String| {
+        let enabled = stack.first(&format!("rules.{id}.enabled"), Some(true), |layer| layer.rules.get(id)?.enabled);
+        let impact = stack.first(&format!("rules.{id}.impact"), None, |layer| layer.rules.get(id)?.impact);
+        (id.clone(), RuleSettings { enabled, impact })
     };
-    let layer = Layer {
-        out: text("APEX_OUT").map(PathBuf::from),
-        since: text("APEX_SINCE"),
-        only: names("APEX_ONLY"),
-        skip: names("APEX_SKIP"),
-        logs: Logs { paths: None, contributor: text("APEX_LOGS_CONTRIBUTOR"), quotes: switch("APEX_LOGS_QUOTES")? },
-        offline: switch("APEX_OFFLINE")?,
-        ..Layer::default()
-    };
-    layer.check().map_err(|fault| anyhow!(fault.message)).context("an APEX_ variable is not valid")?;
-    Ok(layer)
-}
-
-fn choose_analyzers(choice: &Layer) -> Result<Vec<&'static str>> {
-    choice.check().map_err(|fault| anyhow!(fault.message))?;
-    let lists = |list: &Option<Vec<String>>, name: &str| list.as_ref().map(|names| names.iter().any(|own| own == name));
-    let mut names = registry::names();
-    names.retain(|name| lists(&choice.only, name) != Some(false) && lists(&choice.skip, name) != Some(true));
-    if names.is_empty() {
-        bail!("`only` and `skip` leave no analyzer to run");
-    }
-    Ok(names)
+    ids.into_iter().map(tune).collect()
 }
 
 /// "unknown rule `x`; did you mean `y`?"

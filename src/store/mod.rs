@@ -1,27 +1,32 @@
 //! The output folder: what is in it, and how it is read and replaced.
 
+mod json;
 mod publish;
 pub mod team;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use apex_core::model::{Reason, Report, SCHEMA_VERSION, Source, slug};
-use apex_core::{path, text};
+use apex_core::model::{Reason, Report, SCHEMA_VERSION, Source};
+use apex_core::path;
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use json::{TooNew, parse, read, refuse_if_newer, to_json};
 pub use publish::Folder;
 
 use crate::baseline::Baseline;
 use crate::findings::{Findings, ScanIdentity, SourceGap};
+use crate::history::Past;
 
 pub const FINDINGS: &str = "findings.json";
 pub const PAGE: &str = "report.html";
 pub const SCAN: &str = "scan.json";
+pub const SNAPSHOT: &str = "snapshot.json";
+pub const HISTORY: &str = "history";
 pub const REPORTS: &str = "reports";
+const EXTERNAL_REPORTS: &str = "reports/external";
 
 /// `scan.json`: what a merge needs to know that no report can say.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -31,12 +36,18 @@ pub struct ScanRecord {
     pub scan: ScanIdentity,
     /// The sources that gave no report.
     pub unavailable: Vec<SourceGap>,
+    /// The analyzers that ran, and found none of their kind of evidence.
+    #[serde(default)]
+    pub silent: Vec<String>,
     /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs_left_out: Vec<String>,
     /// What the findings are compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Baseline>,
+    /// The scans before this one.
+    #[serde(default)]
+    pub past: Past,
 }
 
 #[derive(Clone, Debug)]
@@ -46,50 +57,17 @@ pub struct StoredReport {
     pub report: Report,
 }
 
-/// The file was written by a later apex. It must be neither misread nor replaced.
-#[derive(Debug)]
-struct TooNew(PathBuf, u64);
-
-impl std::fmt::Display for TooNew {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            formatter,
-            "{} has format version {}, and this apex reads up to {SCHEMA_VERSION}; upgrade apex",
-            self.0.display(),
-            self.1
-        )
-    }
-}
-
-impl std::error::Error for TooNew {}
-
-/// A CI runner obeys `##[` anywhere in what is printed, so that is written with an escape.
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value)?.replace("##[", r"##\u005b") + "\n")
-}
-
-pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        schema_version: u64,
-    }
-    let shown = file.display();
-    if file.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-        bail!("{shown} is not a plain file");
-    }
-    let content = text::decode(fs::read(file).with_context(|| format!("cannot read {shown}"))?).unwrap_or_default();
-    let invalid = || format!("{shown} is not a file that apex wrote");
-    let version = serde_json::from_str::<Versioned>(&content).with_context(invalid)?.schema_version;
-    if version > u64::from(SCHEMA_VERSION) {
-        return Err(TooNew(file.to_owned(), version).into());
-    }
-    serde_json::from_str(&content).with_context(invalid)
+/// The reports that a scan replaces, or removes if their analyzer does not run.
+pub fn replaceable_reports(out: &Path) -> Vec<String> {
+    let built_in = crate::scan::registry::names().into_iter().map(|name| format!("{REPORTS}/{name}.json"));
+    built_in.filter(|file| out.join(file).symlink_metadata().is_ok()).chain(files_in(out, EXTERNAL_REPORTS)).collect()
 }
 
 /// Fails if replacing the results in `out` would destroy what a later apex stored.
 pub fn refuse_newer(out: &Path) -> Result<()> {
-    let errors = [FINDINGS, SCAN].into_iter().filter_map(|name| read::<serde::de::IgnoredAny>(&out.join(name)).err());
-    errors.into_iter().find(anyhow::Error::is::<TooNew>).map_or(Ok(()), Err)
+    let own = [FINDINGS, SCAN, SNAPSHOT].map(str::to_owned).into_iter();
+    let mut files = own.chain(replaceable_reports(out)).chain(files_in(out, team::COPIES));
+    files.try_for_each(|file| refuse_if_newer(&out.join(file)))
 }
 
 pub fn read_findings(out: &Path) -> Result<Findings> {
@@ -110,9 +88,9 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
             Err(error) if error.is::<TooNew>() => return Err(error),
             Err(error) => {
                 warnings.push(format!("{error:#}"));
-                let source = Source::ALL.into_iter().find(|source| file.contains(&slug(source).replace('_', "-")));
+                let source = Source::ALL.into_iter().find(|source| file.contains(source.analyzer()));
                 let detail = format!("{file} is not a valid report");
-                unreadable.extend(source.map(|source| SourceGap { source, reason: Reason::InvalidReport, detail }));
+                unreadable.extend(source.map(|source| SourceGap::of(source, Reason::InvalidReport, detail)));
             }
         }
     }
@@ -135,13 +113,16 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
             scan_id: metadata.scan_id.clone(),
             repository: metadata.repository.clone(),
             generated_at: metadata.generated_at,
-            apex_version: env!("CARGO_PKG_VERSION").to_owned(),
+            apex_version: crate::build::VERSION.to_owned(),
             commit: None,
             remote: None,
             folder: String::new(),
+            snapshot: None,
         },
         unavailable: Vec::new(),
         baseline: None,
+        silent: Vec::new(),
+        past: Past::default(),
         logs_left_out: Vec::new(),
     });
     let mut record: ScanRecord =
@@ -149,6 +130,12 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
     record.unavailable.extend(unreadable);
     team::adopt_unchecked(out, &record, shelf, &mut reports);
     Ok((record, reports))
+}
+
+/// Like [`json_files`], and none if the way to `folder` is a link.
+pub fn files_in(out: &Path, folder: &str) -> Vec<String> {
+    let is_linked = path::upwards(folder).any(|part| !part.is_empty() && out.join(part).is_symlink());
+    if is_linked { Vec::new() } else { json_files(out, folder) }
 }
 
 /// The JSON files at any depth below `folder`, from `out`, sorted. Links are not followed.

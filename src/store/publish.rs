@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{FINDINGS, REPORTS, json_files};
+use super::{FINDINGS, HISTORY, PAGE, REPORTS, SCAN, SNAPSHOT, files_in, refuse_if_newer};
 
 const STAGING: &str = ".staging";
 const READY: &str = ".ready";
@@ -25,7 +25,7 @@ impl Folder {
     /// `is_default` says that the repository, not the user, decides what is at `path`.
     pub fn open(path: &Path, is_default: bool, on_wait: impl FnOnce()) -> Result<Self> {
         let failed = || format!("cannot write to {}; choose another folder with --out", path.display());
-        let inside = [LOCK, STAGING, READY, REPORTS].map(|name| path.join(name));
+        let inside = [LOCK, STAGING, READY, REPORTS, HISTORY].map(|name| path.join(name));
         if let Some(link) =
             inside.iter().map(PathBuf::as_path).chain(is_default.then_some(path)).find(|part| part.is_symlink())
         {
@@ -56,11 +56,17 @@ impl Folder {
 
     /// Writes `files` and deletes `outdated`, both named from the folder.
     pub fn publish(&self, files: &[(String, String)], outdated: &[String]) -> Result<()> {
+        let mut of_team = files.iter().filter(|(name, _)| name.starts_with(super::team::ORIGINALS));
+        of_team.try_for_each(|(name, _)| refuse_if_newer(&self.path.join(name)))?;
         let staging = self.path.join(STAGING);
         let stage = || -> std::io::Result<()> {
             remove_folder(&staging)?;
+            fs::create_dir(&staging)?;
             // An empty staged file stands for one that is to go.
-            let deletions = outdated.iter().map(|name| (name.as_str(), ""));
+            let deletions = outdated
+                .iter()
+                .filter(|name| files.iter().all(|(own, _)| own != *name))
+                .map(|name| (name.as_str(), ""));
             for (name, content) in
                 deletions.chain(files.iter().map(|(name, content)| (name.as_str(), content.as_str())))
             {
@@ -78,9 +84,9 @@ impl Folder {
 
     fn move_into_place(&self) -> std::io::Result<()> {
         let ready = self.path.join(READY);
-        let mut names = if ready.join(REPORTS).is_symlink() { Vec::new() } else { json_files(&ready, REPORTS) };
+        let mut names = [files_in(&ready, REPORTS), files_in(&ready, HISTORY)].concat();
         // The findings go last: whoever sees them finds their reports in place.
-        names.extend([super::SCAN, super::PAGE, FINDINGS].map(str::to_owned));
+        names.extend([SNAPSHOT, SCAN, PAGE, FINDINGS].map(str::to_owned));
         for name in names {
             let (from, to) = (ready.join(&name), self.path.join(&name));
             let Ok(staged) = from.symlink_metadata() else { continue };

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use apex_core::model::{Analysis, Reason, Report, Source};
 use apex_core::{path, regex};
 
-use super::{StoredReport, json_files, read, to_json};
+use super::{StoredReport, files_in, json_files, read, to_json};
 use crate::findings::SourceGap;
 
 pub const ORIGINALS: &str = "reports/agent-logs";
@@ -36,10 +36,6 @@ pub fn file_name(contributor: &str) -> String {
 
 pub fn file_of(contributor: &str) -> String {
     format!("{ORIGINALS}/{}.json", file_name(contributor))
-}
-
-pub fn files_in(out: &Path, folder: &str) -> Vec<String> {
-    if out.join(folder).is_symlink() { Vec::new() } else { json_files(out, folder) }
 }
 
 impl Shelf {
@@ -102,7 +98,7 @@ impl Shelf {
             Err(error) => (format!("{error:#}"), format!("{shown} is not a report that this apex can read")),
         };
         self.warnings.push(cause);
-        self.gaps.push(SourceGap { source: Source::AgentLogs, reason: Reason::InvalidReport, detail });
+        self.gaps.push(SourceGap::of(Source::AgentLogs, Reason::InvalidReport, detail));
         None
     }
 }

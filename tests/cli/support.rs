@@ -58,3 +58,33 @@ pub fn repo_with_renamed_file() -> TestRepo {
     repo.rename("src/routes.py", "src/urls.py").commit("Rename the routes");
     repo
 }
+
+pub fn json(run: &Run) -> Value {
+    serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("no JSON: {}{}", run.stdout, run.stderr))
+}
+
+pub fn stored(repo: &TestRepo, file: &str) -> Value {
+    serde_json::from_str(&repo.read(file)).unwrap()
+}
+
+/// Every file below `folder`, with its bytes.
+pub fn contents(folder: &Path) -> std::collections::BTreeMap<String, Vec<u8>> {
+    let mut found = std::collections::BTreeMap::new();
+    for entry in folder.read_dir().unwrap().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        match entry.file_type().unwrap() {
+            kind if kind.is_dir() => {
+                found.extend(contents(&entry.path()).into_iter().map(|(file, bytes)| (format!("{name}/{file}"), bytes)))
+            }
+            kind if kind.is_file() => _ = found.insert(name, std::fs::read(entry.path()).unwrap()),
+            _ => {}
+        }
+    }
+    found
+}
+
+pub fn clone_of(repo: &TestRepo, flags: &[&str]) -> TestRepo {
+    let clone = TestRepo::without_git();
+    clone.git(&[&["clone", "-q"], flags, &[repo.path().to_str().unwrap(), "."]].concat());
+    clone
+}

@@ -30,6 +30,12 @@ pub trait Analyzer: Sync {
         Vec::new()
     }
 
+    /// For `apex doctor`: what would be missing from its source, or `None` if its evidence is optional and absent.
+    fn probe(&self, scan: &Scan) -> Availability<Option<Vec<Gap>>> {
+        let parts = self.contributions(scan)?;
+        Ok((!parts.is_empty()).then(|| parts.into_iter().flat_map(|part| part.analysis.scope.gaps).collect()))
+    }
+
     /// Takes the measures that depend on which insights the settings have left.
     fn measure_kept(&self, _: &mut Analysis, _: &Scan) {}
 

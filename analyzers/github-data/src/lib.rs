@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use apex_core::analyzer::{Analyzer, Availability, Input, Scan};
 use apex_core::git::Git;
 use apex_core::model::{Analysis, Gap, Reason, Source};
-use apex_core::repo::{Location, Needs};
+use apex_core::repo::Needs;
 use apex_core::rule::RuleInfo;
 use apex_core::time::Window;
 
@@ -30,6 +30,14 @@ pub struct GithubData {
     pub window: Window,
     /// Where replies are remembered between scans.
     pub cache: Option<PathBuf>,
+    pub access: Access,
+}
+
+/// What the user's own settings say in place of GitHub's usual variables.
+#[derive(Clone, Default)]
+pub struct Access {
+    pub api_url: Option<String>,
+    pub token_variable: Option<String>,
 }
 
 impl Analyzer for GithubData {
@@ -57,10 +65,7 @@ impl Analyzer for GithubData {
     }
 
     fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        if scan.offline {
-            return Err(Gap::new(Reason::Offline, "the scan was offline"));
-        }
-        let client = connect(&scan.repo.location)?;
+        let client = self.connect(scan)?;
         let api = Api { cache: Cache::open(self.cache.as_deref(), &client.endpoint), client };
         let workflows = Workflows::read(&scan.repo.files, scan.repo.commands()?);
         let data = collect::collect(api, &workflows, self.window.start(scan.now), scan.now)?;
@@ -72,12 +77,24 @@ impl Analyzer for GithubData {
             ..Analysis::default()
         })
     }
+
+    fn probe(&self, scan: &Scan) -> Availability<Option<Vec<Gap>>> {
+        let client = self.connect(scan)?;
+        collect::probe(Api { cache: Cache::open(None, &client.endpoint), client }).map(Some)
+    }
 }
 
-fn connect(location: &Location) -> Availability<Client> {
-    let named = std::env::var("GITHUB_API_URL").ok().filter(|url| !url.is_empty());
-    let endpoint = Endpoint::resolve(location.git.as_ref().ok().and_then(Git::remote), named.as_deref())?;
-    let token = Token::find(&endpoint.login_host(), &location.root)?;
-    Client::new(endpoint, token)
-        .ok_or_else(|| Gap::new(Reason::NotSupported, "HTTPS could not be set up; are CA certificates installed?"))
+impl GithubData {
+    fn connect(&self, scan: &Scan) -> Availability<Client> {
+        if scan.offline {
+            return Err(Gap::new(Reason::Offline, "the scan was offline"));
+        }
+        let location = &scan.repo.location;
+        let named = self.access.api_url.clone().or_else(|| std::env::var("GITHUB_API_URL").ok());
+        let remote = location.git.as_ref().ok().and_then(Git::remote);
+        let endpoint = Endpoint::resolve(remote, named.as_deref().filter(|url| !url.is_empty()))?;
+        let token = Token::find(self.access.token_variable.as_deref(), &endpoint.login_host(), &location.root)?;
+        Client::new(endpoint, token)
+            .ok_or_else(|| Gap::new(Reason::NotSupported, "HTTPS could not be set up; are CA certificates installed?"))
+    }
 }

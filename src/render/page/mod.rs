@@ -6,6 +6,7 @@ mod permalinks;
 mod scatter;
 mod sources;
 mod treemap;
+mod trend;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -26,7 +27,8 @@ const SCRIPT: &str = concat!(
     include_str!("../../../templates/inventory.js"),
     include_str!("../../../templates/start.js"),
 );
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("trend.html", include_str!("../../../templates/trend.html")),
     ("evidence.html", include_str!("../../../templates/evidence.html")),
     ("report.html", include_str!("../../../templates/report.html")),
     ("overview.html", include_str!("../../../templates/overview.html")),
@@ -63,6 +65,8 @@ pub fn render(findings: &Findings) -> Result<String> {
         bubbles => value(scatter::bubbles(&findings.findings)),
         tiles => value(treemap::tiles(&findings.code_map, &citations)),
         agents => value(inventory.bars(&citations)),
+        columns => value(trend::columns(&findings.trend)),
+        trend_summary => super::history::summary(&findings.trend),
         labels => html::labels(),
         prompts => script_data(&prompts)?,
         inventory_data => script_data(&inventory.data())?,

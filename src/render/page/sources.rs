@@ -1,54 +1,38 @@
 //! Which sources were read, and how to get the rest.
 
-use apex_core::model::{Reason, Source};
+use apex_core::model::Source;
 use serde::Serialize;
 
-use crate::findings::{Findings, SourceUsed};
+use crate::findings::{self, Findings, SourceUsed};
+use crate::remedy::{Remedy, remedy};
 
 #[derive(Serialize)]
 pub struct SourceState<'a> {
-    source: Source,
+    label: String,
     /// `read`, `partial` or `missing`.
     state: &'static str,
     /// Each gap's own words, and the way to close it.
-    gaps: Vec<(&'a str, &'static str)>,
+    gaps: Vec<(&'a str, Option<Remedy>)>,
     reports: Vec<&'a SourceUsed>,
 }
 
+/// The six sources, and then any other analyzer that has something to say.
 pub fn all(findings: &Findings) -> Vec<SourceState<'_>> {
-    let metadata = &findings.metadata;
-    let describe = |source: Source| {
-        let gaps = metadata.data_sources_unavailable.iter().filter(|gap| gap.source == source);
-        let gaps: Vec<_> = gaps.map(|gap| (gap.detail.as_str(), remedy(gap.reason))).collect();
-        let state = match (findings.was_read(source), gaps.is_empty()) {
+    let (used, unavailable) = (&findings.metadata.data_sources_used, &findings.metadata.data_sources_unavailable);
+    let mut analyzers: Vec<&str> = Source::ALL.map(Source::analyzer).into();
+    for other in used.iter().map(|used| &*used.analyzer).chain(unavailable.iter().map(|gap| &*gap.analyzer)) {
+        analyzers.extend((!analyzers.contains(&other)).then_some(other));
+    }
+    let describe = |analyzer: &str| {
+        let gaps = unavailable.iter().filter(|gap| gap.analyzer == analyzer);
+        let gaps: Vec<_> = gaps.map(|gap| (gap.detail.as_str(), remedy(analyzer, gap.reason))).collect();
+        let state = match (findings.was_read(analyzer), gaps.is_empty()) {
             (true, true) => "read",
             (true, false) => "partial",
             (false, _) => "missing",
         };
-        SourceState {
-            source,
-            state,
-            gaps,
-            reports: metadata.data_sources_used.iter().filter(|used| used.source == source).collect(),
-        }
+        let reports = used.iter().filter(|used| used.analyzer == analyzer).collect();
+        SourceState { label: findings::label(analyzer), state, gaps, reports }
     };
-    Source::ALL.map(describe).into()
-}
-
-fn remedy(reason: Reason) -> &'static str {
-    match reason {
-        Reason::NotRun => "Scan without `--only` and `--skip`.",
-        Reason::NoGit | Reason::NoCommits => "Scan a git checkout that has commits.",
-        Reason::ShallowClone | Reason::PartialClone | Reason::MissingObjects => {
-            "Scan a full clone; in GitHub Actions, check out with `fetch-depth: 0`."
-        }
-        Reason::NoLogs => "Scan on a machine where agents ran, or pass `--logs` or `--include`.",
-        Reason::Offline => "Scan without `--offline`, with `GITHUB_TOKEN` set.",
-        Reason::NoToken | Reason::BadToken => "Set `GITHUB_TOKEN`, or run `gh auth login`.",
-        Reason::NoPermission | Reason::NotFound => {
-            "Use a token that can read this repository's pull requests and Actions."
-        }
-        Reason::RateLimited | Reason::Timeout | Reason::ServerError => "Scan again later.",
-        _ => "",
-    }
+    analyzers.into_iter().map(describe).collect()
 }

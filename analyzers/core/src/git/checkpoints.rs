@@ -34,7 +34,7 @@ pub struct Checkpoints {
 
 impl Git {
     pub fn checkpoints(&self) -> Checkpoints {
-        let repository = self.0.to_thread_local();
+        let repository = self.local();
         let mut copies: BTreeMap<String, Vec<Transcript>> = BTreeMap::new();
         let mut visited = HashSet::new();
         for (reference, tree, time) in tips(&repository) {
@@ -72,7 +72,7 @@ impl Git {
 
     /// The bytes of one of a transcript's chunks.
     pub fn chunk(&self, id: ObjectId) -> Option<Vec<u8>> {
-        Some(self.0.to_thread_local().find_blob(id).ok()?.take_data())
+        Some(self.local().find_blob(id).ok()?.take_data())
     }
 }
 

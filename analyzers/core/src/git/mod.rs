@@ -2,37 +2,28 @@
 
 mod authorship;
 mod checkpoints;
+mod entries;
 mod history;
 mod intent;
+mod reader;
 mod renames;
 mod tree_diff;
 mod walk;
 mod worktrees;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use checkpoints::{Checkpoints, Transcript};
+pub use entries::{Entry, Stamp, Tracked};
 pub use gix::ObjectId;
-use gix::index::entry::Mode;
 pub use history::{Commit, FileChange, History, Removal};
 pub use intent::Intent;
+pub use reader::BlobReader;
 pub use renames::Rename;
 
 use crate::analyzer::Availability;
 use crate::model::{Gap, Reason};
-use crate::{regex, text};
-
-/// Old versions of a file are read to compare them; larger ones are data.
-const LARGEST_BLOB: u64 = 2 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tracked {
-    File,
-    Executable,
-    Link,
-    Submodule,
-}
+use crate::regex;
 
 /// A remote's address, without its credentials.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,57 +34,61 @@ pub struct Remote {
 }
 
 #[derive(Clone)]
-pub struct Git(gix::ThreadSafeRepository);
+pub struct Git {
+    repository: gix::ThreadSafeRepository,
+    /// The scanned commit. It is looked up once, since HEAD may move during a scan.
+    head: Option<ObjectId>,
+    readers: reader::Pool,
+}
 
 impl Git {
     pub fn open(root: &Path) -> Availability<Self> {
         let options = gix::open::Options::isolated()
             .config_overrides(["core.deltaBaseCacheLimit=24m", "gitoxide.objects.noReplace=true"]);
-        gix::ThreadSafeRepository::open_opts(root, options)
-            .map(Self)
-            .map_err(|_| Gap::new(Reason::Unreadable, "`.git` could not be opened; see what `git status` says"))
+        let repository = gix::ThreadSafeRepository::open_opts(root, options)
+            .map_err(|_| Gap::new(Reason::Unreadable, "`.git` could not be opened; see what `git status` says"))?;
+        let head = repository.to_thread_local().head_id().ok().map(gix::Id::detach);
+        Ok(Self { repository, head, readers: reader::Pool::default() })
+    }
+
+    /// `None` if `revision` leads to no commit.
+    pub fn at(self, revision: &str) -> Option<Self> {
+        let commit = self.local().rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok()?.id;
+        Some(Self { head: Some(commit), ..self })
     }
 
     pub fn head(&self) -> Option<ObjectId> {
-        self.0.to_thread_local().head_id().ok().map(gix::Id::detach)
+        self.head
     }
 
-    /// The index, or HEAD's tree where there is none.
-    pub fn tracked(&self) -> BTreeMap<String, Tracked> {
-        let repository = self.0.to_thread_local();
-        let Ok(index) = repository.index_or_load_from_head_or_empty() else { return BTreeMap::new() };
-        let kind = |mode: Mode| match mode {
-            Mode::FILE_EXECUTABLE => Tracked::Executable,
-            Mode::SYMLINK => Tracked::Link,
-            // A sparse index lists a whole folder that is not checked out; like a submodule, it is opaque.
-            Mode::COMMIT | Mode::DIR => Tracked::Submodule,
-            _ => Tracked::File,
-        };
-        let name = |entry: &gix::index::Entry| entry.path(&index).to_string().trim_end_matches('/').to_owned();
-        index.entries().iter().map(|entry| (name(entry), kind(entry.mode))).collect()
+    /// The commits at which a shallow clone's history ends, sorted.
+    pub fn shallow_boundary(&self) -> Vec<ObjectId> {
+        self.local().shallow_commits().ok().flatten().map(|ids| ids.iter().copied().collect()).unwrap_or_default()
+    }
+
+    pub fn is_partial_clone(&self) -> bool {
+        let repository = self.local();
+        let config = repository.config_snapshot();
+        config.boolean("remote.origin.promisor") == Some(true) || config.string("extensions.partialClone").is_some()
+    }
+
+    /// `None` if the scanned commit has nothing at `path`, and `Some(None)` if that is no file of up to `most` bytes.
+    pub fn committed_file(&self, path: &str, most: u64) -> Option<Option<Vec<u8>>> {
+        let reader = self.reader();
+        let entry = reader.find_commit(self.head?).ok()?.tree().ok()?.lookup_entry_by_path(path).ok()??;
+        Some(entry.mode().is_blob().then(|| reader.bytes(entry.object_id(), most)).flatten())
+    }
+
+    fn local(&self) -> gix::Repository {
+        self.repository.to_thread_local()
     }
 
     pub fn remote(&self) -> Option<Remote> {
-        let repository = self.0.to_thread_local();
+        let repository = self.local();
         let config = repository.config_snapshot();
         ["remote.origin.url", "remote.upstream.url"]
             .iter()
             .find_map(|key| parse_remote(&config.string(*key)?.to_string()))
-    }
-
-    pub fn reader(&self) -> BlobReader {
-        BlobReader(self.0.to_thread_local())
-    }
-}
-
-/// Reads old versions of files. One serves one thread, and is faster the more it is reused.
-pub struct BlobReader(gix::Repository);
-
-impl BlobReader {
-    /// `None` for a blob that is missing, binary or very large.
-    pub fn text(&self, id: ObjectId) -> Option<String> {
-        self.0.find_header(id).ok().filter(|header| header.size() <= LARGEST_BLOB)?;
-        text::decode(self.0.find_blob(id).ok()?.take_data())
     }
 }
 

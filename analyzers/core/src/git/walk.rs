@@ -23,10 +23,9 @@ struct Node {
 
 /// The commits, each before its parents and otherwise newest first, and what could not be read.
 pub fn commits(git: &Git, head: ObjectId, mailmap: &str) -> (Vec<Commit>, Vec<Gap>) {
-    let repository = git.0.to_thread_local();
+    let repository = git.local();
     let mailmap = gix::mailmap::Snapshot::from_bytes(mailmap.as_bytes());
-    let boundary: HashSet<ObjectId> =
-        repository.shallow_commits().ok().flatten().map(|ids| ids.iter().copied().collect()).unwrap_or_default();
+    let boundary: HashSet<ObjectId> = git.shallow_boundary().into_iter().collect();
     let mut gaps = Vec::new();
     let mut nodes = HashMap::new();
     let mut unreadable = 0;
@@ -53,7 +52,7 @@ pub fn commits(git: &Git, head: ObjectId, mailmap: &str) -> (Vec<Commit>, Vec<Ga
     let trees: HashMap<ObjectId, ObjectId> = nodes.iter().map(|(id, node)| (*id, node.tree)).collect();
     let mut ordered = children_first(nodes, head);
     unreadable += ordered.par_chunks_mut(RUN_LENGTH).map(|run| add_changes(git, run, &trees)).sum::<usize>();
-    if is_partial_clone(&repository) {
+    if git.is_partial_clone() {
         let detail =
             "a partial clone: old versions of files are not here, so edited renames and removed symbols can be missed";
         gaps.push(Gap::new(Reason::PartialClone, detail));
@@ -63,11 +62,6 @@ pub fn commits(git: &Git, head: ObjectId, mailmap: &str) -> (Vec<Commit>, Vec<Ga
         gaps.push(Gap::new(Reason::MissingObjects, detail));
     }
     (ordered.into_iter().map(|node| node.commit).collect(), gaps)
-}
-
-fn is_partial_clone(repository: &gix::Repository) -> bool {
-    let config = repository.config_snapshot();
-    config.boolean("remote.origin.promisor") == Some(true) || config.string("extensions.partialClone").is_some()
 }
 
 fn read(repository: &gix::Repository, id: ObjectId, mailmap: &gix::mailmap::Snapshot) -> Option<Node> {
@@ -121,7 +115,7 @@ fn children_first(mut nodes: HashMap<ObjectId, Node>, head: ObjectId) -> Vec<Nod
 
 /// Returns how many commits could not be compared with their parent.
 fn add_changes(git: &Git, run: &mut [Node], trees: &HashMap<ObjectId, ObjectId>) -> usize {
-    let mut repository = git.0.to_thread_local();
+    let mut repository = git.local();
     repository.object_cache_size(TREE_CACHE_BYTES);
     repository.objects.refresh_never();
     let mut unreadable = 0;

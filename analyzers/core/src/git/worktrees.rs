@@ -7,12 +7,11 @@ use super::Git;
 impl Git {
     /// The main work tree and the linked ones, including those that were deleted but not yet pruned.
     pub fn work_trees(&self) -> Vec<PathBuf> {
-        let repository = self.0.to_thread_local();
+        let repository = self.local();
         let Ok(common) = repository.common_dir().canonicalize() else { return Vec::new() };
         // What `.git` says about a folder is believed only if that folder's own `.git` agrees.
         let points_back = |folder: &Path| {
-            let theirs =
-                Self::open(folder).ok().and_then(|git| git.0.to_thread_local().common_dir().canonicalize().ok());
+            let theirs = Self::open(folder).ok().and_then(|git| git.local().common_dir().canonicalize().ok());
             theirs.is_some_and(|theirs| theirs == common)
         };
         let linked = repository.worktrees().unwrap_or_default();

@@ -13,6 +13,7 @@ pub struct Insight {
     /// `kind:subject`. Insights with one key are one problem, whichever analyzers saw it.
     pub key: String,
     /// What one action fixes. Insights with one group become one finding.
+    #[serde(default)]
     pub group: String,
     #[serde(default)]
     pub stance: Stance,

@@ -38,6 +38,14 @@ pub struct ReportMetadata {
     pub tools: Vec<String>,
 }
 
+impl ReportMetadata {
+    /// The analyzer that answers for the report. One that is put together by hand counts as its source's own.
+    pub fn owner(&self) -> &str {
+        let is_extra = self.analyzer.contains('/') || self.contributor.is_none() && !self.tools.is_empty();
+        if is_extra { &self.analyzer } else { self.data_source.analyzer() }
+    }
+}
+
 /// What an analyzer found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Analysis {
@@ -67,6 +75,7 @@ pub struct Analysis {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Scope {
     /// A figure that could not be measured is absent, never 0.
+    #[serde(default)]
     pub metrics: BTreeMap<String, Number>,
     /// Why the source was read only in part.
     #[serde(default)]

@@ -25,6 +25,18 @@ impl Source {
         Self::ContextInventory,
     ];
 
+    /// The built-in analyzer that reads it. Others may add to it.
+    pub fn analyzer(self) -> &'static str {
+        match self {
+            Self::SourceCode => "source-code",
+            Self::GitHistory => "git-history",
+            Self::GithubData => "github-data",
+            Self::AgentLogs => "agent-logs",
+            Self::AgentContext => "agent-context",
+            Self::ContextInventory => "context-inventory",
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::SourceCode => "source code",

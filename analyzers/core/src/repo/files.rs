@@ -1,18 +1,18 @@
 //! The list of files, and the only way to read one.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::Read;
 use std::path::PathBuf;
 
-use ignore::gitignore::Gitignore;
 use serde_json::Value;
 
-use super::{Location, Role};
+use super::content::Content;
+use super::ignores::Ignores;
+use super::{Listing, Location, Role};
+use crate::git::{Entry, Git, ObjectId, Tracked};
+use crate::limits::LARGEST_FILE;
 use crate::model::{Change, Edit, Reason, Skipped};
 use crate::{digest, formats, path, text};
 
-/// Nothing that people write by hand comes near this.
-pub const LARGEST_FILE: u64 = 8 << 20;
 /// Linux gives up on a path after 40 links too.
 const MOST_LINKS: usize = 40;
 
@@ -34,6 +34,34 @@ pub struct File {
     pub size: u64,
     pub is_executable: bool,
     pub is_tracked: bool,
+    /// What git calls its content, committed or not.
+    pub id: Option<ObjectId>,
+    pub(super) content: Content,
+}
+
+impl File {
+    pub(super) fn new(path: String, kind: Kind) -> Self {
+        let content = Content::default();
+        Self { path, kind, role: Role::Other, size: 0, is_executable: false, is_tracked: false, id: None, content }
+    }
+
+    fn is_as_committed(&self, entry: &Entry) -> bool {
+        let mode = match self.kind {
+            Kind::Absent => return false,
+            Kind::Submodule => return entry.mode == Tracked::Submodule,
+            Kind::Link(_) => Tracked::Link,
+            Kind::Regular if self.is_executable => Tracked::Executable,
+            Kind::Regular => Tracked::File,
+        };
+        self.is_tracked && entry.mode == mode && self.id == Some(entry.id)
+    }
+
+    /// A line that differs whenever a rule could tell the difference.
+    pub fn identity(&self) -> String {
+        let content = self.id.map_or_else(|| format!("{} bytes", self.size), |id| id.to_string());
+        let content = if matches!(self.kind, Kind::Regular | Kind::Link(_)) { content.as_str() } else { "" };
+        format!("{:?} {:?} {content} {} {}", self.path, self.kind, self.is_executable, self.is_tracked)
+    }
 }
 
 /// Where a path leads once links are resolved.
@@ -54,18 +82,17 @@ pub struct Files {
     folders: BTreeSet<String>,
     /// The paths of files and folders, by their last segment.
     by_name: HashMap<String, Vec<String>>,
-    ignores: BTreeMap<String, Gitignore>,
+    ignores: Ignores,
     skipped: Vec<Skipped>,
+    git: Option<Git>,
+    uncommitted: Option<String>,
 }
 
 impl Files {
-    pub(super) fn new(
-        location: &Location,
-        mut files: Vec<File>,
-        ignores: BTreeMap<String, Gitignore>,
-        skipped: Vec<Skipped>,
-    ) -> Self {
+    pub(super) fn new(location: &Location, listing: Listing) -> Self {
+        let Listing { mut files, ignores, skipped, committed } = listing;
         files.sort_by(|a, b| a.path.cmp(&b.path));
+        let (git, uncommitted) = (location.git.as_ref().ok().cloned(), uncommitted(&files, committed));
         let folders: BTreeSet<&str> = files.iter().flat_map(|file| path::ancestors(&file.path)).chain([""]).collect();
         let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
         for found in files.iter().map(|file| file.path.as_str()).chain(folders.iter().copied()) {
@@ -73,7 +100,12 @@ impl Files {
         }
         let folders = folders.into_iter().map(str::to_owned).collect();
         let (root, scanned_folder) = (location.root.clone(), location.folder.clone());
-        Self { root, scanned_folder, files, folders, by_name, ignores, skipped }
+        Self { root, scanned_folder, files, folders, by_name, ignores, skipped, git, uncommitted }
+    }
+
+    /// A hash of all that differs from the scanned commit, if anything does.
+    pub fn uncommitted(&self) -> Option<&str> {
+        self.uncommitted.as_deref()
     }
 
     pub(super) fn assign(&mut self, roles: Vec<Role>) {
@@ -161,8 +193,8 @@ impl Files {
     /// Whether git would ignore `path`, as a file or as a folder. It need not exist.
     pub fn is_ignored(&self, path: &str) -> bool {
         let may_be_folder = path::extension(path).is_empty();
-        is_ignored_by(&self.ignores, path, false)
-            || may_be_folder && is_ignored_by(&self.ignores, &path::child(path, "any"), false)
+        let is_ignored = |path: &str| self.ignores.verdict(path, false) == Some(true);
+        is_ignored(path) || may_be_folder && is_ignored(&path::child(path, "any"))
     }
 
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Reason> {
@@ -175,10 +207,9 @@ impl Files {
     /// At most the first `most` bytes.
     pub fn head(&self, path: &str, most: u64) -> Result<Vec<u8>, Reason> {
         let file = self.get(path).filter(|file| file.kind == Kind::Regular).ok_or(Reason::MissingFile)?;
-        let mut bytes = Vec::with_capacity(file.size.min(most) as usize + 1);
-        let opened = std::fs::File::open(self.root.join(path));
-        opened.and_then(|opened| opened.take(most).read_to_end(&mut bytes)).map_err(|_| Reason::Unreadable)?;
-        Ok(bytes)
+        // A blob has to be inflated whole, so not even the start of a very large one is read.
+        let blob = || self.git.as_ref()?.reader().bytes(file.id?, 8 * LARGEST_FILE);
+        file.content.read(&self.root.join(path), file.size.min(most), blob).ok_or(Reason::Unreadable)
     }
 
     pub fn read(&self, path: &str) -> Result<String, Reason> {
@@ -219,12 +250,9 @@ impl Files {
     }
 }
 
-/// The nearest `.gitignore` that has an opinion decides.
-pub(super) fn is_ignored_by(ignores: &BTreeMap<String, Gitignore>, wanted: &str, is_folder: bool) -> bool {
-    path::ancestors(wanted)
-        .filter_map(|folder| {
-            Some(ignores.get(folder)?.matched_path_or_any_parents(path::below(wanted, folder)?, is_folder))
-        })
-        .find(|verdict| !verdict.is_none())
-        .is_some_and(|verdict| verdict.is_ignore())
+fn uncommitted(files: &[File], mut committed: BTreeMap<String, Entry>) -> Option<String> {
+    let is_changed = |file: &&File| committed.remove(&file.path).is_none_or(|entry| !file.is_as_committed(&entry));
+    let mut lines: Vec<String> = files.iter().filter(is_changed).map(File::identity).collect();
+    lines.extend(committed.into_keys().filter(|removed| !removed.contains(char::REPLACEMENT_CHARACTER)));
+    (!lines.is_empty()).then(|| digest::revision(lines.join("\n")))
 }

@@ -1,55 +1,84 @@
 //! Walks the work tree: what git tracks, and what it would offer to add. Links are recorded, never followed.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, DirEntry};
+use std::fs::{self, DirEntry, FileType};
 use std::io;
 use std::path::Path;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use super::files::{File, Files, Kind, is_ignored_by};
-use super::{Location, Role, ViewOptions, roles};
-use crate::git::Tracked;
+use super::content::Pinner;
+use super::files::{File, Kind};
+use super::ignores::Ignores;
+use super::{Listing, Location, ViewOptions};
+use crate::git::{Entry, Git, Stamp, Tracked};
+use crate::limits::{LARGEST_FILE, LONGEST_PATH, MOST_FILES};
 use crate::model::{Reason, Skipped};
-use crate::{path, text};
+use crate::{path, text, words};
 
 /// Left out even where nothing ignores them, unless git tracks them.
 const NEVER_THE_PROJECT: [&str; 5] = [".apex", "node_modules", ".venv", "__pycache__", ".hg"];
 
 struct Walk<'a> {
     root: &'a Path,
+    git: Option<&'a Git>,
     output: Option<&'a str>,
-    tracked: &'a BTreeMap<String, Tracked>,
+    tracked: &'a BTreeMap<String, Entry>,
     tracked_folders: HashSet<&'a str>,
-    files: Vec<File>,
-    ignores: BTreeMap<String, Gitignore>,
+    /// Each with its type on disk, or none for a submodule.
+    found: Vec<(String, Option<FileType>)>,
+    ignores: Ignores,
+    /// `.git/info/exclude`, which is one person's and so says nothing about the repository.
+    own_ignores: Ignores,
     skipped: Vec<Skipped>,
 }
 
-pub fn list(location: &Location, options: &ViewOptions) -> io::Result<Files> {
+pub fn list(location: &Location, options: &ViewOptions) -> io::Result<Listing> {
     fs::read_dir(&location.root)?;
-    let tracked = location.git.as_ref().map(|git| git.tracked()).unwrap_or_default();
+    let git = location.git.as_ref().ok();
+    let (index, committed) = rayon::join(|| git?.index(), || git.and_then(|git| git.tree().ok()).unwrap_or_default());
+    let tracked = index.as_ref().unwrap_or(&committed);
     let mut walk = Walk {
         root: &location.root,
+        git,
         output: options.output.as_deref(),
-        tracked: &tracked,
+        tracked,
         tracked_folders: tracked.keys().flat_map(|file| path::ancestors(file)).collect(),
-        files: Vec::new(),
-        ignores: BTreeMap::new(),
+        found: Vec::new(),
+        ignores: Ignores::default(),
+        own_ignores: Ignores::default(),
         skipped: Vec::new(),
     };
+    walk.own_ignores.add("", &plain_text(&location.root.join(".git/info/exclude")));
     let mut pending = vec![String::new()];
     while let Some(folder) = pending.pop() {
         pending.extend(walk.folder(&folder));
+        if walk.found.len() + pending.len() > MOST_FILES {
+            return Err(io::Error::other(format!("it holds over {}", words::count(MOST_FILES, "file"))));
+        }
     }
-    walk.add_absent();
 
-    let mut files = Files::new(location, walk.files, walk.ignores, walk.skipped);
-    let classifier = roles::Classifier::new(&files, &options.exclude);
-    let roles = files.all().par_iter().map(|file| classifier.role(file)).collect();
-    files.assign(roles);
-    Ok(files)
+    let pinner = Pinner::default();
+    let mut files: Vec<File> =
+        walk.found.par_iter().filter_map(|(file, kind)| walk.describe(file, *kind, &pinner)).collect();
+    let seen: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+    walk.ignores.retain(|folder| seen.contains(path::child(folder, ".gitignore").as_str()));
+    // Tracked files that a sparse or damaged checkout lacks still exist for the repository.
+    let absent: Vec<File> = (tracked.iter())
+        .filter(|(file, _)| !seen.contains(file.as_str()) && !file.contains(char::REPLACEMENT_CHARACTER))
+        .map(|(file, entry)| {
+            let kind = if entry.mode == Tracked::Submodule { Kind::Submodule } else { Kind::Absent };
+            File { is_tracked: true, ..File::new(file.clone(), kind) }
+        })
+        .collect();
+    files.extend(absent);
+    let Walk { ignores, skipped, .. } = walk;
+    Ok(Listing { files, ignores, skipped, committed })
+}
+
+fn plain_text(file: &Path) -> String {
+    let is_plain = file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE);
+    is_plain.then(|| text::decode(fs::read(file).ok()?)).flatten().unwrap_or_default()
 }
 
 impl Walk<'_> {
@@ -61,85 +90,64 @@ impl Walk<'_> {
         };
         let entries: Vec<DirEntry> = entries.flatten().collect();
         let named = |name: &str| entries.iter().find(|entry| entry.file_name() == name);
-        if !folder.is_empty() && named(".git").is_some() && !self.tracked_folders.contains(folder) {
-            self.add(folder.to_owned(), Kind::Submodule, 0, false);
+        if !folder.is_empty() && !self.tracked_folders.contains(folder) && named(".git").is_some() {
+            self.found.push((folder.to_owned(), None));
             return Vec::new();
         }
-        let own_rules = named(".gitignore").map(DirEntry::path);
-        let local_rules = folder.is_empty().then(|| self.root.join(".git/info/exclude"));
-        self.read_ignores(folder, local_rules.iter().chain(&own_rules));
+        if let Some(rules) = named(".gitignore") {
+            self.ignores.add(folder, &plain_text(&rules.path()));
+        }
         entries.iter().filter_map(|entry| self.entry(folder, entry)).collect()
-    }
-
-    fn read_ignores<'p>(&mut self, folder: &str, sources: impl Iterator<Item = &'p std::path::PathBuf>) {
-        let mut builder = GitignoreBuilder::new("");
-        let is_plain = |source: &&std::path::PathBuf| source.symlink_metadata().is_ok_and(|found| found.is_file());
-        for content in sources.filter(is_plain).filter_map(|source| text::decode(fs::read(source).ok()?)) {
-            for line in content.lines() {
-                // Git passes over a pattern that it cannot read, too.
-                let _ = builder.add_line(None, line);
-            }
-        }
-        if let Some(rules) = builder.build().ok().filter(|rules| !rules.is_empty()) {
-            self.ignores.insert(folder.to_owned(), rules);
-        }
     }
 
     fn entry(&mut self, folder: &str, entry: &DirEntry) -> Option<String> {
         let name = entry.file_name();
         let here = path::child(folder, &name.to_string_lossy());
-        let metadata = entry.metadata().ok()?;
-        let is_tracked = self.tracked.contains_key(&here) || self.tracked_folders.contains(here.as_str());
+        let kind = entry.file_type().ok()?;
+        let mode = self.tracked.get(&here).map(|entry| entry.mode);
         let is_foreign = || {
+            let is_ignored = |rules: &Ignores| rules.verdict(&here, kind.is_dir());
             NEVER_THE_PROJECT.iter().any(|known| name == *known)
                 || self.output == Some(&here)
-                || is_ignored_by(&self.ignores, &here, metadata.is_dir())
+                || is_ignored(&self.ignores).or_else(|| is_ignored(&self.own_ignores)) == Some(true)
         };
-        if name == ".git" || !is_tracked && is_foreign() {
+        if name == ".git" || mode.is_none() && !self.tracked_folders.contains(here.as_str()) && is_foreign() {
             return None;
         }
         if name.to_str().is_none() {
             self.skip(here, Reason::NonUtf8Name);
-        } else if self.tracked.get(&here) == Some(&Tracked::Submodule) {
-            self.add(here, Kind::Submodule, 0, false);
-        } else if metadata.is_dir() {
+        } else if mode == Some(Tracked::Submodule) {
+            self.found.push((here, None));
+        } else if kind.is_dir() {
             return Some(here);
-        } else if metadata.is_symlink() {
-            let target = fs::read_link(entry.path()).ok()?;
-            self.add(here, Kind::Link(target.to_string_lossy().replace('\\', "/")), 0, false);
-        } else if !metadata.is_file() {
-            self.skip(here, Reason::Unreadable);
-        } else if self.tracked.get(&here) == Some(&Tracked::Link) && metadata.len() < 512 {
-            // Without symlink support, git writes a link as a file that holds its target.
-            let target = fs::read_to_string(entry.path()).ok()?;
-            self.add(here, Kind::Link(target.trim().to_owned()), 0, false);
+        } else if kind.is_symlink() || kind.is_file() {
+            self.found.push((here, Some(kind)));
         } else {
-            let is_executable = match self.tracked.get(&here) {
-                Some(mode) => *mode == Tracked::Executable || has_execute_bit(&metadata),
-                None => cfg!(not(unix)) || has_execute_bit(&metadata),
-            };
-            self.add(here, Kind::Regular, metadata.len(), is_executable);
+            self.skip(here, Reason::Unreadable);
         }
         None
     }
 
-    /// Tracked files that a sparse or damaged checkout lacks still exist for the repository.
-    fn add_absent(&mut self) {
-        let seen: HashSet<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
-        let absent: Vec<(String, Tracked)> = self
-            .tracked
-            .iter()
-            .filter(|(file, _)| !seen.contains(file.as_str()) && !file.contains(char::REPLACEMENT_CHARACTER))
-            .map(|(file, mode)| (file.clone(), *mode))
-            .collect();
-        for (file, mode) in absent {
-            self.add(file, if mode == Tracked::Submodule { Kind::Submodule } else { Kind::Absent }, 0, false);
+    fn describe(&self, file: &str, kind: Option<FileType>, pinner: &Pinner) -> Option<File> {
+        let (on_disk, indexed) = (self.root.join(file), self.tracked.get(file));
+        let new = |kind| File { is_tracked: indexed.is_some(), ..File::new(file.to_owned(), kind) };
+        let link = |target: &str| File {
+            id: Git::blob_id(self.git, target.as_bytes()),
+            ..new(Kind::Link(target.replace('\\', "/")))
+        };
+        let Some(kind) = kind else { return Some(new(Kind::Submodule)) };
+        if kind.is_symlink() {
+            return Some(link(&fs::read_link(on_disk).ok()?.to_string_lossy()));
         }
-    }
-
-    fn add(&mut self, path: String, kind: Kind, size: u64, is_executable: bool) {
-        let is_tracked = self.tracked.contains_key(&path);
-        self.files.push(File { path, kind, size, is_executable, is_tracked, role: Role::Other });
+        let (metadata, mode) = (on_disk.symlink_metadata().ok()?, indexed.map(|entry| entry.mode));
+        if mode == Some(Tracked::Link) && metadata.len() < LONGEST_PATH as u64 / 8 {
+            // Without symlink support, git writes a link as a file that holds its target.
+            return Some(link(fs::read_to_string(on_disk).ok()?.trim()));
+        }
+        let is_executable =
+            mode.map_or(cfg!(not(unix)), |mode| mode == Tracked::Executable) || has_execute_bit(&metadata);
+        let (id, content) = pinner.pin(self.git, &on_disk, metadata.len(), Stamp::of(&metadata), indexed);
+        Some(File { size: metadata.len(), is_executable, id, content, ..new(Kind::Regular) })
     }
 
     fn skip(&mut self, path: String, reason: Reason) {

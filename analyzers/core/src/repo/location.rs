@@ -8,31 +8,44 @@ use crate::git::Git;
 use crate::model::{Gap, Reason};
 
 pub struct Location {
-    /// The git root, or the scanned folder where there is no git.
+    /// The git root, a bare repository, or the scanned folder where there is no git.
     pub root: PathBuf,
     /// The scanned folder, from the root.
     pub folder: String,
     pub git: Availability<Git>,
+    /// Whether files come from the commit, and not from the work tree.
+    pub reads_commit: bool,
 }
 
 impl Location {
     pub fn find(scanned: &Path) -> io::Result<Self> {
-        let scanned = scanned.canonicalize()?;
+        let scanned = dunce::canonicalize(scanned)?;
         if !scanned.is_dir() {
             return Err(io::Error::other("it is a file, and apex scans folders"));
         }
         // The root is where `.git` is. `core.worktree` could name any folder, so it is not asked.
-        let Some(root) = scanned.ancestors().find(|folder| folder.join(".git").exists()) else {
-            let gap = Gap::new(Reason::NoGit, "the folder is not in a git work tree");
-            return Ok(Self { root: scanned, folder: String::new(), git: Err(gap) });
+        let root = scanned.ancestors().find(|folder| folder.join(".git").exists());
+        if root != Some(&scanned) && is_git_directory(&scanned) {
+            return Ok(Self { git: Git::open(&scanned), root: scanned, folder: String::new(), reads_commit: true });
+        }
+        let Some(root) = root else {
+            let git = Err(Gap::new(Reason::NoGit, "the folder is not in a git work tree"));
+            return Ok(Self { root: scanned, folder: String::new(), git, reads_commit: false });
         };
         let folder = Self::below(root, &scanned).unwrap_or_default();
-        Ok(Self { root: root.to_owned(), folder, git: Git::open(root) })
+        Ok(Self { root: root.to_owned(), folder, git: Git::open(root), reads_commit: false })
+    }
+
+    /// The same place as it was in another commit.
+    pub fn at(self, revision: &str) -> Result<Self, String> {
+        let git = self.git.map_err(|gap| gap.detail)?;
+        let git = git.at(revision).ok_or_else(|| format!("`{revision}` names no commit in this repository"))?;
+        Ok(Self { git: Ok(git), reads_commit: true, ..self })
     }
 
     /// `absolute` as a repository path, when it is inside the repository.
     pub fn relative(&self, absolute: &Path) -> Option<String> {
-        Self::below(&self.root, absolute)
+        Self::below(&self.root, dunce::simplified(absolute))
     }
 
     fn below(root: &Path, absolute: &Path) -> Option<String> {
@@ -42,9 +55,14 @@ impl Location {
 
     /// `owner/name` from the remote, else the folder's name.
     pub fn name(&self) -> String {
-        match self.git.as_ref().ok().and_then(Git::remote) {
-            Some(remote) => remote.path,
-            None => self.root.file_name().map_or_else(|| "/".to_owned(), |name| name.to_string_lossy().into_owned()),
+        if let Some(remote) = self.git.as_ref().ok().and_then(Git::remote) {
+            return remote.path;
         }
+        let name = self.root.iter().rfind(|name| *name != ".git").unwrap_or_default().to_string_lossy();
+        name.strip_suffix(".git").unwrap_or(&name).to_owned()
     }
+}
+
+fn is_git_directory(folder: &Path) -> bool {
+    folder.join("HEAD").is_file() && folder.join("objects").is_dir() && folder.join("refs").is_dir()
 }

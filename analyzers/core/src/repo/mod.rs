@@ -1,11 +1,17 @@
 //! The view of a repository that all analyzers share. They read files through it alone.
 
+mod commit_listing;
+mod content;
 mod files;
+mod ignores;
 mod listing;
 mod location;
 mod roles;
 
+use std::collections::BTreeMap;
+
 use globset::GlobSet;
+use rayon::prelude::*;
 
 pub use files::{File, Files, Kind, Target};
 pub use location::Location;
@@ -14,8 +20,8 @@ pub use roles::{Role, has_generated_header, is_lockfile, role_by_path};
 use crate::analyzer::{Availability, isolated};
 use crate::commands::Commands;
 use crate::context::Catalogue;
-use crate::git::History;
-use crate::model::{Gap, Reason};
+use crate::git::{Entry, History};
+use crate::model::{Gap, Reason, Skipped};
 use crate::source::Sources;
 use crate::time::Window;
 
@@ -50,6 +56,14 @@ pub struct ViewOptions {
     pub output: Option<String>,
 }
 
+/// What a walk of the work tree, or of a commit, found.
+struct Listing {
+    files: Vec<File>,
+    ignores: ignores::Ignores,
+    skipped: Vec<Skipped>,
+    committed: BTreeMap<String, Entry>,
+}
+
 pub struct Repo {
     pub location: Location,
     pub files: Files,
@@ -62,7 +76,7 @@ pub struct Repo {
 impl Repo {
     /// Builds every needed part up front: a lazy initialiser that uses rayon inside rayon can deadlock.
     pub fn build(location: Location, options: &ViewOptions, needs: Needs) -> std::io::Result<Self> {
-        let files = listing::list(&location, options)?;
+        let files = list(&location, options)?;
         let read_history = || History::read(location.git.as_ref().map_err(Gap::clone)?, &files, &options.window);
         let ((history, sources), (commands, context)) = rayon::join(
             || rayon::join(|| part(needs.history, read_history), || part(needs.sources, || Ok(Sources::parse(&files)))),
@@ -91,6 +105,15 @@ impl Repo {
     pub fn context(&self) -> Availability<&Catalogue> {
         self.context.as_ref().map_err(Gap::clone)
     }
+}
+
+fn list(location: &Location, options: &ViewOptions) -> std::io::Result<Files> {
+    let listing = if location.reads_commit { commit_listing::list(location) } else { listing::list(location, options) };
+    let mut files = Files::new(location, listing?);
+    let classifier = roles::Classifier::new(&files, &options.exclude);
+    let roles = files.all().par_iter().map(|file| classifier.role(file)).collect();
+    files.assign(roles);
+    Ok(files)
 }
 
 fn part<T>(is_needed: bool, build: impl FnOnce() -> Availability<T>) -> Availability<T> {

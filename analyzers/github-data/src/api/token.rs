@@ -1,12 +1,12 @@
 //! Finds the token: in the environment, else in the user's `gh` login for the API's own host.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
 use apex_core::analyzer::Availability;
 use apex_core::model::{Gap, Reason};
-use apex_core::redact;
+use apex_core::{programs, redact};
 use http::HeaderValue;
 
 const VARIABLES: [&str; 2] = ["GITHUB_TOKEN", "GH_TOKEN"];
@@ -24,13 +24,19 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn find(login_host: &str, repository_root: &Path) -> Availability<Self> {
-        let named = |name: &'static str| Some((std::env::var(name).ok().filter(|text| !text.trim().is_empty())?, name));
-        let (secret, origin) = VARIABLES
-            .into_iter()
-            .find_map(named)
-            .or_else(|| Some((ask_gh(&find_gh(repository_root)?, login_host)?, "gh auth token")))
-            .ok_or_else(|| Gap::new(Reason::NoToken, "no token; set `GITHUB_TOKEN` or run `gh auth login`"))?;
+    /// With `variable`, no other place is tried.
+    pub fn find(variable: Option<&str>, login_host: &str, repository_root: &Path) -> Availability<Self> {
+        let named =
+            |name: &str, origin| Some((std::env::var(name).ok().filter(|text| !text.trim().is_empty())?, origin));
+        let from_gh = || Some((ask_gh(&programs::on_path("gh", repository_root)?, login_host)?, "gh auth token"));
+        let (found, advice) = match variable {
+            Some(name) => (named(name, "github.token_variable"), format!("set `{name}`")),
+            None => (
+                VARIABLES.into_iter().find_map(|name| named(name, name)).or_else(from_gh),
+                "set `GITHUB_TOKEN` or run `gh auth login`".to_owned(),
+            ),
+        };
+        let (secret, origin) = found.ok_or_else(|| Gap::new(Reason::NoToken, format!("no token; {advice}")))?;
         let secret = secret.trim().to_owned();
         let mut header = HeaderValue::from_str(&format!("Bearer {secret}"))
             .map_err(|_| Gap::new(Reason::BadToken, format!("`{origin}` holds characters that no token has")))?;
@@ -43,14 +49,6 @@ impl Token {
         let text = String::from_utf8_lossy(reply);
         if self.secret.len() < SHORTEST { text.into_owned() } else { text.replace(&self.secret, redact::MARK) }
     }
-}
-
-/// A `gh` that the scanned repository brings along is never started, whatever `PATH` says.
-fn find_gh(repository_root: &Path) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .filter(|folder| folder.is_absolute())
-        .map(|folder| folder.join(format!("gh{}", std::env::consts::EXE_SUFFIX)))
-        .find(|gh| gh.is_file() && gh.canonicalize().is_ok_and(|real| !real.starts_with(repository_root)))
 }
 
 fn ask_gh(gh: &Path, host: &str) -> Option<String> {

@@ -119,6 +119,17 @@ pub fn collect(api: Api, workflows: &Workflows, start: Timestamp, now: Timestamp
     }
 }
 
+/// Asks for one record of each kind that needs a permission of its own.
+pub fn probe(api: Api) -> Availability<Vec<Gap>> {
+    let mut reader = Reader { api, gaps: BTreeSet::new() };
+    reader.repository()?;
+    let mut ask = |list: List, path: &str| {
+        let url = reader.api.client.endpoint.url(&format!("{path}?per_page=1"));
+        reader.api.fetch::<serde_json::Value>(&url, list.shape, None).err().map(|fault| fault.gap(list.part))
+    };
+    Ok([ask(PULLS, "/pulls"), ask(RUNS, "/actions/runs")].into_iter().flatten().collect())
+}
+
 impl Reader {
     /// A renamed repository answers through a redirect, and is asked by its new name from then on.
     fn repository(&mut self) -> Availability<Repository> {

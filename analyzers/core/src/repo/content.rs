@@ -1,0 +1,91 @@
+//! Pins each file's content when a scan begins, so that an edit made during the scan changes nothing in it.
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::git::{Entry, Git, ObjectId, Stamp};
+use crate::limits::LARGEST_FILE;
+
+/// Uncommitted files are the ones that people and agents are editing, so this much of them is kept in memory.
+const MOST_HELD_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum Content {
+    /// In git's objects.
+    #[default]
+    Blob,
+    /// On disk, for as long as it looks like this.
+    Disk(Stamp),
+    Held(Vec<u8>),
+}
+
+#[derive(Default)]
+pub(super) struct Pinner {
+    held_bytes: AtomicU64,
+}
+
+impl Pinner {
+    /// The blob id of the file at `path`, and where to read it. A file that is too large to read has no id.
+    pub fn pin(
+        &self,
+        git: Option<&Git>,
+        path: &Path,
+        size: u64,
+        stamp: Stamp,
+        indexed: Option<&Entry>,
+    ) -> (Option<ObjectId>, Content) {
+        let indexed_id = indexed.map(|entry| entry.id);
+        if indexed.is_some_and(|entry| entry.stamp == Some(stamp)) {
+            return (indexed_id, Content::Disk(stamp));
+        }
+        let Some(bytes) = (size <= LARGEST_FILE).then(|| read_start(fs::File::open(path).ok()?, size)).flatten() else {
+            return (None, Content::Disk(stamp));
+        };
+        let id = Git::blob_id(git, &bytes);
+        // With `core.autocrlf`, git checks out other line endings than it stores.
+        let with_unix_endings = || Git::blob_id(git, str::from_utf8(&bytes).ok()?.replace("\r\n", "\n").as_bytes());
+        if indexed_id.is_some() && (id == indexed_id || bytes.contains(&b'\r') && with_unix_endings() == indexed_id) {
+            return (indexed_id, Content::Disk(stamp));
+        }
+        let has_room = self.held_bytes.fetch_add(size, Ordering::Relaxed) + size <= MOST_HELD_BYTES;
+        (id, if has_room { Content::Held(bytes) } else { Content::Disk(stamp) })
+    }
+}
+
+impl Content {
+    /// The first `length` bytes. A file that has changed on disk is read from git, if it is there.
+    pub fn read(&self, path: &Path, length: u64, blob: impl FnOnce() -> Option<Vec<u8>>) -> Option<Vec<u8>> {
+        let start = |bytes: &[u8]| bytes[..bytes.len().min(length as usize)].to_vec();
+        let on_disk = match self {
+            Self::Held(bytes) => return Some(start(bytes)),
+            Self::Blob => None,
+            Self::Disk(stamp) => {
+                fs::File::open(path).ok().filter(|file| file.metadata().is_ok_and(|now| Stamp::of(&now) == *stamp))
+            }
+        };
+        match on_disk {
+            Some(file) => read_start(file, length),
+            None => blob().map(|bytes| if bytes.len() as u64 > length { start(&bytes) } else { bytes }),
+        }
+    }
+}
+
+fn read_start(file: fs::File, length: u64) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(length).read_to_end(&mut bytes).ok().map(|_| bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::TestRepo;
+
+    #[test]
+    fn edits_made_after_the_view_was_built_are_not_seen() {
+        let repo = TestRepo::with(&[("committed.md", "first")]);
+        let view = repo.write("new.md", "second").view();
+        repo.write("committed.md", "changed later").write("new.md", "changed later");
+        assert_eq!(["committed.md", "new.md"].map(|file| view.files.text(file).unwrap()), ["first", "second"]);
+    }
+}

@@ -1,0 +1,53 @@
+//! What to do about a source that could not be read.
+
+use apex_core::model::{Reason, Source};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Remedy {
+    pub advice: &'static str,
+    /// Words in capitals are for the user to fill in.
+    pub command: Option<&'static str>,
+}
+
+pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
+    let (advice, command) = match reason {
+        _ if crate::external::is_external(analyzer) => {
+            ("Check its `command`, or leave it out.", "apex config show --sources")
+        }
+        Reason::NotRun => {
+            ("Take it out of `only` and `skip`; this shows where they are set.", "apex config show --sources")
+        }
+        Reason::NoGit => ("Scan a git checkout.", "git init"),
+        Reason::NoCommits => ("Make a first commit.", "git commit"),
+        Reason::ShallowClone => {
+            ("Get all of the history; in GitHub Actions, check out with `fetch-depth: 0`.", "git fetch --unshallow")
+        }
+        Reason::PartialClone => ("Get the old versions of files too.", "git fetch --refetch --no-filter"),
+        Reason::MissingObjects => ("Get the missing objects.", "git fetch --refetch"),
+        Reason::NoLogs => ("Scan on a machine where agents ran, or name their logs.", "apex scan --logs DIR"),
+        Reason::Offline => ("Leave out `--offline`; this shows where it is set.", "apex config show --sources"),
+        Reason::NoRemote => ("Name the repository on GitHub.", "git remote add origin URL"),
+        Reason::NoToken | Reason::BadToken => ("Set `GITHUB_TOKEN`, or log in.", "gh auth login"),
+        _ if analyzer == Source::GithubData.analyzer() => return github(reason),
+        Reason::Unreadable if analyzer == Source::GitHistory.analyzer() => ("See what git says.", "git fsck"),
+        _ if analyzer == "skill-routing" => ("Name an audit log that Skillmux wrote.", "apex scan --audit FILE"),
+        _ => return None,
+    };
+    Some(Remedy { advice, command: Some(command) })
+}
+
+fn github(reason: Reason) -> Option<Remedy> {
+    let (advice, command) = match reason {
+        Reason::NoPermission | Reason::NotFound => (
+            "Use a token that can read this repository's pull requests and Actions.",
+            Some("gh auth refresh --scopes repo"),
+        ),
+        Reason::NotSupported => {
+            ("For GitHub Enterprise, name its API.", Some("export GITHUB_API_URL=https://HOST/api/v3"))
+        }
+        Reason::RateLimited | Reason::Timeout | Reason::ServerError => ("Scan again later.", None),
+        _ => return None,
+    };
+    Some(Remedy { advice, command })
+}

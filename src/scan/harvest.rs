@@ -1,0 +1,91 @@
+//! Collects what each analyzer gave: its reports, or the reason why there are none.
+
+use apex_core::analyzer::{Analyzer, Availability, Contribution, Scan, isolated};
+use apex_core::model::{Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source};
+use apex_core::{redact, words};
+
+use super::finish::finish;
+use crate::external::{Outcome, Program};
+use crate::findings::SourceGap;
+use crate::settings::Settings;
+use crate::store::{REPORTS, StoredReport, team};
+
+const LONGEST_LAST_WORDS: usize = 200;
+
+pub struct Harvest<'a> {
+    scan: &'a Scan<'a>,
+    settings: &'a Settings,
+    scan_id: &'a str,
+    pub reports: Vec<StoredReport>,
+    pub unavailable: Vec<SourceGap>,
+    /// The analyzers that found none of their kind of evidence.
+    pub silent: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Harvest<'a> {
+    pub fn new(scan: &'a Scan<'a>, settings: &'a Settings, scan_id: &'a str) -> Self {
+        Self {
+            scan,
+            settings,
+            scan_id,
+            reports: Vec::new(),
+            unavailable: Vec::new(),
+            silent: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn analyze(&self, analyzer: &dyn Analyzer) -> Availability<Vec<Contribution>> {
+        let finish = |part: Contribution| {
+            let mut analysis = finish(part.analysis, analyzer.source(), self.scan.repo, self.settings)?;
+            analyzer.measure_kept(&mut analysis, self.scan);
+            Ok(Contribution { analysis, ..part })
+        };
+        isolated(|| analyzer.contributions(self.scan)?.into_iter().map(finish).collect())
+    }
+
+    /// Optional evidence is never missed, so only a source's own analyzer leaves a gap.
+    pub fn leave_out(&mut self, analyzer: &dyn Analyzer) {
+        if analyzer.source().analyzer() == analyzer.name() {
+            self.add(analyzer.name(), analyzer.source(), Err(Gap::new(Reason::NotRun, "left out by `only` or `skip`")));
+        }
+    }
+
+    pub fn add(&mut self, analyzer: &str, source: Source, outcome: Availability<Vec<Contribution>>) {
+        match outcome {
+            Ok(parts) if parts.is_empty() => self.silent.push(analyzer.to_owned()),
+            Ok(parts) => parts.into_iter().for_each(|part| self.store(analyzer, source, part)),
+            Err(Gap { reason, detail }) => {
+                self.unavailable.push(SourceGap { source, analyzer: analyzer.to_owned(), reason, detail })
+            }
+        }
+    }
+
+    pub fn add_external(&mut self, program: &Program, Outcome { report, last_words }: Outcome) {
+        let source = report.as_ref().map_or(program.source(), |(source, _)| *source);
+        let analysis = report.and_then(|(_, analysis)| finish(analysis, source, self.scan.repo, self.settings));
+        if let Err(gap) = &analysis {
+            let said = words::clip(&redact::prose(&last_words), LONGEST_LAST_WORDS);
+            let said = if said.is_empty() { said } else { format!("; its last words were: {said}") };
+            self.warnings.push(format!("the analyzer `{}` failed: {}{said}", program.settings.name, gap.detail));
+        }
+        let parts = analysis.map(|analysis| vec![Contribution { contributor: None, tools: Vec::new(), analysis }]);
+        self.add(&program.name(), source, parts);
+    }
+
+    fn store(&mut self, analyzer: &str, source: Source, Contribution { contributor, tools, analysis }: Contribution) {
+        let file = contributor.as_deref().map_or_else(|| format!("{REPORTS}/{analyzer}.json"), team::file_of);
+        let metadata = ReportMetadata {
+            scan_id: self.scan_id.to_owned(),
+            origin_scan_id: None,
+            data_source: source,
+            analyzer: analyzer.to_owned(),
+            repository: self.scan.repo.location.name(),
+            generated_at: self.scan.now,
+            contributor,
+            tools,
+        };
+        self.reports.push(StoredReport { file, report: Report { schema_version: SCHEMA_VERSION, metadata, analysis } });
+    }
+}

@@ -1,0 +1,120 @@
+//! One layer of settings. The doc comments become the JSON Schema of `apex.toml`.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use apex_core::model::{Score, Source};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "apex.toml", description = "The settings of apex.")]
+pub struct Layer {
+    /// The output folder. Ignored in a repository's own file.
+    pub out: Option<PathBuf>,
+    /// How much history to weigh: `12h`, `30d`, `2w`, `6m`, `1y` or a date.
+    pub since: Option<String>,
+    /// Run only these analyzers.
+    pub only: Option<Vec<String>>,
+    /// Do not run these analyzers.
+    pub skip: Option<Vec<String>>,
+    /// Make no network request.
+    pub offline: Option<bool>,
+    /// Globs, from the git root, of files and folders that get no findings.
+    pub exclude: Vec<String>,
+    /// By rule id.
+    pub rules: BTreeMap<String, RuleSettings>,
+    pub accept: Vec<Acceptance>,
+    pub logs: Logs,
+    pub skills: Skills,
+    pub github: Github,
+    pub history: History,
+    /// External analyzers. Ignored in a repository's own file.
+    pub analyzers: Vec<External>,
+    pub config: Config,
+}
+
+/// Ignored in a repository's own file.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Github {
+    /// The API of a GitHub Enterprise host. It replaces `GITHUB_API_URL`.
+    pub api_url: Option<String>,
+    /// The variable that holds the token. It replaces `GITHUB_TOKEN`, `GH_TOKEN` and the `gh` login.
+    pub token_variable: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct History {
+    /// How long the record of a scan is kept. 0 keeps them all, and the newest always stays.
+    pub retention_days: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct External {
+    /// Lower-case letters, digits and dashes. Its rules are named `name/rule`.
+    pub name: String,
+    /// The program and its arguments. No shell reads them.
+    pub command: Vec<String>,
+    /// The source that it reports on, and that is incomplete if it fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// 60 if not given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout_seconds: Option<NonZeroU64>,
+    /// Where relative paths in the command start.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Skills {
+    /// Skillmux's audit log, if it is not in its usual place. Ignored in a repository's own file.
+    pub audit: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Logs {
+    /// Read the agent logs in these files and folders, and discover none. Ignored in a repository's own file.
+    pub paths: Option<Vec<PathBuf>>,
+    /// The name of your log report. Ignored in a repository's own file.
+    pub contributor: Option<String>,
+    /// Set to false to keep all quotes from logs out of the output. No other layer can turn them back on.
+    pub quotes: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleSettings {
+    pub enabled: Option<bool>,
+    /// Replaces the impact that the rule gives.
+    pub impact: Option<Score>,
+}
+
+/// A finding to live with. It covers what matches all of the `key`, `rule` and `path` that are given.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Acceptance {
+    /// One of a finding's `keys`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// A glob for the file that the finding cites first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    pub reason: String,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Set to false to ignore the `APEX_*` variables.
+    pub environment_overrides: Option<bool>,
+}

@@ -1,0 +1,134 @@
+//! `snapshot.json`: everything that a scan depends on. Its shape is a closed one that other tools share.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use apex_core::context::FrontMatter;
+use apex_core::model::SCHEMA_VERSION;
+use apex_core::repo::{File, Files, Repo};
+use apex_core::{digest, path, redact};
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::build;
+
+const REPOSITORY: &str = "repository";
+/// The revision of a source that holds nothing.
+pub const NONE: &str = "none";
+
+pub struct Snapshot {
+    pub document: Value,
+    pub scan_id: String,
+    pub inputs: Inputs,
+}
+
+/// A snapshot in brief: enough to say what differs between two scans.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Inputs {
+    pub hash: String,
+    /// The hash of the build of apex.
+    pub apex: String,
+    pub settings: String,
+    /// The revision of each source, and the hash of each external analyzer.
+    pub sources: BTreeMap<String, String>,
+}
+
+/// What goes into a snapshot besides the repository.
+pub struct Ingredients<'a> {
+    pub built_in: &'a [&'static str],
+    /// Each external analyzer's name and hash.
+    pub external: Vec<(String, String)>,
+    pub settings: String,
+    /// The revision of each source outside the repository.
+    pub outside: BTreeMap<String, String>,
+}
+
+impl Snapshot {
+    pub fn take(repo: &Repo, ingredients: Ingredients, now: Timestamp) -> Result<Self> {
+        let Ingredients { built_in, external, settings, outside } = ingredients;
+        let own = repository_sources(repo);
+        let listed = |sources: &BTreeMap<String, String>, kind: &str| -> Vec<Value> {
+            sources.iter().map(|(id, revision)| json!({"sourceId": id, "kind": kind, "revision": revision})).collect()
+        };
+        let agents = (built_in.iter())
+            .map(|name| json!({"agentId": name, "version": build::VERSION, "hash": build::analyzer_hash(name)}))
+            .chain(external.iter().map(|(name, hash)| json!({"agentId": name, "version": "external", "hash": hash})));
+        let mut document = json!({
+            "snapshotId": null,
+            "runId": null,
+            "release": {"releaseId": format!("apex {}", build::VERSION), "hash": build::hash()},
+            "workflow": {"workflowId": "apex-scan", "version": SCHEMA_VERSION.to_string()},
+            "agents": agents.collect::<Vec<_>>(),
+            "skills": skills(&repo.files),
+            "policyRevision": settings,
+            "modelProfile": {"profileId": NONE, "profileRevision": NONE},
+            "sources": ([listed(&own, "repository"), listed(&outside, "documents")].concat()),
+            "runtime": {"adapter": "apex", "adapterVersion": build::VERSION},
+            "limits": {"maxCostUsd": 0, "maxTokens": 0},
+        });
+        let hash = digest::revision(serde_json::to_vec(&document)?);
+        let scan_id = uuid_of(&format!("{hash} {now}"));
+        (document["snapshotId"], document["runId"], document["hash"]) =
+            (json!(uuid_of(&hash)), json!(scan_id), json!(hash));
+        let sources = own.into_iter().chain(outside).chain(external).collect();
+        Ok(Self { document, scan_id, inputs: Inputs { hash, apex: build::hash(), settings, sources } })
+    }
+}
+
+impl Inputs {
+    /// `repository`, `settings`, `apex`, and the name of each analyzer whose own input differs.
+    pub fn changed_since(&self, old: &Self) -> Vec<String> {
+        let owner = |id: &str| match id.split_once('/') {
+            Some((owner, _)) if !crate::external::is_external(id) => owner.to_owned(),
+            _ => id.to_owned(),
+        };
+        let differs = |id: &&String| match (old.sources.get(*id), self.sources.get(*id)) {
+            (Some(old), Some(new)) => old != new,
+            // Choosing other analyzers takes their inputs along, and is a change of the settings alone.
+            _ => owner(id) == REPOSITORY || old.settings == self.settings,
+        };
+        let mut changed: Vec<String> =
+            old.sources.keys().chain(self.sources.keys()).filter(differs).map(|id| owner(id)).collect();
+        changed.extend((old.settings != self.settings).then(|| "settings".to_owned()));
+        changed.extend((old.apex != self.apex).then(|| "apex".to_owned()));
+        changed.sort_by_key(|name| (name != REPOSITORY, name != "settings", name != "apex", name.clone()));
+        changed.dedup();
+        changed
+    }
+}
+
+fn uuid_of(text: &str) -> String {
+    let hash = digest::sha256(text);
+    uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash[at])).into_uuid().to_string()
+}
+
+fn repository_sources(repo: &Repo) -> BTreeMap<String, String> {
+    let (git, folder) = (repo.location.git.as_ref().ok(), &repo.location.folder);
+    let commit = git.and_then(|git| git.head()).map_or(NONE.to_owned(), |id| id.to_string());
+    let boundary = git.map(|git| git.shallow_boundary()).filter(|boundary| !boundary.is_empty());
+    let details = [
+        ("uncommitted", repo.files.uncommitted().map(str::to_owned)),
+        ("folder", (!folder.is_empty()).then(|| folder.clone())),
+        ("remote", git.and_then(|git| git.remote()).map(|remote| format!("{}/{}", remote.host, remote.path))),
+        ("shallow", boundary.map(|boundary| digest::revision(format!("{boundary:?}")))),
+        ("partial", git.filter(|git| git.is_partial_clone()).map(|_| "true".to_owned())),
+    ];
+    let details = details.into_iter().filter_map(|(name, revision)| Some((format!("{REPOSITORY}/{name}"), revision?)));
+    details.chain([(REPOSITORY.to_owned(), commit)]).collect()
+}
+
+/// A skill is its whole folder: its scripts and references count too.
+fn skills(files: &Files) -> Vec<Value> {
+    let is_own = |file: &&String| file.starts_with('.') || files.role(file).is_some_and(|role| role.is_own());
+    let describe = |file: &String| {
+        let (folder, front) = (path::parent(file), FrontMatter::parse(&files.text(file)?));
+        let content = |file: &File| format!("{} {:?}\n", path::below(&file.path, folder).unwrap_or(""), file.id);
+        let hash = digest::revision(files.under(folder).iter().map(content).collect::<String>());
+        let version = front.text("version").or(front.fields["metadata"]["version"].as_str()).unwrap_or(NONE);
+        let name = front.text("name").unwrap_or(path::name(folder));
+        Some(json!({"skillId": redact::prose(name), "version": redact::prose(version), "hash": hash, "path": file}))
+    };
+    files.named("SKILL.md").iter().filter(is_own).filter_map(describe).collect()
+}

@@ -1,0 +1,85 @@
+//! Reads and writes the stored formats, each of which carries its version.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use apex_core::model::SCHEMA_VERSION;
+use apex_core::text;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The findings of a very large repository take a few megabytes.
+const LARGEST_STORED: u64 = 128 << 20;
+
+/// The file was written by a later apex. It must be neither misread nor replaced.
+#[derive(Debug)]
+pub struct TooNew(PathBuf, u64);
+
+impl std::fmt::Display for TooNew {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (file, version) = (self.0.display(), self.1);
+        write!(
+            formatter,
+            "{file} has format version {version}, and this apex reads up to {SCHEMA_VERSION}; upgrade apex"
+        )
+    }
+}
+
+impl std::error::Error for TooNew {}
+
+#[derive(Deserialize)]
+struct Versioned {
+    schema_version: Option<u64>,
+    /// The snapshot's shape is closed, so its version is here.
+    workflow: Option<Workflow>,
+}
+
+#[derive(Deserialize)]
+struct Workflow {
+    version: String,
+}
+
+/// A CI runner obeys `##[` anywhere in what is printed, so that is written with an escape.
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)?.replace("##[", r"##\u005b") + "\n")
+}
+
+pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
+    parse(&content(file)?, file)
+}
+
+pub fn parse<T: DeserializeOwned>(content: &str, file: &Path) -> Result<T> {
+    check_version(content, file)?;
+    serde_json::from_str(content).with_context(|| not_ours(file))
+}
+
+/// A file that is missing or damaged may be replaced.
+pub fn refuse_if_newer(file: &Path) -> Result<()> {
+    let error = content(file).and_then(|content| check_version(&content, file)).err();
+    error.filter(anyhow::Error::is::<TooNew>).map_or(Ok(()), Err)
+}
+
+fn content(file: &Path) -> Result<String> {
+    let shown = file.display();
+    match file.symlink_metadata() {
+        Ok(found) if !found.is_file() => bail!("{shown} is not a plain file"),
+        Ok(found) if found.len() > LARGEST_STORED => {
+            bail!("{shown} is larger than {} MiB, the limit", LARGEST_STORED >> 20)
+        }
+        _ => Ok(text::decode(fs::read(file).with_context(|| format!("cannot read {shown}"))?).unwrap_or_default()),
+    }
+}
+
+fn check_version(content: &str, file: &Path) -> Result<()> {
+    let Versioned { schema_version, workflow } = serde_json::from_str(content).with_context(|| not_ours(file))?;
+    let version = schema_version.or_else(|| workflow?.version.parse().ok());
+    match version.context("it has no `schema_version`").with_context(|| not_ours(file))? {
+        version if version > u64::from(SCHEMA_VERSION) => Err(TooNew(file.to_owned(), version).into()),
+        _ => Ok(()),
+    }
+}
+
+fn not_ours(file: &Path) -> String {
+    format!("{} is not a file that apex wrote", file.display())
+}

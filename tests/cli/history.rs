@@ -1,0 +1,100 @@
+//! The record of each scan, its trend, and its retention.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn scan_on(repo: &TestRepo, date: &str, flags: &[&str]) -> Run {
+    let run = apex(repo.path(), &[&["scan", "--offline", "--now", date], flags].concat());
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    run
+}
+
+fn scans(repo: &TestRepo) -> Vec<Value> {
+    json(&apex(repo.path(), &["history", "--json"]))["scans"].as_array().unwrap().clone()
+}
+
+fn dates(repo: &TestRepo) -> Vec<String> {
+    scans(repo).iter().map(|scan| scan["generated_at"].as_str().unwrap()[..10].to_owned()).collect()
+}
+
+fn scanned_on(dates: &[&str], settings: &str) -> TestRepo {
+    let repo = TestRepo::with(&[("a.py", ""), ("apex.toml", settings)]);
+    dates.iter().for_each(|date| _ = scan_on(&repo, date, &[]));
+    repo
+}
+
+#[test]
+fn the_history_and_the_page_show_what_was_new_and_what_was_fixed() {
+    let repo = TestRepo::with(&[("AGENTS.md", "Routes are in `src/routes.py`.\n"), ("src/routes.py", "ROUTES = []\n")]);
+    scan_on(&repo, "2025-06-01", &[]);
+    assert!(!repo.read(".apex/report.html").contains("id=\"trend\""));
+    scan_on(repo.rename("src/routes.py", "src/urls.py").commit("Rename"), "2025-06-02", &[]);
+    scan_on(repo.write("AGENTS.md", "Routes are in `src/urls.py`.\n"), "2025-06-03", &[]);
+    let scans = scans(&repo);
+    assert!(scans[0]["since_previous"].is_null());
+    assert_eq!(scans[1]["since_previous"]["new"][0]["rule"], "stale-path");
+    assert_eq!(scans[2]["since_previous"]["fixed"], scans[1]["since_previous"]["new"]);
+    let (page, text) = (repo.read(".apex/report.html"), apex(repo.path(), &["history"]).stdout);
+    assert!([&page, &text].iter().all(|shown| shown.contains("since 2025-06-01: 1 fixed and 1 new")), "{text}");
+    apex(repo.path(), &["merge"]);
+    assert!(repo.read(".apex/report.html") == page);
+}
+
+#[test]
+fn a_finding_whose_source_was_not_read_is_neither_fixed_nor_new_again() {
+    let repo = repo_with_renamed_file();
+    scan_on(&repo, "2025-06-01", &[]);
+    scan_on(&repo, "2025-06-02", &["--only", "git-history"]);
+    scan_on(&repo, "2025-06-03", &[]);
+    let steps: Vec<Value> = scans(&repo)[1..].iter().map(|scan| scan["since_previous"].clone()).collect();
+    assert_eq!(steps[0]["unchecked"], 1);
+    assert!(steps.iter().all(|step| step["fixed"][0].is_null() && step["new"][0].is_null()));
+}
+
+#[test]
+fn a_scan_that_is_repeated_leaves_one_record() {
+    assert_eq!(dates(&scanned_on(&["2025-06-01", "2025-06-01"], "")), ["2025-06-01"]);
+}
+
+#[test]
+fn records_are_kept_for_90_days_or_as_long_as_the_settings_say() {
+    let days = ["2025-01-01", "2025-01-02", "2025-04-02"];
+    assert_eq!(dates(&scanned_on(&days, "")), days[1..]);
+    assert_eq!(dates(&scanned_on(&days, "history.retention_days = 0")), days);
+    assert_eq!(dates(&scanned_on(&days, "history.retention_days = 7")), days[2..]);
+}
+
+#[test]
+fn prune_removes_only_when_told_to_and_never_the_newest() {
+    let days = ["2025-01-01", "2025-02-01", "2025-03-01"];
+    let repo = scanned_on(&days, "");
+    let prune = |flags: &[&str]| apex(repo.path(), &[&["history", "prune"], flags].concat());
+    let dry = json(&prune(&["--older-than", "2025-01-15", "--dry-run", "--json"]));
+    assert_eq!((&dry["dry_run"], dry["removed"].as_array().unwrap().len(), &dry["kept"]), (&true.into(), 1, &2.into()));
+    let unasked = prune(&["--older-than", "1d"]);
+    assert!(unasked.code == 2 && unasked.stderr.contains("--yes"), "{}", unasked.stderr);
+    assert_eq!(prune(&["--older-than", "soon", "--yes"]).code, 2);
+    assert_eq!(dates(&repo), days);
+    assert!(prune(&["--yes", "--now", "2025-04-15"]).stdout.contains("Removed 1 record, leaving 2"));
+    assert_eq!(prune(&["--older-than", "1h", "--yes"]).code, 0);
+    assert_eq!(dates(&repo), days[2..]);
+}
+
+#[test]
+fn a_damaged_or_newer_record_is_named_and_left_while_the_others_count() {
+    let repo = scanned_on(&["2025-06-01"], "");
+    let (damaged, newer) = (".apex/history/20200101T000000Z-0000-a.json", ".apex/history/20200102T000000Z-0000-b.json");
+    repo.write(damaged, "{").write(newer, r#"{"schema_version": 99}"#);
+    let runs = [
+        scan_on(&repo, "2025-06-02", &[]),
+        apex(repo.path(), &["history"]),
+        apex(repo.path(), &["history", "prune", "--yes"]),
+    ];
+    assert!(
+        runs.iter()
+            .all(|run| run.stderr.contains("0000-a.json") && run.stderr.contains("0000-b.json has format version 99"))
+    );
+    assert!(runs[1].code == 2 && runs[1].stdout.contains("2025-06-02"));
+    assert_eq!((repo.read(damaged), repo.read(newer)), ("{".into(), r#"{"schema_version": 99}"#.into()));
+}
