@@ -103,9 +103,13 @@ fn a_scheduled_run_reports_and_the_next_compares_with_it_from_the_caches() {
     assert!(std::fs::read_to_string(&first.outputs["report"]).unwrap().contains("acme"));
     assert!(!first.steps.contains(&"sarif".into()) && site.lock().unwrap().issues.is_empty());
 
+    // Without a change, a run in the same second would be the same scan.
+    repo.commit("Change nothing");
     let second = passed(runner.run(repo.path(), &[ALL_TIME, ("fail-on", "low"), ("sarif", "true")]));
     assert_eq!(["findings", "new", "fixed"].map(|name| &*second.outputs[name]), [&first.outputs["findings"], "0", "0"]);
     assert!(second.steps.contains(&"sarif".into()) && !second.steps.contains(&"install".into()) && !asks_for_jobs());
+    let page = std::fs::read_to_string(&second.outputs["report"]).unwrap();
+    assert!(second.summary.contains("**Trend:**") && page.contains("id=\"trend\""), "{}", second.summary);
     assert!(![first.log, first.summary, second.log].concat().contains(TOKEN));
     assert_eq!(repo.git(&["status", "--porcelain", "--ignored"]), "");
 }

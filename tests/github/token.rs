@@ -96,3 +96,28 @@ fn a_token_that_comes_back_in_a_reply_is_written_nowhere() {
     assert!(written.contains("were refused") && written.contains("Please add a test for"));
     assert!(!written.contains(TOKEN) && !written.contains(&pasted));
 }
+
+#[test]
+fn the_users_own_settings_can_name_the_api_and_the_tokens_variable() {
+    let stage = Hub::default().serve();
+    let settings = format!("[github]\napi_url = '{}'\ntoken_variable = 'WORK_TOKEN'\n", stage.server.url);
+    stage.home.write(".config/apex/apex.toml", settings);
+    assert_eq!(reasons(&stage.scan()), ["no_token"]);
+    stage.scan_as(|command| _ = command.env_remove("GITHUB_API_URL").env("WORK_TOKEN", "from-work"));
+    assert_eq!(authorization(&stage).as_deref(), Some("Bearer from-work"));
+}
+
+#[test]
+fn doctor_names_the_permission_that_the_token_lacks() {
+    let hub = Hub::default();
+    let server = Server::start(move |request| {
+        if request.path.ends_with("/runs") { Response::new(403, "") } else { hub.answer(request) }
+    });
+    let (repo, home) = (shop(), apex_core::testing::TestRepo::without_git());
+    let mut doctor = std::process::Command::new(env!("CARGO_BIN_EXE_apex"));
+    doctor.args(["doctor", "--only", "github-data"]).current_dir(repo.path()).env_clear().env("HOME", home.path());
+    let output = doctor.env("GITHUB_API_URL", &server.url).env("GITHUB_TOKEN", TOKEN).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.contains("partial     github-data") && text.contains("`actions: read`"), "{text}");
+    assert_eq!(server.take_requests().len(), 3);
+}
