@@ -52,7 +52,7 @@ impl Reading<'_> {
         let mut sink = Digester { reading: self, log, digests: Vec::new(), has_agent_acted: false, content: None };
         let tally = apex_core::analyzer::isolated(|| Ok(read::read(log, &mut sink)));
         let tally = tally.unwrap_or(Tally { fault: Some(Reason::Crashed), ..Tally::default() });
-        let is_foreign = log.needs_proof && sink.content.is_none() && tally.fault.is_none();
+        let is_foreign = tally.is_foreign || log.needs_proof && sink.content.is_none() && tally.fault.is_none();
         (sink.digests, Tally { is_foreign, ..tally }, sink.content)
     }
 

@@ -19,6 +19,7 @@ mod rules;
 mod session;
 mod setup;
 mod shell;
+mod skill_use;
 mod team;
 mod versions;
 
@@ -29,7 +30,7 @@ use std::sync::OnceLock;
 use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
 use apex_core::digest::revision;
 use apex_core::model::{Analysis, Gap, Reason, Source, Standing};
-use apex_core::repo::Needs;
+use apex_core::repo::{Needs, Repo};
 use apex_core::rule::RuleInfo;
 use apex_core::time::Window;
 use apex_core::words;
@@ -40,11 +41,12 @@ use facts::Facts;
 pub use find::Homes;
 use find::{Found, WorkTrees};
 
-pub use quote::{quote, without_identity};
+pub use quote::{quote, scrub, without_identity};
 use report::Harvest;
 pub use report::count_sessions;
 use rules::RULES;
 use session::EventId;
+pub use skill_use::{SkillUse, skill_uses};
 pub use team::{Conclusion, Witness, conclude};
 
 pub const NAME: &str = "agent-logs";
@@ -135,13 +137,7 @@ impl AgentLogs {
     fn read(&self, scan: &Scan, contents: &mut Vec<(String, EventId)>) -> Availability<Vec<Contribution>> {
         let (options, location) = (&self.options, &scan.repo.location);
         let trees = WorkTrees::of(location);
-        let (own, in_git) = match options.paths.is_empty() {
-            true => (
-                find::discover(&options.homes, &trees, &scan.repo.files),
-                location.git.as_ref().map(find::checkpoints).unwrap_or_default(),
-            ),
-            false => (find::exported(&options.paths), Found::default()),
-        };
+        let (own, in_git) = find_logs(options, scan.repo, &trees);
         let tried = words::list(own.tried.iter().chain(&in_git.tried), usize::MAX);
         if [&own, &in_git].iter().all(|found| found.logs.is_empty() && found.skipped.is_empty()) {
             return Err(no_logs(&tried, None, Vec::new()));
@@ -163,6 +159,17 @@ impl AgentLogs {
         first.analysis.scope.gaps.extend(gaps);
         parts.iter_mut().for_each(|part| review_with(&facts, &mut part.analysis));
         Ok(parts)
+    }
+}
+
+/// This person's logs, and the transcripts in git.
+fn find_logs(options: &Options, repo: &Repo, trees: &WorkTrees) -> (Found, Found) {
+    match options.paths.is_empty() {
+        true => (
+            find::discover(&options.homes, trees, &repo.files),
+            repo.location.git.as_ref().map(find::checkpoints).unwrap_or_default(),
+        ),
+        false => (find::exported(&options.paths), Found::default()),
     }
 }
 

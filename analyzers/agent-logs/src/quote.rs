@@ -8,6 +8,11 @@ pub const LONGEST_QUOTE: usize = 160;
 
 /// Redacts before it cuts, since half a credential is no longer recognised as one.
 pub fn quote(text: &str) -> String {
+    words::clip(&scrub(text).split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_QUOTE)
+}
+
+/// What somebody typed, without credentials, addresses, home folders and control characters.
+pub fn scrub(text: &str) -> String {
     let text = without_identity(&redact::snippet(text));
     let spoken = regex!(
         r"(?i)((?:password|passphrase|passwd|secret|token|api key)(?: is| was|:) +|(?:^| )(?:-u|--user) +[^ :]+:|(?:mysql|mysqldump|mariadb|sshpass) (?:[^|;&]* )?-p ?)[^\s\[]\S*"
@@ -21,8 +26,7 @@ pub fn quote(text: &str) -> String {
     let text = regex!(r"[A-Za-z0-9+_=-]{24,}").replace_all(&text, |found: &regex::Captures| {
         if looks_random(&found[0]) { MARK.to_owned() } else { found[0].to_owned() }
     });
-    let plain = regex!(r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cc}&&\S]").replace_all(&text, "");
-    words::clip(&plain.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_QUOTE)
+    regex!(r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cc}&&\S]").replace_all(&text, "").into_owned()
 }
 
 /// Takes out e-mail addresses and home folders, also as harnesses spell those in their own folder names.

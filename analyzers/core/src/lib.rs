@@ -17,6 +17,7 @@ pub mod references;
 pub mod repo;
 pub mod rule;
 pub mod source;
+pub mod sqlite;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 pub mod text;

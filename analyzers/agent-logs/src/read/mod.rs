@@ -11,6 +11,7 @@ mod json;
 mod lines;
 mod opencode;
 mod opencode_store;
+mod other_evidence;
 mod recorder;
 mod sqlite;
 mod tools;
@@ -54,7 +55,7 @@ pub struct Tally {
     pub unknown: usize,
     /// Why the log was not read, or not to its end.
     pub fault: Option<Reason>,
-    /// None of its sessions turned out to be this repository's.
+    /// It is another analyzer's evidence, or none of its sessions turned out to be this repository's.
     pub is_foreign: bool,
 }
 
@@ -81,7 +82,9 @@ pub fn read(log: &Log, sink: &mut dyn Sink) -> Tally {
         }
     };
     let tally = recorder.finish();
+    let is_other = || matches!(&log.store, Store::File(file) if other_evidence::is_other_evidence(file, &log.name));
     match outcome {
+        Err(Reason::NotSupported) if is_other() => Tally { is_foreign: true, ..Tally::default() },
         Err(Reason::NotSupported) => Tally { fault: Some(Reason::NotSupported), ..Tally::default() },
         outcome => Tally { fault: outcome.err(), ..tally },
     }
