@@ -22,6 +22,8 @@ fn the_schemas_match_the_types() {
         ("rollup", schema_for!(apex::rollup::Rollup)),
         ("scan", schema_for!(apex::store::ScanRecord)),
         ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),
+        ("agent-runs", schema_for!(apex_agent_runs::section::Section)),
+        ("skill-routing", schema_for!(apex_skill_routing::section::Section)),
         ("settings", schema_for!(apex::settings::Layer)),
     ] {
         assert_current(&format!("schemas/{name}.schema.json"), &apex::store::to_json(&schema).unwrap());

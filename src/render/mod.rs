@@ -10,7 +10,9 @@ pub mod page;
 pub mod prompt;
 pub mod rollup;
 pub mod rules;
+pub mod runs;
 pub mod sarif;
+pub mod skills;
 pub mod terminal;
 
 use std::borrow::Cow;

@@ -36,6 +36,14 @@ before(async () => {
   const evidence = types.flatMap((type) => locations.map((location) => ({ type, location, detail: MARKUP, snippet: MARKUP })));
   const action = { title: MARKUP, description: `[x](javascript:1) \`${MARKUP}`, type: "add_docs", example_fix: MARKUP };
   const file = { path: MARKUP, category: MARKUP, purpose: MARKUP, loaded_by: [{ agent: MARKUP, trigger: "always", via: MARKUP }], links_in: [MARKUP] };
+  const fixture = fileURLToPath(new URL("../../fixtures/runs", import.meta.url));
+  apex("scan", "shop", "--only", "agent-runs", "--logs", fixture, "--out", "runs");
+  pages.runs = join(scratch, "runs/report.html");
+  const queries = [{ query: MARKUP, count: 3 }];
+  const routing = { since: "2025-01-01", until: "2025-06-01", requests: 9, empty_shortlists: 3, degraded: 0, own_requests: 6, acceptance: null };
+  const section = { ...routing, skill_count: 1, skills: [{ skill_id: MARKUP, offered: 6, taken: null }], unanswered: queries, unused: null };
+  const metadata = { scan_id: "s", repository: "skills", generated_at: "2025-06-01T00:00:00Z", data_source: "agent_logs", analyzer: "skill-routing" };
+  pages.skills = merged("skills", { "skill-routing": { metadata, section } });
   pages.hostile = merged(
     "hostile",
     {
@@ -70,6 +78,18 @@ const rules = (page) => page.locator(".finding:visible .facts code").allTextCont
 const files = (page) => page.locator(".file:visible > a").evaluateAll((links) => links.map((link) => link.dataset.path));
 const filter = (page, name) => page.locator(`.filters [name=${name}]`);
 const card = (page, rule) => page.locator(".finding", { has: page.locator(`.facts code:text-is("${rule}")`) });
+
+onPage("the runs show their totals, and a hypothesis as one", "runs", async (page) => {
+  assert.deepEqual(await page.locator("#runs .figures dt + dd").allTextContents(), ["1", "0", "2", "1"]);
+  assert.match(await page.locator("#runs").textContent(), /hypothesis, not checked: The formatter/);
+  assert.equal(await page.locator("#skills").count(), 0);
+});
+
+onPage("skill routing shows what is unavailable as such, and queries as text", "skills", async (page) => {
+  assert.deepEqual(await page.locator("#skills .figures dt + dd").allTextContents(), ["6", "unavailable", "3", "0"]);
+  assert.match(await page.locator("#skills").textContent(), /<img src=x/);
+  assert.equal(await page.locator("#skills img, #runs").count(), 0);
+});
 
 onPage("each filter narrows the findings", "demo", async (page) => {
   for (const [name, value, expected] of [

@@ -1,29 +1,87 @@
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Scan};
-use apex_core::model::{Analysis, Source};
+//! The agent-runs analyzer: what do the records of unattended runs say, and can they be believed?
+//!
+//! PlanGate's RunEvidence records are found (`find`), checked by themselves (`shape`) and against their task folders
+//! (`task`, `binding`), and the valid ones are added up (`section`).
+//!
+//! This crate is internal to apex. Its interface changes without notice.
 
-pub struct AgentRuns;
+mod binding;
+mod facts;
+mod find;
+mod record;
+mod rules;
+pub mod section;
+mod shape;
+mod task;
+mod verdict;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
+use apex_core::model::{Analysis, Source};
+use apex_core::repo::Needs;
+use apex_core::rule::RuleInfo;
+
+use facts::Facts;
+use find::Found;
+pub use find::verify_file;
+pub use record::Note;
+pub use task::Task;
+pub use verdict::{Status, Verdict, verify};
+
+pub const NAME: &str = "agent-runs";
+
+pub struct AgentRuns {
+    log_paths: Vec<PathBuf>,
+    exported: OnceLock<Found>,
+}
+
 impl AgentRuns {
-    pub fn new(_: Vec<std::path::PathBuf>) -> Self {
-        Self
+    pub fn new(log_paths: Vec<PathBuf>) -> Self {
+        Self { log_paths, exported: OnceLock::new() }
+    }
+
+    fn exported(&self, scan: &Scan) -> &Found {
+        self.exported.get_or_init(|| find::exported(&self.log_paths, &scan.repo.files))
     }
 }
+
 impl Analyzer for AgentRuns {
     fn name(&self) -> &'static str {
-        "agent-runs"
+        NAME
     }
+
     fn source(&self) -> Source {
         Source::AgentLogs
     }
-    fn needs(&self) -> apex_core::repo::Needs {
-        Default::default()
+
+    fn needs(&self) -> Needs {
+        Needs { commands: true, context: true, ..Needs::default() }
     }
-    fn rules(&self) -> Vec<&'static apex_core::rule::RuleInfo> {
-        Vec::new()
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        rules::infos()
     }
-    fn analyze(&self, _: &Scan) -> Availability<Analysis> {
-        Ok(Analysis::default())
+
+    fn resolve(&self, scan: &Scan) -> Vec<Input> {
+        Vec::from_iter(self.exported(scan).revision().map(|revision| Input { id: NAME, revision }))
     }
-    fn contributions(&self, _: &Scan) -> Availability<Vec<Contribution>> {
-        Ok(Vec::new())
+
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        Ok(self.contributions(scan)?.pop().map(|part| part.analysis).unwrap_or_default())
+    }
+
+    fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
+        let found = [&find::committed(&scan.repo.files), self.exported(scan)];
+        if found.iter().all(|found| found.runs.is_empty() && found.gaps.is_empty()) {
+            return Ok(Vec::new());
+        }
+        let facts = Facts::new(scan.repo, found.iter().flat_map(|found| &found.runs));
+        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
+        analysis.scope.measure("run_records", facts.runs.len());
+        analysis.scope.gaps = found.iter().flat_map(|found| found.gaps.clone()).collect();
+        analysis.section = serde_json::to_value(section::build(&facts)).ok().filter(|_| !facts.runs.is_empty());
+        Ok(vec![Contribution { contributor: None, tools: vec!["plangate".to_owned()], analysis }])
     }
 }

@@ -1,35 +1,130 @@
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Scan};
-use apex_core::model::{Analysis, Source};
-#[derive(Clone, Debug, Default)]
+//! The skill-routing analyzer: can this repository's skills be found?
+//!
+//! The skills alone (`skill`, `terms`, `index`) show what a router could match. Skillmux's audit log (`audit`) shows
+//! what it did offer, and what agents took. Evaluation files (`cases`, `eval`, `promote`) keep that from getting worse.
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+pub mod audit;
+pub mod cases;
+pub mod eval;
+mod facts;
+pub mod index;
+pub mod promote;
+mod rules;
+pub mod section;
+pub mod skill;
+mod terms;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
+use apex_core::model::{Analysis, Gap, Reason, Source};
+use apex_core::repo::Needs;
+use apex_core::rule::RuleInfo;
+use apex_core::time::Window;
+use apex_core::{redact, words};
+
+use audit::Log;
+use facts::Facts;
+
+pub const NAME: &str = "skill-routing";
+/// In characters.
+const LONGEST_QUOTE: usize = 300;
+
+#[derive(Clone, Debug)]
 pub struct Options {
-    pub audit: Option<std::path::PathBuf>,
+    pub audit: Option<PathBuf>,
+    /// The log was found in its usual place, so nobody has said that it is about this repository.
+    pub is_discovered: bool,
     pub quotes: bool,
-    pub window: apex_core::time::Window,
+    /// Takes what is private out of a query.
+    pub scrub: fn(&str) -> String,
+    pub window: Window,
 }
 
-pub struct SkillRouting;
-impl SkillRouting {
-    pub fn new(_: Options) -> Self {
-        Self
+impl Default for Options {
+    fn default() -> Self {
+        Self { audit: None, is_discovered: false, quotes: true, scrub: redact::snippet, window: Window::default() }
     }
 }
+
+impl Options {
+    /// The only way by which a query gets into a report.
+    pub fn quote(&self, query: &str) -> String {
+        if self.quotes { words::clip(&(self.scrub)(query), LONGEST_QUOTE) } else { redact::MARK.to_owned() }
+    }
+}
+
+pub struct SkillRouting {
+    options: Options,
+    log: OnceLock<Option<Availability<Log>>>,
+}
+
+impl SkillRouting {
+    pub fn new(options: Options) -> Self {
+        Self { options, log: OnceLock::new() }
+    }
+
+    /// A log that was only discovered is the machine's, and counts only if it has offered one of these skills.
+    fn log(&self, scan: &Scan) -> Option<&Availability<Log>> {
+        let read = || {
+            let (file, is_named) = (self.options.audit.as_ref()?, !self.options.is_discovered);
+            let skills = skill::all(scan.repo.context().ok()?);
+            let ids = skill::ids(&skills);
+            let log = (is_named || !ids.is_empty())
+                .then(|| Log::read(file, self.options.window.start(scan.now), scan.now))?;
+            let is_relevant = |log: &Log| log.resolves.iter().any(|resolve| resolve.offers_any(&ids));
+            (is_named || log.as_ref().map_or(true, is_relevant)).then_some(log)
+        };
+        self.log.get_or_init(read).as_ref()
+    }
+}
+
 impl Analyzer for SkillRouting {
     fn name(&self) -> &'static str {
-        "skill-routing"
+        NAME
     }
+
     fn source(&self) -> Source {
         Source::AgentLogs
     }
-    fn needs(&self) -> apex_core::repo::Needs {
-        Default::default()
+
+    fn needs(&self) -> Needs {
+        Needs { context: true, ..Needs::default() }
     }
-    fn rules(&self) -> Vec<&'static apex_core::rule::RuleInfo> {
-        Vec::new()
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        rules::infos()
     }
-    fn analyze(&self, _: &Scan) -> Availability<Analysis> {
-        Ok(Analysis::default())
+
+    fn resolve(&self, scan: &Scan) -> Vec<Input> {
+        self.log(scan).into_iter().flatten().map(|log| Input { id: NAME, revision: log.revision() }).collect()
     }
-    fn contributions(&self, _: &Scan) -> Availability<Vec<Contribution>> {
-        Ok(Vec::new())
+
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        Ok(self.contributions(scan)?.pop().map(|part| part.analysis).unwrap_or_default())
+    }
+
+    fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
+        let read = self.log(scan);
+        let facts = Facts::new(scan.repo, &self.options, read.and_then(|read| read.as_ref().ok()))?;
+        if facts.skills.is_empty() && read.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
+        analysis.scope.measure("skills", facts.ids.len());
+        let gap = |reason, fault: &str| Gap::new(reason, format!("Skillmux's audit log {fault}"));
+        match read {
+            Some(Ok(log)) => {
+                analysis.scope.measure("routing_requests", log.resolves.len());
+                analysis.scope.gaps.extend(log.damage().map(|damage| gap(Reason::SyntaxError, &damage)));
+            }
+            Some(Err(fault)) => analysis.scope.gaps.push(gap(fault.reason, &fault.detail)),
+            None => {}
+        }
+        analysis.section = section::build(&facts).and_then(|section| serde_json::to_value(section).ok());
+        Ok(vec![Contribution { contributor: None, tools: vec!["skillmux".to_owned()], analysis }])
     }
 }

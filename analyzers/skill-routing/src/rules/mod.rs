@@ -1,0 +1,9 @@
+//! One file for each rule.
+
+mod degraded_routing;
+mod skill_collision;
+mod skill_gap;
+mod skill_unroutable;
+mod unused_shortlist;
+
+apex_core::rules!(crate::Facts: skill_collision, skill_unroutable, skill_gap, unused_shortlist, degraded_routing);

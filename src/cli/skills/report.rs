@@ -1,0 +1,29 @@
+//! `apex skills report`
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use apex_skill_routing::audit::report::Report;
+
+use super::{Common, Period, output, read_log};
+use crate::{render, store};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    period: Period,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(Arguments { period, common }: &Arguments) -> Result<ExitCode> {
+    let options = common.settings(period.flags())?.0.skills;
+    let file =
+        options.audit.as_ref().context("Skillmux's audit log is not in its usual place; name it with --audit")?;
+    let report = Report::of(&read_log(file, period.span(&options))?, &options);
+    if report.total_requests == 0 {
+        output::warn(&format!("the audit log {} has no requests in this window", file.display()));
+    }
+    output::print_exactly(&if common.json { store::to_json(&report)? } else { render::skills::report(&report) })?;
+    Ok(ExitCode::SUCCESS)
+}
