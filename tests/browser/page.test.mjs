@@ -299,6 +299,8 @@ for (const [name, colorScheme, width] of [
   ["clean", "dark", 360],
   ["rollup", "light", 1280],
   ["rollup", "dark", 360],
+  ["runs", "light", 360],
+  ["skills", "dark", 360],
 ]) {
   onPage(
     `axe finds nothing serious, and nothing overflows: ${name}, ${colorScheme}, ${width}px`,

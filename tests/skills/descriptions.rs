@@ -97,8 +97,14 @@ fn a_description_that_fits_anything_is_unroutable() {
 
 #[test]
 fn a_header_that_keeps_a_skill_from_loading_is_reported_once() {
-    let repo = TestRepo::new();
-    skill(&repo, ".codex/skills/bare", "");
-    let findings = scanned(&repo);
-    assert_eq!([keys(&findings, "bad-front-matter").len(), keys(&findings, "skill-unroutable").len()], [1, 0]);
+    for folder in [".codex/skills/bare", ".agents/skills/bare"] {
+        let repo = TestRepo::new();
+        skill(&repo, folder, "");
+        let findings = scanned(&repo);
+        assert_eq!(
+            [keys(&findings, "bad-front-matter").len(), keys(&findings, "skill-unroutable").len()],
+            [1, 0],
+            "{folder}"
+        );
+    }
 }

@@ -15,6 +15,7 @@ pub struct Task {
     /// `None` when there is no delivery record.
     pub(crate) delivery: Option<Result<Vec<Entry>, String>>,
     pub(crate) revision: String,
+    pub(crate) bytes: usize,
 }
 
 #[derive(Debug)]
@@ -31,6 +32,7 @@ impl Task {
             name: name.to_owned(),
             approval: approved.map_err(|fault| format!("`{APPROVAL}` {fault}")),
             delivery: delivery.map(entries),
+            bytes: approval.into_iter().chain(delivery).map(<[u8]>::len).sum(),
             revision: format!("{name} {:?}", [approval, delivery].map(|bytes| bytes.map(digest::revision))),
         }
     }

@@ -66,8 +66,9 @@ impl<'a> Facts<'a> {
 
     /// The ways in which an agent that is used here sees the skill's description.
     pub fn listings(&self, skill: &Skill<'a>) -> impl Iterator<Item = &'a Load> {
-        let is_in_use =
-            |load: &Load| self.context.agents_in_use.is_empty() || self.context.agents_in_use.contains(&load.agent);
+        // A shared folder does not say who reads it. If any agent rejects the skill, that is `bad-front-matter`.
+        let suits_anyone = self.context.agents_in_use.is_empty() && skill.file.obstacles.is_empty();
+        let is_in_use = move |load: &Load| suits_anyone || self.context.agents_in_use.contains(&load.agent);
         skill.file.loads.iter().filter(move |load| load.trigger == Trigger::Description && is_in_use(load))
     }
 

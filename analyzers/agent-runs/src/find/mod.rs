@@ -20,7 +20,8 @@ use crate::verdict::{Verdict, verify};
 const LARGEST_RECORD: u64 = 1 << 20;
 /// Enough of a file that is too large to tell whether it would be a record.
 const HEAD: usize = 4096;
-const MOST_RECORDS: usize = 20_000;
+/// Records and their task folders are held in memory. This is room for tens of thousands of runs.
+const MOST_BYTES: usize = 128 << 20;
 /// Where PlanGate keeps tasks.
 const USUAL_PLACE: &str = "docs/working";
 /// No other format has the first of these, or most of them.
@@ -64,6 +65,7 @@ pub struct Run {
 pub struct Found {
     pub runs: Vec<Run>,
     pub gaps: Vec<Gap>,
+    bytes: usize,
 }
 
 /// What a record says about where its task folder is.
@@ -119,13 +121,15 @@ impl Found {
         if !is_record(bytes) {
             return;
         }
-        if self.runs.len() == MOST_RECORDS {
-            let detail = format!("only the first {} were read", words::count(MOST_RECORDS, "run record"));
+        if self.bytes > MOST_BYTES {
+            let detail =
+                format!("run evidence is read up to 128 MiB, which {} filled", words::count(self.runs.len(), "record"));
             return self.note(Gap::new(Reason::TooLarge, detail));
         }
         let clues = object(bytes).ok().as_ref().and_then(Clues::of);
         let folder = locate(clues.as_ref()).map_err(|gap| self.note(gap)).ok().flatten();
         let verdict = verify(bytes, folder.as_ref().map(|folder| &folder.task));
+        self.bytes += bytes.len() + folder.as_ref().map_or(0, |folder| folder.task.bytes);
         self.runs.push(Run { place, verdict, folder, revision: digest::revision(bytes) });
     }
 
