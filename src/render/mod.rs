@@ -12,8 +12,10 @@ pub mod page;
 pub mod prompt;
 pub mod rollup;
 pub mod rules;
+pub mod runs;
 pub mod sarif;
 pub mod settings;
+pub mod skills;
 pub mod terminal;
 
 use std::borrow::Cow;
