@@ -8,9 +8,11 @@ mod progress;
 pub mod registry;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use apex_core::analyzer::{Analyzer, Scan, isolated};
+use apex_core::cache::Cache;
 use apex_core::model::SCHEMA_VERSION;
 use apex_core::repo::{Location, Needs, Repo, ViewOptions};
 use jiff::Timestamp;
@@ -38,7 +40,9 @@ pub struct Scanned {
 /// The parts of the repository that `needs` names, under these settings.
 pub fn view(location: Location, settings: &Settings, needs: Needs) -> Result<Repo> {
     let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
-    let options = ViewOptions { window: settings.since.clone(), exclude: settings.exclude.clone(), output };
+    let cache = settings.cache.as_ref().map(|folder| Cache::open(folder, &location.root, &crate::build::hash()));
+    let cache = Arc::new(cache.unwrap_or_default());
+    let options = ViewOptions { window: settings.since.clone(), exclude: settings.exclude.clone(), output, cache };
     let root = location.root.display().to_string();
     Repo::build(location, &options, needs).with_context(|| format!("cannot read {root}"))
 }
@@ -90,6 +94,9 @@ pub fn run(
         logs_left_out.extend(shelf.reports.values().map(|report| report.metadata.scan_id.clone()));
     }
     let scan = identify(&repo.location, now, snapshot);
+    repo.files.cache().save();
+    // Freeing it piece by piece would take a tenth of a rescan, and the process is about to end.
+    std::mem::forget(repo);
     let (baseline, past) = (None, Past::default());
     let record =
         ScanRecord { schema_version: SCHEMA_VERSION, scan, unavailable, silent, logs_left_out, baseline, past };

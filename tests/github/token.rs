@@ -110,9 +110,12 @@ fn the_users_own_settings_can_name_the_api_and_the_tokens_variable() {
 #[test]
 fn doctor_names_the_permission_that_the_token_lacks() {
     let hub = Hub::default();
-    let server = Server::start(move |request| {
-        if request.path.ends_with("/runs") { Response::new(403, "") } else { hub.answer(request) }
-    });
+    let server =
+        Server::start(
+            move |request| {
+                if request.path.ends_with("/runs") { Response::new(403, "") } else { hub.answer(request) }
+            },
+        );
     let (repo, home) = (shop(), apex_core::testing::TestRepo::without_git());
     let mut doctor = std::process::Command::new(env!("CARGO_BIN_EXE_apex"));
     doctor.args(["doctor", "--only", "github-data"]).current_dir(repo.path()).env_clear().env("HOME", home.path());

@@ -1,5 +1,7 @@
 //! What the rules about instructions look at.
 
+use std::collections::HashMap;
+
 use apex_core::analyzer::Availability;
 use apex_core::commands::{Commands, Reach};
 use apex_core::context::{Catalogue, ContextFile};
@@ -36,11 +38,10 @@ impl<'a> Facts<'a> {
         let is_installed = |file: &ContextFile| {
             path::ancestors(&file.path).any(|folder| !installed["skills"][path::name(folder)].is_null())
         };
+        let originals: HashMap<&str, &str> =
+            written_for_agents.iter().rev().map(|file| (file.text(), &*file.path)).collect();
         let read = |&file: &&'a ContextFile| Guide {
-            original: written_for_agents
-                .iter()
-                .find(|other| other.text() == file.text())
-                .map_or(&file.path, |other| &other.path),
+            original: originals[file.text()],
             ..Guide::read(file, &Checker { files, commands, history })
         };
         let guides: Vec<Guide> = written_for_agents.par_iter().filter(|file| !is_installed(file)).map(read).collect();

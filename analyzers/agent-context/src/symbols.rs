@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use apex_core::git::{History, ObjectId};
 use apex_core::markdown::{BlockKind, SpanKind};
 use apex_core::references::Guide;
 use apex_core::references::mentions::{Place, is_placeholder};
-use apex_core::repo::{Files, Role, role_by_path};
+use apex_core::repo::{File, Files, Role, role_by_path};
 use apex_core::source::{self, Language};
-use apex_core::{regex, text};
+use apex_core::{digest, regex, text};
 use rayon::prelude::*;
 
 /// Bounds the search through old versions of files.
 const MOST_BLOBS: usize = 30_000;
+/// The fastest kind of automaton takes too much memory for more.
+const MOST_FAST_NAMES: usize = 3000;
 
 /// The names in a guide that are too distinctive to be plain words.
 pub fn named_in<'a>(guide: &Guide<'a>) -> Vec<(&'a str, Place<'a>)> {
@@ -52,25 +54,48 @@ fn is_defined_in(example: &str, name: &str) -> bool {
     })
 }
 
-fn words_in<'a>(searcher: &'a AhoCorasick, content: &'a str) -> impl Iterator<Item = usize> + 'a {
-    searcher
-        .find_overlapping_iter(content)
-        .filter(|found| text::stands_alone(content, found.start(), found.end()))
-        .map(|found| found.pattern().as_usize())
+/// Finds names as whole words.
+struct Searcher {
+    automaton: AhoCorasick,
+    /// Stands for the names in the cache.
+    hash: [u8; 32],
+}
+
+impl Searcher {
+    fn new(names: &[&str]) -> Option<Self> {
+        // A name is a whole word, so no match that starts before it can hide it.
+        let automaton = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .kind(Some(AhoCorasickKind::DFA).filter(|_| names.len() <= MOST_FAST_NAMES))
+            .build(names);
+        Some(Self { automaton: automaton.ok().filter(|_| !names.is_empty())?, hash: digest::sha256(names.join(" ")) })
+    }
+
+    /// The numbers of the names that `content` holds.
+    fn find(&self, content: &str) -> BTreeSet<usize> {
+        let whole =
+            self.automaton.find_iter(content).filter(|found| text::stands_alone(content, found.start(), found.end()));
+        whole.map(|found| found.pattern().as_usize()).collect()
+    }
 }
 
 /// Those of `names` that occur in no file but docs.
-pub fn absent<'a>(names: &[&'a str], files: &Files) -> BTreeSet<&'a str> {
-    let Some(searcher) = AhoCorasick::new(names).ok().filter(|_| !names.is_empty()) else { return BTreeSet::new() };
+pub fn absent<'a>(mut names: Vec<&'a str>, files: &Files) -> BTreeSet<&'a str> {
     let is_prose = |file: &str| {
-        regex!(r"(?i)\.(md|mdx|mdc|rst|adoc|jsonl|png|jpe?g|gif|svg)$|change(log|s)[^/]*$|rules$").is_match(file)
+        regex!(r"(?i-u)\.(md|mdx|mdc|rst|adoc|jsonl|png|jpe?g|gif|svg)$|change(log|s)[ -.0-~]*$|rules$").is_match(file)
     };
-    let present: BTreeSet<usize> = (files.all().par_iter().filter(|file| !is_prose(&file.path)))
-        .flat_map_iter(|file| {
-            files.read(&file.path).map_or_else(|_| BTreeSet::new(), |content| words_in(&searcher, &content).collect())
-        })
-        .collect();
-    names.iter().enumerate().filter(|(index, _)| !present.contains(index)).map(|(_, name)| *name).collect()
+    // The code holds nearly all of them, and the far larger rest is searched much faster for the few that remain.
+    for is_source in [true, false] {
+        let Some(searcher) = Searcher::new(&names) else { break };
+        let search = |file: &File| searcher.find(&files.read(&file.path).unwrap_or_default());
+        let present: BTreeSet<usize> = (files.all().par_iter())
+            .filter(|file| (file.role == Role::Source) == is_source && !is_prose(&file.path))
+            .flat_map_iter(|file| files.remember(file, ("names", searcher.hash), || search(file)))
+            .collect();
+        names =
+            names.into_iter().enumerate().filter(|(index, _)| !present.contains(index)).map(|(_, name)| name).collect();
+    }
+    names.into_iter().collect()
 }
 
 /// The file that defined a name, and the position of the commit that removed it from there.
@@ -80,7 +105,7 @@ pub type Demise = (String, usize);
 pub fn demises<'a>(written: &BTreeMap<&'a str, usize>, history: &History) -> BTreeMap<&'a str, Demise> {
     let names: Vec<&str> = written.keys().copied().collect();
     let positions: BTreeSet<usize> = written.values().copied().collect();
-    let Some(searcher) = AhoCorasick::new(&names).ok().filter(|_| !names.is_empty()) else { return BTreeMap::new() };
+    let Some(searcher) = Searcher::new(&names) else { return BTreeMap::new() };
     // A file that has not changed since then cannot have lost the name.
     let mut blobs: Vec<(&str, ObjectId)> = Vec::new();
     for file in history
@@ -95,27 +120,24 @@ pub fn demises<'a>(written: &BTreeMap<&'a str, usize>, history: &History) -> BTr
     }
     blobs.dedup();
     blobs.truncate(MOST_BLOBS);
-    let defined: BTreeSet<(usize, &str)> = (blobs.par_chunks(256))
-        .flat_map_iter(|run| {
-            let reader = history.reader();
-            let in_blob = |&(file, blob): &(&'_ str, ObjectId)| {
-                let content = reader.text(blob).unwrap_or_default();
-                let held: BTreeSet<usize> = words_in(&searcher, &content).collect();
-                held.into_iter().filter(|&name| defines(file, &content, names[name])).collect::<Vec<_>>()
-            };
-            run.iter()
-                .flat_map(|version| in_blob(version).into_iter().map(|name| (name, version.0)))
-                .collect::<Vec<_>>()
-        })
-        .collect();
+    let in_blob = |&(file, blob): &(&str, ObjectId)| {
+        let held = history.ask(blob, ("names", searcher.hash, "in history"), |content| searcher.find(content));
+        held.into_iter().filter(|&name| defines(history, (file, blob), names[name])).collect::<Vec<_>>()
+    };
+    let defined: BTreeSet<(usize, &str)> =
+        blobs.par_iter().flat_map_iter(|version| in_blob(version).into_iter().map(|name| (name, version.0))).collect();
     // The last file wins, and a test may only have set what the product defined.
     let mut defined = Vec::from_iter(defined);
     defined.sort_by_key(|(_, file)| role_by_path(file) == Role::Source);
     defined.into_iter().filter_map(|(name, file)| Some((names[name], follow(history, file, names[name])?))).collect()
 }
 
+fn defines(history: &History, (file, blob): (&str, ObjectId), name: &str) -> bool {
+    history.ask(blob, ("defines", file, name), |content| is_defined(file, content, name))
+}
+
 /// A declaration in the syntax tree, a field, or an environment variable that the code reads.
-fn defines(file: &str, content: &str, name: &str) -> bool {
+fn is_defined(file: &str, content: &str, name: &str) -> bool {
     let is_variable = !name.contains(char::is_lowercase)
         && content.contains(&format!("\"{name}\""))
         && role_by_path(file) == Role::Source;
@@ -129,7 +151,7 @@ fn defines(file: &str, content: &str, name: &str) -> bool {
                     && name.starts_with(char::is_uppercase)
         })
     };
-    let parsed = || Language::of(file).and_then(|language| source::parse(file, content, language).ok());
+    let parsed = || Language::of(file).and_then(|language| source::parse(content, language));
     is_variable
         || is_field()
         || parsed().is_some_and(|parsed| parsed.definitions.iter().any(|found| found.name == name))
@@ -137,9 +159,8 @@ fn defines(file: &str, content: &str, name: &str) -> bool {
 
 /// The commit that took `name` out of `file` without putting it into another.
 fn follow(history: &History, file: &str, name: &str) -> Option<Demise> {
-    let reader = history.reader();
     let holds = |blob: Option<ObjectId>| {
-        blob.and_then(|blob| reader.text(blob)).is_some_and(|content| text::has_word(&content, name))
+        blob.is_some_and(|blob| history.ask(blob, ("had word", name), |content| text::has_word(content, name)))
     };
     let (mut file, mut before) = (file.to_owned(), usize::MAX);
     loop {
@@ -149,11 +170,7 @@ fn follow(history: &History, file: &str, name: &str) -> Option<Demise> {
             .find(|(_, change)| holds(change.old) && !holds(change.new))?;
         let mut code = history.all()[position].changes.iter().filter(|change| Language::of(&change.path).is_some());
         match code.find(|change| {
-            holds(change.new)
-                && change
-                    .new
-                    .and_then(|blob| reader.text(blob))
-                    .is_some_and(|content| defines(&change.path, &content, name))
+            holds(change.new) && change.new.is_some_and(|blob| defines(history, (&change.path, blob), name))
         }) {
             Some(moved) => (file, before) = (moved.path.clone(), position),
             None => return Some((file, position)),

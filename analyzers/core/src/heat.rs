@@ -3,7 +3,9 @@
 //! Heat is recent work, times a root each of the file's size, its authors and its importers. A commit counts less as
 //! it ages, and a fix counts extra. `docs/accuracy.md` has the test of it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use crate::git::{Commit, History};
 use crate::model::{Analysis, Area, Hotspot};
@@ -35,9 +37,10 @@ pub struct Heat<'a> {
 /// Every source file, hottest first.
 pub fn ranking<'a>(repo: &'a Repo) -> Vec<Heat<'a>> {
     let history = repo.history().ok();
-    let mut importers: HashMap<&str, usize> = HashMap::new();
+    let mut importers: HashMap<&str, usize> = HashMap::default();
     for source in repo.sources().iter().flat_map(|sources| sources.all()) {
-        let targets: BTreeSet<&str> = source.imports.iter().filter_map(|import| import.target.as_deref()).collect();
+        let targets: BTreeSet<&str> =
+            source.outline.imports.iter().filter_map(|import| import.target.as_deref()).collect();
         targets.into_iter().for_each(|target| *importers.entry(target).or_default() += 1);
     }
     let measure = |file: &'a File| Heat::of(file, history, importers.get(file.path.as_str()).copied().unwrap_or(0));
@@ -47,8 +50,7 @@ pub fn ranking<'a>(repo: &'a Repo) -> Vec<Heat<'a>> {
 }
 
 /// Gives an analysis its hotspots and its map of the code.
-pub fn add_to(analysis: &mut Analysis, repo: &Repo) {
-    let ranked = ranking(repo);
+pub fn add_to(analysis: &mut Analysis, ranked: &[Heat], repo: &Repo) {
     let hottest = ranked.first().map_or(1.0, |heat| heat.score.max(1.0));
     let relative = |heat: &Heat| (heat.score / hottest * 100.0).round() / 100.0;
     let describe = |heat: &Heat| Hotspot {

@@ -3,6 +3,7 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 pub mod analyzer;
+pub mod cache;
 pub mod commands;
 pub mod context;
 pub mod digest;

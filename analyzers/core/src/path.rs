@@ -3,11 +3,16 @@
 use globset::{GlobBuilder, GlobMatcher};
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    last_slash(path).map_or("", |at| &path[..at])
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
+}
+
+/// On texts as short as paths, a plain loop is several times faster than `rfind`.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The name up to its first dot that is not the leading one: `a.test.ts` gives `a`.
@@ -29,7 +34,7 @@ pub fn without_extension(path: &str) -> &str {
 
 /// `name` inside `folder`, with no normalising.
 pub fn child(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
 /// Resolves `.` and `..`. `None` when the result would leave the repository.
@@ -65,6 +70,13 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 pub fn is_within(path: &str, folder: &str) -> bool {
     below(path, folder).is_some()
+}
+
+/// The part of a list, sorted by path, that lies below `folder`.
+pub fn range_under<'a, T>(sorted: &'a [T], folder: &str, path_of: impl Fn(&T) -> &str) -> &'a [T] {
+    let prefix = child(folder, "");
+    let rest = &sorted[sorted.partition_point(|item| path_of(item) < prefix.as_str())..];
+    &rest[..rest.partition_point(|item| path_of(item).starts_with(&prefix))]
 }
 
 /// Whether `tail` is the last whole segments of `path`.

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 
 use apex_core::analyzer::{Analyzer, Availability, Scan};
 use apex_core::git::{Commit, History};
+use apex_core::heat;
 use apex_core::model::{Analysis, EvidenceType, Source};
 use apex_core::repo::Needs;
 use apex_core::rule::RuleInfo;
@@ -39,7 +40,7 @@ impl Analyzer for GitHistory {
         let facts = Facts::collect(scan.repo)?;
         let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
         let history = facts.history;
-        apex_core::heat::add_to(&mut analysis, scan.repo);
+        heat::add_to(&mut analysis, &heat::ranking(scan.repo), scan.repo);
         let worked = history.worked_files().filter(|file| facts.files.is_scanned(file));
         analysis.activity = worked.map(|file| (file.to_owned(), history.activity(file))).collect();
         analysis.scope.gaps = history.gaps.clone();

@@ -1,6 +1,6 @@
 //! Whether a reader of one file would be led to the other.
 
-use apex_core::source::{DefinitionKind, SourceFile};
+use apex_core::source::{Definition, DefinitionKind};
 use apex_core::{path, regex, text};
 
 use crate::facts::Facts;
@@ -61,7 +61,7 @@ pub fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {
             .sources
             .get(from)
             .into_iter()
-            .flat_map(|source| &source.imports)
+            .flat_map(|source| &source.outline.imports)
             .filter_map(|import| import.target.as_deref())
     };
     let stem = path::stem(to);
@@ -76,13 +76,20 @@ pub fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {
                 || targets().any(|target| {
                     path::is_within(to, if path::extension(target).is_empty() { target } else { path::parent(target) })
                 });
-            uses_a_name_of(&content, facts.sources.get(from), other, is_visible)
+            facts.sources.get(from).is_some_and(|own| {
+                uses_a_name_of(&content, || own.definitions(facts.files), other.definitions(facts.files), is_visible)
+            })
         })
 }
 
-fn uses_a_name_of(content: &str, own: Option<&SourceFile>, other: &SourceFile, is_visible: bool) -> bool {
-    let defines = |name: &str| own.is_some_and(|own| own.definitions.iter().any(|found| found.name == name));
-    let mut names = other.definitions.iter().filter(|found| {
+fn uses_a_name_of<'a>(
+    content: &str,
+    own: impl Fn() -> &'a [Definition],
+    other: &[Definition],
+    is_visible: bool,
+) -> bool {
+    let defines = |name: &str| own().iter().any(|found| found.name == name);
+    let mut names = other.iter().filter(|found| {
         found.name.len() >= SHORTEST_NAME
             && (is_visible || found.kind == DefinitionKind::Type && found.name.len() >= 2 * SHORTEST_NAME)
     });
@@ -91,11 +98,10 @@ fn uses_a_name_of(content: &str, own: Option<&SourceFile>, other: &SourceFile, i
         let is_plain = !name.contains('_') && !name.chars().skip(1).any(char::is_uppercase);
         text::find_word(content, name).any(|at| {
             let before = content[..at].rsplit('\n').next().unwrap_or("");
-            let is_function =
-                || other.definitions.iter().any(|found| found.name == name && found.kind == DefinitionKind::Function);
+            let is_function = || other.iter().any(|found| found.name == name && found.kind == DefinitionKind::Function);
             let is_comment = before.trim_start().starts_with(['/', '#', '*']);
             !(is_comment || is_plain && before.ends_with('.') && is_function())
         })
     };
-    own.is_some() && names.any(|found| !defines(&found.name) && is_used(&found.name))
+    names.any(|found| is_used(&found.name) && !defines(&found.name))
 }

@@ -1,17 +1,21 @@
 //! What the rules about the code look at.
 
+use std::sync::OnceLock;
+
 use apex_core::analyzer::Availability;
 use apex_core::commands::Commands;
 use apex_core::context::Catalogue;
 use apex_core::git::History;
-use apex_core::heat;
-use apex_core::model::Evidence;
+use apex_core::heat::Heat;
+use apex_core::model::{Evidence, Reason, Skipped};
 use apex_core::repo::{File, Files, Repo, Role};
 use apex_core::source::{DefinitionKind, SourceFile, Sources};
 use apex_core::words::count;
 use apex_core::{regex, text};
 
-use crate::usage::{self, Api};
+use rayon::prelude::*;
+
+use crate::usage::{self, Api, Imported};
 
 /// Structure is judged in this many of the hottest files, and cold code stays quiet.
 const HOT_FILES: usize = 20;
@@ -30,47 +34,68 @@ pub struct Facts<'a> {
     /// Hottest first.
     pub hot_files: Vec<&'a File>,
     /// Most imported first.
-    pub apis: Vec<Api<'a>>,
+    pub imported: Vec<Imported<'a>>,
+    /// The most imported functions.
+    pub core_apis: Vec<Api<'a>>,
+    /// The hot files with a syntax error.
+    pub unparsable: Vec<Skipped>,
+    documentation: OnceLock<String>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn collect(repo: &'a Repo) -> Availability<Self> {
+    pub fn collect(repo: &'a Repo, ranked: &[Heat<'a>]) -> Availability<Self> {
+        let (files, sources) = (&repo.files, repo.sources()?);
+        let hot_files: Vec<&File> = ranked.iter().take(HOT_FILES).map(|heat| heat.file).collect();
+        let is_broken = |file: &&&File| sources.get(&file.path).is_some_and(|source| source.syntax(files).is_none());
+        let broken = hot_files.par_iter().with_max_len(1).filter(is_broken);
+        let unparsable = broken.map(|file| Skipped { path: file.path.clone(), reason: Reason::SyntaxError });
+        let find_core = || {
+            let imported = usage::imported(sources);
+            (core_apis(&imported, files), imported)
+        };
+        let (unparsable, (core_apis, imported)) = rayon::join(|| unparsable.collect(), find_core);
+        let (commands, context, history) = (repo.commands()?, repo.context()?, repo.history().ok());
+        let documentation = OnceLock::new();
         Ok(Self {
-            files: &repo.files,
-            sources: repo.sources()?,
-            commands: repo.commands()?,
-            context: repo.context()?,
-            history: repo.history().ok(),
-            apis: usage::apis(&repo.files, repo.sources()?),
-            hot_files: heat::ranking(repo).into_iter().take(HOT_FILES).map(|heat| heat.file).collect(),
+            files,
+            sources,
+            commands,
+            context,
+            history,
+            hot_files,
+            imported,
+            core_apis,
+            unparsable,
+            documentation,
         })
     }
 
-    /// The parsed files of the product itself.
+    /// The source files of the product itself.
     pub fn product(&self) -> impl Iterator<Item = &'a SourceFile> {
-        self.sources.all().iter().filter(|source| self.files.role(&source.path) == Some(Role::Source))
+        self.sources.all().iter().filter(|source| source.role == Role::Source)
     }
 
     /// Whether the whole repository was scanned, and holds enough code to be called a project.
     pub fn is_project(&self) -> bool {
-        let functions = self
-            .product()
-            .flat_map(|source| &source.definitions)
+        // The hot files are parsed already, and nearly always hold enough.
+        let is_hot = |source: &&SourceFile| self.hot_files.iter().any(|file| file.path == source.path);
+        let sources = self.product().filter(is_hot).chain(self.product().filter(|source| !is_hot(source)));
+        let mut functions = sources
+            .flat_map(|source| source.definitions(self.files))
             .filter(|found| found.kind == DefinitionKind::Function);
-        self.files.scanned_folder().is_empty() && functions.count() >= FEWEST_FUNCTIONS
+        self.files.scanned_folder().is_empty() && functions.nth(FEWEST_FUNCTIONS - 1).is_some()
     }
 
     pub fn is_busy(&self) -> bool {
         self.history.is_some_and(History::is_busy)
     }
 
-    pub fn core_apis(&self) -> impl Iterator<Item = &Api<'a>> {
-        let callable = self.apis.iter().filter(|api| api.definition.kind == DefinitionKind::Function);
-        callable.take(CORE_APIS).filter(|api| api.importers.len() >= FEWEST_IMPORTERS)
+    /// The guides, docs and sample settings, in lower case. A changelog documents nothing.
+    pub fn documentation(&self) -> &str {
+        self.documentation.get_or_init(|| self.read_documentation())
     }
 
-    /// The guides, docs and sample settings, in lower case. A changelog documents nothing.
-    pub fn documentation(&self) -> String {
+    fn read_documentation(&self) -> String {
         let is_sample = |file: &str| {
             regex!(r"(?i)(^|/)(\.env[^/]*|[^/]*\.(example|sample|template|dist|txt)|readme|install|hacking)$")
                 .is_match(file)
@@ -86,14 +111,13 @@ impl<'a> Facts<'a> {
         docs.chain(self.context.instructions().map(|file| file.text().to_owned()))
             .collect::<Vec<_>>()
             .join("\n")
-            .to_lowercase()
+            .to_ascii_lowercase()
     }
 
     /// Whether any file of `role` holds `word`.
     pub fn any_has_word(&self, role: Role, word: &str) -> bool {
-        self.files
-            .with_role(role)
-            .any(|file| self.files.text(&file.path).is_some_and(|content| text::has_word(&content, word)))
+        let holds = |file: &File| self.files.read(&file.path).is_ok_and(|content| text::has_word(&content, word));
+        self.files.with_role(role).any(|file| self.files.remember(file, ("has word", word), || holds(file)))
     }
 
     pub fn quote(&self, file: &str, line: usize, subject: &str, detail: impl Into<String>) -> Option<Evidence> {
@@ -109,4 +133,13 @@ impl<'a> Facts<'a> {
             format!("{} {}, with {}", count(seen.commits, "commit"), history.since(), count(seen.fixes, "bug fix")),
         ))
     }
+}
+
+fn core_apis<'a>(imported: &[Imported<'a>], files: &Files) -> Vec<Api<'a>> {
+    let popular = imported.iter().take_while(|used| used.importers.len() >= FEWEST_IMPORTERS);
+    let defined = popular.filter_map(|used| {
+        let listed = format!(" {} ", used.name);
+        used.api(files, |source| source.outline.callables.contains(&listed))
+    });
+    defined.filter(|api| api.definition.kind == DefinitionKind::Function).take(CORE_APIS).collect()
 }

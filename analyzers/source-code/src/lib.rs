@@ -7,6 +7,7 @@ mod rules;
 mod usage;
 
 use apex_core::analyzer::{Analyzer, Availability, Scan};
+use apex_core::heat;
 use apex_core::model::{Analysis, Source};
 use apex_core::repo::{Needs, Role};
 use apex_core::rule::RuleInfo;
@@ -33,18 +34,25 @@ impl Analyzer for SourceCode {
     }
 
     fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let facts = Facts::collect(scan.repo)?;
+        let ranked = heat::ranking(scan.repo);
+        let facts = Facts::collect(scan.repo, &ranked)?;
         let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        apex_core::heat::add_to(&mut analysis, scan.repo);
+        heat::add_to(&mut analysis, &ranked, scan.repo);
         if let Some(history) = facts.history {
             let weighed = analysis.insights.iter().filter_map(|insight| insight.weigh_by.as_ref());
             analysis.activity = weighed.map(|file| (file.clone(), history.activity(file))).collect();
         }
         let scope = &mut analysis.scope;
-        scope.skipped = [facts.files.skipped(), facts.sources.skipped.clone(), facts.commands.skipped.clone()].concat();
+        scope.skipped = [
+            facts.files.skipped(),
+            facts.sources.skipped.clone(),
+            facts.unparsable.clone(),
+            facts.commands.skipped.clone(),
+        ]
+        .concat();
         scope.measure("files_skipped", scope.skipped.len());
         scope.measure("files_seen", facts.files.under(facts.files.scanned_folder()).len());
-        scope.measure("files_parsed", facts.sources.all().iter().filter(|source| !source.has_errors).count());
+        scope.measure("files_parsed", facts.sources.all().len() - facts.unparsable.len());
         for (metric, role) in [
             ("source_files", Role::Source),
             ("test_files", Role::Test),

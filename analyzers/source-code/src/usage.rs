@@ -1,88 +1,84 @@
 //! Which source files import each of the repository's own definitions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
+use apex_core::path;
 use apex_core::repo::{Files, Role};
 use apex_core::source::{Definition, Import, SourceFile, Sources};
-use apex_core::{path, regex};
 
 /// An index file passes a name on, perhaps to another index file.
 const MOST_REEXPORTS: usize = 3;
+/// No rule cares for a name that fewer files import.
+const FEWEST_IMPORTERS: usize = 5;
 
-pub struct Api<'a> {
-    pub file: &'a str,
-    pub definition: &'a Definition,
+/// A name that many files import, known from their imports alone.
+pub struct Imported<'a> {
+    pub name: &'a str,
+    /// The file that it is taken from, or the files of a Go package.
+    homes: Vec<&'a SourceFile>,
     /// Each importing file, with the line of its import.
     pub importers: Vec<(&'a str, usize)>,
 }
 
-/// The imported definitions, most imported first. Tests neither define nor import here.
-pub fn apis<'a>(files: &Files, sources: &'a Sources) -> Vec<Api<'a>> {
-    let own: Vec<&SourceFile> =
-        sources.all().iter().filter(|source| files.role(&source.path) == Some(Role::Source)).collect();
-    let mut by_folder: BTreeMap<&str, Vec<&SourceFile>> = BTreeMap::new();
-    own.iter().for_each(|source| by_folder.entry(path::parent(&source.path)).or_default().push(source));
+pub struct Api<'a> {
+    pub file: &'a str,
+    pub definition: &'a Definition,
+    pub importers: Vec<(&'a str, usize)>,
+}
 
-    let mut apis: BTreeMap<(&str, &str), Api> = BTreeMap::new();
-    for source in &own {
-        let mut content = None;
-        for import in source.imports.iter().filter(|import| source.inline_tests.is_none_or(|start| import.line < start))
-        {
-            let used = match import
+/// Most imported first. Tests neither define nor import here.
+pub fn imported(sources: &Sources) -> Vec<Imported<'_>> {
+    let own = || sources.all().iter().filter(|source| source.role == Role::Source);
+    let mut importers: HashMap<(&str, &str), Vec<(&str, usize)>> = HashMap::new();
+    for source in own() {
+        for import in source.outline.imports.iter().filter(|import| source.is_product(import.line)) {
+            let in_package = import
                 .target
-                .as_deref()
-                .and_then(|target| by_folder.get(target))
-                .filter(|_| source.path.ends_with(".go"))
-            {
-                Some(package) => in_package(
-                    content.get_or_insert_with(|| files.text(&source.path).unwrap_or_default()),
-                    import,
-                    package,
-                ),
-                None => by_name(sources, import).into_iter().collect(),
-            };
-            for (file, definition) in
-                used.into_iter().filter(|(file, _)| *file != source.path && files.role(file) == Some(Role::Source))
-            {
-                let api =
-                    apis.entry((file, &definition.name)).or_insert(Api { file, definition, importers: Vec::new() });
-                api.importers.push((&source.path, import.line));
-                api.importers.dedup_by_key(|(importer, _)| *importer);
+                .iter()
+                .flat_map(|package| import.members.iter().map(|name| (package.as_str(), name.as_str())));
+            for used in in_package.chain(origin(sources, import)).filter(|(home, _)| *home != source.path) {
+                let importers = importers.entry(used).or_default();
+                importers.extend(
+                    importers.last().is_none_or(|last| last.0 != source.path).then_some((&*source.path, import.line)),
+                );
             }
         }
     }
-    let mut apis: Vec<Api> = apis.into_values().collect();
-    apis.sort_by_key(|api| std::cmp::Reverse(api.importers.len()));
-    apis
+    let mut popular =
+        Vec::from_iter(importers.into_iter().filter(|(_, importers)| importers.len() >= FEWEST_IMPORTERS));
+    popular.sort_by_key(|(used, importers)| (std::cmp::Reverse(importers.len()), *used));
+
+    let mut by_home: BTreeMap<&str, Vec<&SourceFile>> = BTreeMap::new();
+    for source in own() {
+        let home = if source.path.ends_with(".go") { path::parent(&source.path) } else { &source.path };
+        by_home.entry(home).or_default().push(source);
+    }
+    let describe = |((home, name), importers)| Some(Imported { name, homes: by_home.get(home)?.clone(), importers });
+    popular.into_iter().filter_map(describe).collect()
 }
 
-/// The definition of `name`, unless overloads make it ambiguous.
-fn only_definition<'a>(source: &'a SourceFile, name: &str) -> Option<(&'a str, &'a Definition)> {
-    let mut named = source.definitions.iter().filter(|found| found.is_top_level && found.name == name);
-    named.next().filter(|_| named.next().is_none()).map(|definition| (source.path.as_str(), definition))
+impl<'a> Imported<'a> {
+    /// Its definition, unless overloads make that ambiguous. Only the files that are `worth_parsing` are searched.
+    pub fn api(&self, files: &Files, worth_parsing: impl Fn(&SourceFile) -> bool) -> Option<Api<'a>> {
+        let homes = self.homes.iter().filter(|source| worth_parsing(source));
+        let defined = homes
+            .flat_map(|source| source.definitions(files).iter().map(|definition| (source.path.as_str(), definition)));
+        let mut named = defined.filter(|(_, found)| found.is_top_level && found.name == self.name);
+        let (file, definition) = named.next().filter(|_| named.next().is_none())?;
+        Some(Api { file, definition, importers: self.importers.clone() })
+    }
 }
 
-fn by_name<'a>(sources: &'a Sources, import: &Import) -> Option<(&'a str, &'a Definition)> {
+/// The file that an imported name comes from in the end, and that name.
+fn origin<'a>(sources: &'a Sources, import: &'a Import) -> Option<(&'a str, &'a str)> {
+    let (name, target) = (import.name.as_deref()?, import.target.as_deref()?);
     // In Rust, `use a::b` may mean an item of `a` that shares its name with the module `b`.
-    let name = import.name.as_deref().filter(|name| {
-        !import.target.as_deref().is_some_and(|target| path::ends_with(target, &format!("{name}.rs")))
-    })?;
+    if target.strip_suffix(".rs").is_some_and(|module| path::ends_with(module, name)) {
+        return None;
+    }
     let passed_on = |source: &&'a SourceFile| {
-        sources.get(source.imports.iter().find(|next| next.name.as_deref() == Some(name))?.target.as_deref()?)
+        sources.get(source.outline.imports.iter().find(|next| next.name.as_deref() == Some(name))?.target.as_deref()?)
     };
-    std::iter::successors(sources.get(import.target.as_deref()?), passed_on)
-        .take(MOST_REEXPORTS)
-        .find_map(|source| only_definition(source, name))
-}
-
-/// Go imports a whole package, and names its members where it uses them.
-fn in_package<'a>(content: &str, import: &Import, package: &[&'a SourceFile]) -> Vec<(&'a str, &'a Definition)> {
-    let qualified = regex!(r"(?-u)\b([a-z]\w*)\.([A-Z]\w*)").captures_iter(content).map(|found| found.extract::<2>().1);
-    let names: BTreeSet<&str> =
-        qualified.filter(|[qualifier, _]| *qualifier == path::name(&import.module)).map(|[_, name]| name).collect();
-    let defined = |name| {
-        let mut found = package.iter().filter_map(|source| only_definition(source, name));
-        found.next().filter(|_| found.next().is_none())
-    };
-    names.into_iter().filter_map(defined).collect()
+    let home = std::iter::successors(sources.get(target), passed_on).take(MOST_REEXPORTS).last()?;
+    Some((&home.path, name))
 }

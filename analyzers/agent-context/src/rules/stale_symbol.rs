@@ -21,7 +21,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let Some(history) = facts.history else { return Vec::new() };
     let mut mentions: Vec<_> = facts.guides.iter().map(|guide| (guide, symbols::named_in(guide))).collect();
     let names: BTreeSet<&str> = mentions.iter().flat_map(|(_, named)| named).map(|(name, _)| *name).collect();
-    let absent = symbols::absent(&Vec::from_iter(names), facts.files);
+    let absent = symbols::absent(Vec::from_iter(names), facts.files);
 
     let mut written: BTreeMap<&str, usize> = BTreeMap::new();
     for (guide, named) in &mut mentions {

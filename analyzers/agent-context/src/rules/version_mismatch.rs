@@ -18,13 +18,16 @@ pub const INFO: RuleInfo = RuleInfo {
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let mut found = Vec::new();
     for toolchain in &TOOLCHAINS {
+        let pins = toolchain.pins(facts.files);
+        if pins.is_empty() {
+            continue;
+        }
         let stated = format!(
             r"(?i)(?-u:\b)(?:{})[*`]*(?: version)?[*:`]* *[(`]?(>=|≥)? *v?([0-9]+(?:\.[0-9]+)*)(?:\.x)?`?(\+| or (?:later|newer|higher|above))?",
             toolchain.spelling
         );
         let stated = Regex::new(&stated).expect("a valid built-in pattern");
-        let pins = toolchain.pins(facts.files);
-        for guide in facts.eager_guides().filter(|_| !pins.is_empty()) {
+        for guide in facts.eager_guides() {
             let document = &guide.file.document;
             for block in document.blocks.iter().filter(|block| block.kind == BlockKind::Prose) {
                 for claim in stated.captures_iter(document.source(block)) {

@@ -6,5 +6,3 @@
 (preproc_def name: (_) @name) @value
 
 [(if_statement) (for_statement) (while_statement) (do_statement) (switch_statement) (conditional_expression)] @branch
-
-(preproc_include path: (_) @module)

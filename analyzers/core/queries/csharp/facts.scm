@@ -8,5 +8,3 @@
 (record_declaration name: (_) @name) @type
 
 [(if_statement) (for_statement) (foreach_statement) (while_statement) (do_statement) (switch_statement) (switch_expression) (catch_clause) (conditional_expression)] @branch
-
-(using_directive (qualified_name) @module)

@@ -5,5 +5,3 @@
 (source_file (var_declaration (var_spec name: (_) @name) @value))
 
 [(if_statement) (for_statement) (expression_switch_statement) (type_switch_statement) (select_statement)] @branch
-
-(import_spec path: (_) @module)

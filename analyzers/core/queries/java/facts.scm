@@ -6,5 +6,3 @@
 (record_declaration name: (_) @name) @type
 
 [(if_statement) (for_statement) (enhanced_for_statement) (while_statement) (do_statement) (switch_expression) (catch_clause) (ternary_expression)] @branch
-
-(import_declaration (scoped_identifier) @module)

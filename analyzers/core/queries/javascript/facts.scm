@@ -8,12 +8,6 @@
 
 [(if_statement) (for_statement) (for_in_statement) (while_statement) (do_statement) (switch_statement) (catch_clause) (ternary_expression)] @branch
 
-(import_statement source: (string) @module)
-(import_statement (import_clause (named_imports (import_specifier name: (_) @imported))) source: (string) @module)
-(export_statement source: (string) @module)
-(call_expression function: (import) arguments: (arguments . (string) @module))
-(call_expression function: (identifier) @_require arguments: (arguments . (string) @module) (#eq? @_require "require"))
-
 (if_statement
   condition: (parenthesized_expression
     (unary_expression argument: (member_expression object: (member_expression) @_read property: (_) @env)))

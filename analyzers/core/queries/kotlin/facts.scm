@@ -3,5 +3,3 @@
 (object_declaration name: (_) @name) @type
 
 [(if_expression) (when_expression) (for_statement) (while_statement) (do_while_statement) (catch_block)] @branch
-
-(import (qualified_identifier) @module)

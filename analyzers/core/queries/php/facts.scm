@@ -6,5 +6,3 @@
 (enum_declaration name: (_) @name) @type
 
 [(if_statement) (else_if_clause) (for_statement) (foreach_statement) (while_statement) (do_statement) (switch_statement) (match_expression) (catch_clause) (conditional_expression)] @branch
-
-(namespace_use_clause (qualified_name) @module)

@@ -6,8 +6,6 @@
 
 [(if) (elsif) (unless) (if_modifier) (unless_modifier) (while) (until) (for) (case) (case_match) (rescue) (conditional)] @branch
 
-(call method: (identifier) @_require arguments: (argument_list . (string) @module) (#any-of? @_require "require" "require_relative"))
-
 (call receiver: (constant) @_env method: (identifier) @_fetch arguments: (argument_list . (string) @env .) !block
   (#eq? @_env "ENV")
   (#eq? @_fetch "fetch"))

@@ -9,9 +9,6 @@
 
 [(if_expression) (match_expression) (while_expression) (for_expression) (loop_expression)] @branch
 
-(use_declaration argument: (_) @module)
-(mod_item name: (_) @module !body)
-
 (field_expression
   value: (call_expression function: (scoped_identifier) @_read arguments: (arguments (string_literal) @env))
   field: (field_identifier) @_insist

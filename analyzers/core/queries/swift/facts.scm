@@ -3,5 +3,3 @@
 (protocol_declaration name: (type_identifier) @name) @type
 
 [(if_statement) (guard_statement) (for_statement) (while_statement) (repeat_while_statement) (switch_statement) (catch_block) (ternary_expression)] @branch
-
-(import_declaration (identifier) @module)

@@ -8,6 +8,7 @@ mod places;
 mod triggers;
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -106,6 +107,7 @@ pub struct ContextFile {
     pub links: BTreeSet<String>,
     /// The tool that writes it from other files.
     pub generator: Option<&'static str>,
+    lower_case: OnceLock<String>,
 }
 
 pub struct Catalogue {
@@ -156,7 +158,8 @@ impl Catalogue {
     /// Whether some instruction holds `word`, in any case.
     pub fn names(&self, word: &str) -> bool {
         let word = word.to_lowercase();
-        self.instructions().any(|file| text::has_word(&file.text().to_lowercase(), &word))
+        self.instructions()
+            .any(|file| text::has_word(file.lower_case.get_or_init(|| file.text().to_lowercase()), &word))
     }
 
     /// Whether one passage names both: a paragraph, an item with its lead-in, or the steps of one procedure.
@@ -239,6 +242,7 @@ impl ContextFile {
             aliases: BTreeSet::new(),
             links: BTreeSet::new(),
             generator: None,
+            lower_case: OnceLock::new(),
         }
     }
 

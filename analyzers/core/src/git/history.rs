@@ -1,91 +1,26 @@
 //! One walk of the history, indexed for the questions that rules ask.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use gix::ObjectId;
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::{BlobReader, Git, Intent, Rename, renames, walk};
+use super::{BlobReader, Commit, FileChange, Git, Rename, renames, walk};
 use crate::analyzer::Availability;
-use crate::context::Agent;
+use crate::cache::Cache;
 use crate::model::{Activity, Gap, Reason};
 use crate::path;
 use crate::repo::{Files, is_lockfile};
 use crate::time::{self, Window};
 
-/// A commit that touches more files is a sweep: a rename or a reformat, which says nothing about any one of them.
-const SWEEP: usize = 30;
 const BUSY_COMMITS: usize = 100;
 /// Shorter lines, such as `return nil`, recur by chance.
 const SHORTEST_DISTINCTIVE_LINE: usize = 15;
-
-#[derive(Clone, Debug)]
-pub struct FileChange {
-    pub path: String,
-    pub old: Option<ObjectId>,
-    pub new: Option<ObjectId>,
-}
-
-#[derive(Debug)]
-pub struct Commit {
-    pub id: ObjectId,
-    pub first_parent: Option<ObjectId>,
-    pub is_merge: bool,
-    /// The committer's date, in seconds since 1970.
-    pub time: i64,
-    pub subject: String,
-    pub intent: Intent,
-    pub is_signed_off: bool,
-    /// Equal for commits of one person.
-    pub author: usize,
-    pub(super) author_name: String,
-    pub(super) author_email: String,
-    pub is_bot: bool,
-    pub agent: Option<Agent>,
-    /// Sorted by path, as they were named then. Empty for a merge.
-    pub changes: Vec<FileChange>,
-    /// In the window: today's paths of the files that it added or edited, without lockfiles. Sorted.
-    pub touched: Vec<String>,
-}
-
-impl Commit {
-    pub fn short_id(&self) -> String {
-        self.id.to_hex_with_len(7).to_string()
-    }
-
-    pub fn is_fix(&self) -> bool {
-        matches!(self.intent, Intent::Fix | Intent::Revert)
-    }
-
-    pub fn touches(&self, file: &str) -> bool {
-        self.touched.binary_search_by(|touched| touched.as_str().cmp(file)).is_ok()
-    }
-
-    pub fn change(&self, file: &str) -> Option<&FileChange> {
-        self.changes.binary_search_by(|change| change.path.as_str().cmp(file)).ok().map(|at| &self.changes[at])
-    }
-
-    /// One deliberate change by a person or an agent: no merge, bot or sweep.
-    pub fn is_work(&self) -> bool {
-        !self.is_merge && !self.is_bot && (1..=SWEEP).contains(&self.changes.len())
-    }
-}
-
-impl FileChange {
-    /// The distinctive lines that it added.
-    pub fn added_lines(&self, reader: &BlobReader) -> HashSet<String> {
-        let lines = |blob: Option<ObjectId>| -> HashSet<String> {
-            let content = blob.and_then(|blob| reader.text(blob)).unwrap_or_default();
-            content
-                .lines()
-                .map(str::trim)
-                .filter(|line| line.len() >= SHORTEST_DISTINCTIVE_LINE)
-                .map(str::to_owned)
-                .collect()
-        };
-        &lines(self.new) - &lines(self.old)
-    }
-}
 
 /// The commit that took a file or folder away.
 #[derive(Clone, Debug)]
@@ -97,8 +32,12 @@ pub struct Removal<'a> {
     pub position: usize,
 }
 
+/// The positions of commits, by path.
+type Index<'a> = HashMap<&'a str, Vec<usize>>;
+
 pub struct History {
     git: Git,
+    cache: Arc<Cache>,
     commits: Vec<Commit>,
     /// Where the window opens and closes, in seconds since 1970.
     pub start: i64,
@@ -115,33 +54,34 @@ pub struct History {
 impl History {
     pub fn read(git: &Git, files: &Files, window: &Window) -> Availability<Self> {
         let head = git.head().ok_or_else(|| Gap::new(Reason::NoCommits, "the repository has no commits yet"))?;
-        let (mut commits, gaps) = walk::commits(git, head, &files.text(".mailmap").unwrap_or_default());
+        let (mut commits, gaps) = walk::commits(git, files.cache(), head, &files.text(".mailmap").unwrap_or_default());
         let newest = commits.first().ok_or_else(|| Gap::new(Reason::MissingObjects, "HEAD's commit is missing"))?;
         let end = newest.time;
         let start = window.start(time::instant(end)).as_second();
         number_authors(&mut commits);
         follow_renames(git, &mut commits, files, start);
 
-        let mut by_path: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        let mut work_by_file: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        let mut removed: HashSet<&str> = HashSet::new();
+        let (mut by_path, mut work_by_file) = (Index::default(), Index::default());
+        let mut removed: HashSet<&str> = HashSet::default();
         for (position, commit) in commits.iter().enumerate() {
             for change in &commit.changes {
-                push(&mut by_path, &change.path, position);
+                by_path.entry(&change.path).or_default().push(position);
                 if change.new.is_none() {
-                    removed.extend(path::upwards(&change.path));
+                    path::upwards(&change.path).all(|gone| removed.insert(gone));
                 }
             }
             for file in commit.touched.iter().filter(|_| commit.is_work()) {
-                push(&mut work_by_file, file, position);
+                work_by_file.entry(file).or_default().push(position);
             }
         }
-        let mut removed_by_name: HashMap<String, Vec<String>> = HashMap::new();
+        let mut removed_by_name: HashMap<String, Vec<String>> = HashMap::default();
         for gone in removed.into_iter().filter(|gone| !files.exists(gone)) {
             removed_by_name.entry(path::name(gone).to_owned()).or_default().push(gone.to_owned());
         }
         removed_by_name.values_mut().for_each(|paths| paths.sort());
-        Ok(Self { git: git.clone(), commits, start, end, gaps, by_path, removed_by_name, work_by_file })
+        let sorted = |index: Index| index.into_iter().map(|(file, positions)| (file.to_owned(), positions)).collect();
+        let (by_path, work_by_file, cache) = (sorted(by_path), sorted(work_by_file), files.cache().clone());
+        Ok(Self { git: git.clone(), cache, commits, start, end, gaps, by_path, removed_by_name, work_by_file })
     }
 
     /// All of history, newest first.
@@ -223,7 +163,32 @@ impl History {
 
     /// The renames in `commit` of the files at or below `old_path`.
     pub fn renames(&self, commit: &Commit, old_path: &str) -> Vec<Rename> {
-        renames::find(&self.reader(), &commit.changes, |file| path::is_within(file, old_path))
+        let find = || renames::find(&self.reader(), &commit.changes, |file| path::is_within(file, old_path));
+        self.cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
+    }
+
+    /// What `work` makes of an old version of a file. `key` holds all else that it depends on.
+    pub fn ask<T: Serialize + DeserializeOwned>(
+        &self,
+        blob: ObjectId,
+        key: impl Hash,
+        work: impl FnOnce(&str) -> T,
+    ) -> T {
+        self.cache.remember((key, blob.as_bytes()), || work(&self.reader().text(blob).unwrap_or_default()))
+    }
+
+    /// The distinctive lines that a change added.
+    pub fn added_lines(&self, change: &FileChange) -> Vec<String> {
+        fn distinctive(content: &str) -> impl Iterator<Item = &str> {
+            content.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_DISTINCTIVE_LINE)
+        }
+        let compare = |after: &str| {
+            let before = change.old.and_then(|blob| self.reader().text(blob)).unwrap_or_default();
+            let mut seen: HashSet<&str> = distinctive(&before).collect();
+            distinctive(after).filter(|line| seen.insert(line)).map(str::to_owned).collect()
+        };
+        let key = ("added lines", change.old.as_ref().map(|blob| blob.as_bytes()));
+        change.new.map(|blob| self.ask(blob, key, compare)).unwrap_or_default()
     }
 
     pub fn reader(&self) -> BlobReader {
@@ -231,16 +196,9 @@ impl History {
     }
 }
 
-fn push(index: &mut BTreeMap<String, Vec<usize>>, file: &str, position: usize) {
-    match index.get_mut(file) {
-        Some(positions) => positions.push(position),
-        None => _ = index.insert(file.to_owned(), vec![position]),
-    }
-}
-
 /// One person often commits under two addresses or two spellings, so either match makes them one.
 fn number_authors(commits: &mut [Commit]) {
-    let mut known: HashMap<String, usize> = HashMap::new();
+    let mut known: HashMap<String, usize> = HashMap::default();
     for (position, commit) in commits.iter_mut().enumerate() {
         let identities =
             [std::mem::take(&mut commit.author_email), std::mem::take(&mut commit.author_name).to_lowercase()];
@@ -254,11 +212,12 @@ fn number_authors(commits: &mut [Commit]) {
 /// Fills in `touched`, going back in time while keeping each old path's name of today.
 fn follow_renames(git: &Git, commits: &mut [Commit], files: &Files, start: i64) {
     let mut recent: Vec<&mut Commit> = commits.iter_mut().filter(|commit| commit.time >= start).collect();
-    let renames: Vec<Vec<Rename>> = recent
-        .par_iter()
-        .map_init(|| git.reader(), |reader, commit| renames::find(reader, &commit.changes, |_| true))
-        .collect();
-    let mut today: HashMap<String, String> = HashMap::new();
+    let find = |commit: &&mut Commit| {
+        let key = ("renames", commit.id.as_bytes(), commit.changes.len(), "");
+        files.cache().remember(key, || renames::find(&git.reader(), &commit.changes, |_| true))
+    };
+    let renames: Vec<Vec<Rename>> = recent.par_iter().map(find).collect();
+    let mut today: HashMap<String, String> = HashMap::default();
     for (commit, renames) in recent.iter_mut().zip(renames) {
         let name_today = |file: &String| today.get(file).unwrap_or(file).clone();
         let only_moved: HashSet<&str> =

@@ -2,7 +2,7 @@
 
 use crate::regex;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Intent {
     /// Corrects the product's behaviour.
     Fix,

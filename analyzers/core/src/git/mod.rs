@@ -2,11 +2,13 @@
 
 mod authorship;
 mod checkpoints;
+mod commit;
 mod entries;
 mod history;
 mod intent;
 mod reader;
 mod renames;
+mod stored_id;
 mod tree_diff;
 mod walk;
 mod worktrees;
@@ -14,9 +16,10 @@ mod worktrees;
 use std::path::Path;
 
 pub use checkpoints::{Checkpoints, Transcript};
+pub use commit::{Commit, FileChange};
 pub use entries::{Entry, Stamp, Tracked};
 pub use gix::ObjectId;
-pub use history::{Commit, FileChange, History, Removal};
+pub use history::{History, Removal};
 pub use intent::Intent;
 pub use reader::BlobReader;
 pub use renames::Rename;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use gix::ObjectId;
 
 use super::Git;
-use crate::text;
+use crate::{cache, text};
 
 /// Old versions of a file are read to compare them; larger ones are data.
 const LARGEST_BLOB: u64 = 2 << 20;
@@ -35,13 +35,13 @@ impl Git {
 
 impl BlobReader {
     pub fn size(&self, id: ObjectId) -> Option<u64> {
-        self.find_header(id).ok().map(|header| header.size())
+        self.find_header(id).inspect_err(|_| cache::note_failed_read()).ok().map(|header| header.size())
     }
 
     /// `None` for a blob that is missing, or larger than `most`.
     pub fn bytes(&self, id: ObjectId, most: u64) -> Option<Vec<u8>> {
         self.size(id).filter(|size| *size <= most)?;
-        Some(self.find_blob(id).ok()?.take_data())
+        Some(self.find_blob(id).inspect_err(|_| cache::note_failed_read()).ok()?.take_data())
     }
 
     /// `None` for a blob that is missing, binary or very large.

@@ -10,7 +10,7 @@ const SIMILAR_ENOUGH: f64 = 0.5;
 /// Beyond this many pairs, only files that kept their name are compared.
 const MOST_COMPARISONS: usize = 400;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rename {
     pub from: String,
     pub to: String,

@@ -99,24 +99,25 @@ pub fn retirement<'a>(
         .map(|name| path::child(folder, name))
         .find(|file| history.removal(file).is_some());
     let file = manifest.map(|manifest| manifest.file.clone()).or(gone)?;
-    // Most versions lack the word altogether, and are ruled out without parsing.
-    let reader = history.reader();
-    let read = |blob| {
-        reader
-            .text(blob)
-            .filter(|content| text::has_word(content, &wanted.name))
-            .and_then(|content| read_manifest(wanted.runner, &file, &content).ok())
+    if path::name(&file) == "Cargo.toml" {
+        // Cargo's aliases are in its settings, and a manifest has never had any.
+        return None;
+    }
+    let declares = |blob| {
+        // Most versions lack the word altogether, and are ruled out without parsing.
+        let parse = |content: &str| {
+            text::has_word(content, &wanted.name)
+                && read_manifest(wanted.runner, &file, content)
+                    .is_ok_and(|version| version.task(&wanted.name).is_some())
+        };
+        history.ask(blob, ("declares", wanted.runner.prefix(), &file, &wanted.name), parse)
     };
-    let (position, change, before) = history.versions(&file).take(MOST_VERSIONS).find_map(|(position, change)| {
-        let before = read(change.old?).filter(|before| before.task(&wanted.name).is_some())?;
-        change
-            .new
-            .and_then(read)
-            .is_none_or(|after| after.task(&wanted.name).is_none())
-            .then_some((position, change, before))
-    })?;
+    let mut versions = history.versions(&file).take(MOST_VERSIONS);
+    let (position, change) =
+        versions.find(|(_, change)| change.old.is_some_and(declares) && !change.new.is_some_and(declares))?;
+    let read = |blob: Option<_>| read_manifest(wanted.runner, &file, &history.reader().text(blob?)?).ok();
+    let (before, after) = (read(change.old)?, read(change.new));
     let scripts = &before.task(&wanted.name)?.scripts;
-    let after = change.new.and_then(|blob| read_manifest(wanted.runner, &file, &reader.text(blob)?).ok());
     let renamed = after
         .iter()
         .flat_map(|after| &after.tasks)

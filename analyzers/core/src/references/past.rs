@@ -23,21 +23,21 @@ impl<'a> Past<'a> {
 
     /// Whether the guide already held `needle` just before the commit at `position`.
     pub fn said_before(&self, needle: &str, position: usize) -> bool {
-        let Some(reader) = self.history.map(History::reader) else { return false };
-        let then = self.lineage().iter().filter_map(|versions| versions.iter().find(|(at, _)| *at > position));
-        then.filter_map(|(_, blob)| reader.text(*blob)).any(|content| content.contains(needle))
+        let Some(history) = self.history else { return false };
+        let mut then = self.lineage().iter().filter_map(|versions| versions.iter().find(|(at, _)| *at > position));
+        then.any(|(_, blob)| history.ask(*blob, ("contains", needle), |content| content.contains(needle)))
     }
 
     /// For each of `words`, the position of the commit that first wrote it.
     pub fn first_said(&self, words: &[&str]) -> Vec<Option<usize>> {
         let mut first = vec![None; words.len()];
-        let Some(reader) = self.history.map(History::reader) else { return first };
+        let Some(history) = self.history.filter(|_| !words.is_empty()) else { return first };
         let mut versions: Vec<(usize, ObjectId)> = self.lineage().concat();
         versions.sort();
         while let Some((position, blob)) = versions.pop().filter(|_| first.contains(&None)) {
-            let content = reader.text(blob).unwrap_or_default();
-            for (word, first) in words.iter().zip(&mut first).filter(|(_, first)| first.is_none()) {
-                *first = text::has_word(&content, word).then_some(position);
+            let find = |content: &str| words.iter().map(|word| text::has_word(content, word)).collect::<Vec<_>>();
+            for (is_held, first) in history.ask(blob, ("words", words), find).into_iter().zip(&mut first) {
+                *first = first.or(is_held.then_some(position));
             }
         }
         first

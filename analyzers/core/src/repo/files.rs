@@ -1,13 +1,19 @@
 //! The list of files, and the only way to read one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::content::Content;
 use super::ignores::Ignores;
 use super::{Listing, Location, Role};
+use crate::cache::{self, Cache};
 use crate::git::{Entry, Git, ObjectId, Tracked};
 use crate::limits::LARGEST_FILE;
 use crate::model::{Change, Edit, Reason, Skipped};
@@ -79,28 +85,37 @@ pub struct Files {
     scanned_folder: String,
     /// Sorted by path.
     files: Vec<File>,
-    folders: BTreeSet<String>,
-    /// The paths of files and folders, by their last segment.
+    positions: HashMap<String, usize>,
+    folders: HashSet<String>,
+    /// The sorted paths of files and folders, by their last segment and by their last two.
     by_name: HashMap<String, Vec<String>>,
     ignores: Ignores,
     skipped: Vec<Skipped>,
     git: Option<Git>,
     uncommitted: Option<String>,
+    cache: Arc<Cache>,
 }
 
 impl Files {
-    pub(super) fn new(location: &Location, listing: Listing) -> Self {
+    pub(super) fn new(location: &Location, listing: Listing, cache: Arc<Cache>) -> Self {
         let Listing { mut files, ignores, skipped, committed } = listing;
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let (git, uncommitted) = (location.git.as_ref().ok().cloned(), uncommitted(&files, committed));
-        let folders: BTreeSet<&str> = files.iter().flat_map(|file| path::ancestors(&file.path)).chain([""]).collect();
-        let mut by_name: HashMap<String, Vec<String>> = HashMap::new();
-        for found in files.iter().map(|file| file.path.as_str()).chain(folders.iter().copied()) {
-            by_name.entry(path::name(found).to_owned()).or_default().push(found.to_owned());
+        let mut folders = HashSet::from_iter([""]);
+        for file in &files {
+            path::ancestors(&file.path).all(|folder| folders.insert(folder));
         }
+        let mut by_name: HashMap<String, Vec<String>> = HashMap::default();
+        for found in files.iter().map(|file| file.path.as_str()).chain(folders.iter().copied()) {
+            for tail in [Some(path::name(found)), found.contains('/').then(|| last_two(found))].into_iter().flatten() {
+                by_name.entry(tail.to_owned()).or_default().push(found.to_owned());
+            }
+        }
+        by_name.values_mut().for_each(|paths| paths.sort());
+        let positions = files.iter().enumerate().map(|(at, file)| (file.path.clone(), at)).collect();
         let folders = folders.into_iter().map(str::to_owned).collect();
         let (root, scanned_folder) = (location.root.clone(), location.folder.clone());
-        Self { root, scanned_folder, files, folders, by_name, ignores, skipped, git, uncommitted }
+        Self { root, scanned_folder, files, positions, folders, by_name, ignores, skipped, git, uncommitted, cache }
     }
 
     /// A hash of all that differs from the scanned commit, if anything does.
@@ -117,7 +132,7 @@ impl Files {
     }
 
     pub fn get(&self, path: &str) -> Option<&File> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|at| &self.files[at])
+        self.positions.get(path).map(|&at| &self.files[at])
     }
 
     pub fn role(&self, path: &str) -> Option<Role> {
@@ -131,10 +146,7 @@ impl Files {
 
     /// Every file below `folder`.
     pub fn under(&self, folder: &str) -> &[File] {
-        let prefix = path::child(folder, "");
-        let start = self.files.partition_point(|file| file.path < prefix);
-        let length = self.files[start..].partition_point(|file| file.path.starts_with(&prefix));
-        &self.files[start..start + length]
+        path::range_under(&self.files, folder, |file| &file.path)
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
@@ -143,7 +155,7 @@ impl Files {
 
     /// The files and folders whose last segment is `name`.
     pub fn named(&self, name: &str) -> &[String] {
-        self.by_name.get(name).map_or(&[], Vec::as_slice)
+        if name.contains('/') { &[] } else { self.namesakes(name) }
     }
 
     /// The project's own files of this name: not those of its fixtures, examples or vendored code.
@@ -153,7 +165,12 @@ impl Files {
 
     /// The files and folders whose path ends with the segments of `tail`.
     pub fn ending_with<'a>(&'a self, tail: &'a str) -> impl Iterator<Item = &'a str> {
-        self.named(path::name(tail)).iter().map(String::as_str).filter(move |found| path::ends_with(found, tail))
+        self.namesakes(tail).iter().map(String::as_str).filter(move |found| path::ends_with(found, tail))
+    }
+
+    /// The sorted paths that share their last two segments with `tail`, or its only one.
+    pub(crate) fn namesakes(&self, tail: &str) -> &[String] {
+        self.by_name.get(last_two(tail)).map_or(&[], Vec::as_slice)
     }
 
     pub fn scanned_folder(&self) -> &str {
@@ -209,7 +226,26 @@ impl Files {
         let file = self.get(path).filter(|file| file.kind == Kind::Regular).ok_or(Reason::MissingFile)?;
         // A blob has to be inflated whole, so not even the start of a very large one is read.
         let blob = || self.git.as_ref()?.reader().bytes(file.id?, 8 * LARGEST_FILE);
-        file.content.read(&self.root.join(path), file.size.min(most), blob).ok_or(Reason::Unreadable)
+        let bytes = file.content.read(&self.root.join(path), file.size.min(most), blob);
+        bytes.ok_or(Reason::Unreadable).inspect_err(|_| cache::note_failed_read())
+    }
+
+    /// What `work` makes of the content of `file`. `key` holds all else that it depends on.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        file: &File,
+        key: impl Hash,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        match file.id.filter(|_| file.kind == Kind::Regular) {
+            // A checkout may convert a blob, as Git LFS does, and that shows in its size.
+            Some(id) => self.cache.remember((key, id.as_bytes(), file.size), work),
+            None => work(),
+        }
+    }
+
+    pub fn cache(&self) -> &Arc<Cache> {
+        &self.cache
     }
 
     pub fn read(&self, path: &str) -> Result<String, Reason> {
@@ -248,6 +284,10 @@ impl Files {
         skipped.sort();
         skipped
     }
+}
+
+fn last_two(path: &str) -> &str {
+    path::below(path, path::parent(path::parent(path))).unwrap_or(path)
 }
 
 fn uncommitted(files: &[File], mut committed: BTreeMap<String, Entry>) -> Option<String> {

@@ -9,6 +9,7 @@ mod location;
 mod roles;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use globset::GlobSet;
 use rayon::prelude::*;
@@ -18,6 +19,7 @@ pub use location::Location;
 pub use roles::{Role, has_generated_header, is_lockfile, role_by_path};
 
 use crate::analyzer::{Availability, isolated};
+use crate::cache::Cache;
 use crate::commands::Commands;
 use crate::context::Catalogue;
 use crate::git::{Entry, History};
@@ -54,6 +56,7 @@ pub struct ViewOptions {
     pub exclude: GlobSet,
     /// The output folder, when it is inside the repository.
     pub output: Option<String>,
+    pub cache: Arc<Cache>,
 }
 
 /// What a walk of the work tree, or of a commit, found.
@@ -79,7 +82,7 @@ impl Repo {
         let files = list(&location, options)?;
         let read_history = || History::read(location.git.as_ref().map_err(Gap::clone)?, &files, &options.window);
         let ((history, sources), (commands, context)) = rayon::join(
-            || rayon::join(|| part(needs.history, read_history), || part(needs.sources, || Ok(Sources::parse(&files)))),
+            || rayon::join(|| part(needs.history, read_history), || part(needs.sources, || Ok(Sources::read(&files)))),
             || {
                 (
                     part(needs.commands, || Ok(Commands::read(&files))),
@@ -109,7 +112,7 @@ impl Repo {
 
 fn list(location: &Location, options: &ViewOptions) -> std::io::Result<Files> {
     let listing = if location.reads_commit { commit_listing::list(location) } else { listing::list(location, options) };
-    let mut files = Files::new(location, listing?);
+    let mut files = Files::new(location, listing?, options.cache.clone());
     let classifier = roles::Classifier::new(&files, &options.exclude);
     let roles = files.all().par_iter().map(|file| classifier.role(file)).collect();
     files.assign(roles);

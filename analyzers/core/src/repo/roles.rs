@@ -107,7 +107,7 @@ impl<'a> Classifier<'a> {
     }
 
     pub fn role(&self, file: &File) -> Role {
-        if path::upwards(&file.path).any(|part| self.exclude.is_match(part)) {
+        if !self.exclude.is_empty() && path::upwards(&file.path).any(|part| self.exclude.is_match(part)) {
             return Role::Excluded;
         }
         let by_path = role_by_path(&file.path);
@@ -120,7 +120,9 @@ impl<'a> Classifier<'a> {
             || String::from_utf8_lossy(&self.files.head(&file.path, HEADER_BYTES).unwrap_or_default()).into_owned();
         match declared {
             Some((_, role, _)) if by_path.is_own() => *role,
-            _ if may_have_header && has_generated_header(&head()) => Role::Generated,
+            _ if may_have_header && self.files.remember(file, "generated", || has_generated_header(&head())) => {
+                Role::Generated
+            }
             _ => by_path,
         }
     }

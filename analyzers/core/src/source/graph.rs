@@ -1,8 +1,10 @@
 //! Resolves imports to the repository's own files, by convention and without running any tool.
 
+use foldhash::HashMap;
+
 use super::language::ImportStyle;
 use super::{Import, SourceFile};
-use crate::repo::Files;
+use crate::repo::{Files, Kind};
 use crate::{path, regex};
 
 /// What an import may leave off a path.
@@ -25,58 +27,73 @@ const ENDINGS: [&str; 13] = [
 pub struct Resolver<'a> {
     files: &'a Files,
     /// The name by which each Go module, crate and npm package is imported, and its folder.
-    roots: Vec<(String, &'a str)>,
+    roots: HashMap<String, &'a str>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(files: &'a Files) -> Self {
-        let name = |manifest: &str| match path::name(manifest) {
+        let parse = |manifest: &str| match path::name(manifest) {
             "go.mod" => Some(regex!(r"(?m)^module\s+(\S+)").captures(&files.text(manifest)?)?[1].to_owned()),
             "Cargo.toml" => Some(files.data(manifest)["package"]["name"].as_str()?.replace('-', "_")),
             _ => Some(files.data(manifest)["name"].as_str()?.to_owned()),
         };
-        let manifests =
-            ["go.mod", "Cargo.toml", "package.json"].into_iter().flat_map(|manifest| files.own_named(manifest));
-        Self {
-            files,
-            roots: manifests.filter_map(|manifest| Some((name(manifest)?, path::parent(manifest)))).collect(),
+        let mut roots = HashMap::default();
+        for manifest in ["go.mod", "Cargo.toml", "package.json"].into_iter().flat_map(|name| files.own_named(name)) {
+            let file = files.get(manifest).filter(|file| file.kind == Kind::Regular);
+            if let Some(name) =
+                file.and_then(|file| files.remember(file, ("package name", path::name(manifest)), || parse(manifest)))
+            {
+                roots.entry(name).or_insert(path::parent(manifest));
+            }
         }
+        Self { files, roots }
     }
 
     pub fn resolve_all(&self, source: &mut SourceFile) {
         let (file, style) = (source.path.as_str(), source.language.imports);
-        if style == ImportStyle::Rust {
-            source.imports = source.imports.iter().flat_map(flatten_use).collect();
-        }
-        for import in &mut source.imports {
-            import.target = match style {
+        // Only in Python does it matter which name is taken from a module.
+        for alike in source.outline.imports.chunk_by_mut(|a, b| a.module == b.module && style != ImportStyle::Python) {
+            let import = &alike[0];
+            let target = match style {
                 ImportStyle::Rust => self.rust(file, &import.module),
                 ImportStyle::Python => self.python(file, import),
                 ImportStyle::Path => self.by_path(file, &import.module),
                 ImportStyle::GoPackage => self.in_root(&import.module).filter(|folder| self.files.is_folder(folder)),
                 ImportStyle::Namespace => self.namespace(file, &import.module),
             };
-            if style == ImportStyle::Namespace {
-                import.name = import.module.rsplit(['.', '\\']).next().map(str::to_owned);
+            for import in alike {
+                import.target.clone_from(&target);
+                if style == ImportStyle::Namespace {
+                    import.name = import.module.rsplit(['.', '\\']).next().map(str::to_owned);
+                }
             }
         }
     }
 
     fn first_file(&self, base: &str, endings: &[&str]) -> Option<String> {
-        endings.iter().map(|ending| format!("{base}{ending}")).find(|file| self.files.get(file).is_some())
+        let mut file = String::with_capacity(base.len() + 16) + base;
+        let exists = |ending: &&&str| {
+            file.replace_range(base.len().., ending);
+            self.files.get(&file).is_some()
+        };
+        endings.iter().find(exists).map(|_| file)
     }
 
     /// Of the files that end with `tail`, the one nearest to `importer`.
     fn nearest(&self, importer: &str, tail: &str, accept: impl Fn(&str) -> bool) -> Option<String> {
-        let candidates = self.files.ending_with(tail).filter(|found| self.files.get(found).is_some() && accept(found));
-        candidates
-            .max_by_key(|found| (path::common_folder([importer, *found]).len(), usize::MAX - found.len()))
-            .map(str::to_owned)
+        let candidates = Some(self.files.namesakes(tail)).filter(|candidates| !candidates.is_empty())?;
+        let shortest_in = |folder: &str| {
+            let inside = path::range_under(candidates, folder, String::as_str).iter().rev();
+            let fitting =
+                inside.filter(|found| path::ends_with(found, tail) && self.files.get(found).is_some() && accept(found));
+            fitting.min_by_key(|found| found.len())
+        };
+        path::ancestors(importer).find_map(shortest_in).cloned()
     }
 
     fn in_root(&self, module: &str) -> Option<String> {
-        let inside = self.roots.iter().filter_map(|(name, folder)| Some((path::below(module, name)?, *folder)));
-        inside.min_by_key(|(rest, _)| rest.len()).and_then(|(rest, folder)| path::join(folder, rest))
+        let (name, folder) = path::upwards(module).find_map(|name| Some((name, self.roots.get(name)?)))?;
+        path::join(folder, path::below(module, name)?)
     }
 
     fn by_path(&self, file: &str, module: &str) -> Option<String> {
@@ -87,8 +104,8 @@ impl<'a> Resolver<'a> {
         let beside = || self.first_file(&path::join(path::parent(file), bare)?, &ENDINGS);
         let anywhere =
             |tail: &str| ENDINGS.iter().find_map(|ending| self.nearest(file, &format!("{tail}{ending}"), |_| true));
-        match regex!(r"^[@~#$]/(.+)").captures(bare) {
-            Some(aliased) => anywhere(&aliased[1]),
+        match bare.strip_prefix(['@', '~', '#', '$']).and_then(|rest| rest.strip_prefix('/')) {
+            Some(aliased) => anywhere(aliased),
             None if bare.starts_with('.') => beside(),
             None if is_script => self.in_root(bare).map(|inside| self.first_file(&inside, &ENDINGS).unwrap_or(inside)),
             None => beside().or_else(|| anywhere(bare)),
@@ -121,14 +138,12 @@ impl<'a> Resolver<'a> {
         let mut base = if is_root { path::parent(file) } else { path::without_extension(file) }.to_owned();
         let mut found = None;
         for (index, segment) in used.split("::").enumerate() {
-            let other_crate = || self.roots.iter().find(|(name, _)| index == 0 && name == segment);
+            let other_crate = || self.roots.get(segment).filter(|_| index == 0);
             base = match segment {
                 "crate" => path::ancestors(file).find(|folder| path::name(folder) == "src")?.to_owned(),
                 "self" => base,
                 "super" => path::parent(&base).to_owned(),
-                _ => {
-                    other_crate().map_or_else(|| path::child(&base, segment), |(_, folder)| path::child(folder, "src"))
-                }
+                _ => other_crate().map_or_else(|| path::child(&base, segment), |folder| path::child(folder, "src")),
             };
             match self.first_file(&base, &[".rs", "/mod.rs", "/lib.rs", "/main.rs"]) {
                 Some(module) => found = Some(module),
@@ -153,32 +168,6 @@ impl<'a> Resolver<'a> {
             extensions.iter().find_map(|end| self.nearest(file, &format!("{}.{end}", tail.join("/")), |_| true))
         })
     }
-}
-
-/// `a::{b, c::D}` becomes one import for `a::b` and one for `a::c::D`.
-fn flatten_use(import: &Import) -> Vec<Import> {
-    let mut prefixes = vec![String::new()];
-    let mut flat = Vec::new();
-    for piece in import.module.split_inclusive(['{', '}', ',']) {
-        let name = piece.trim_end_matches(['{', '}', ',']).split_whitespace().next().unwrap_or("");
-        let module = format!("{}{name}", prefixes.last().map_or("", String::as_str));
-        if piece.ends_with('{') {
-            prefixes.push(module);
-            continue;
-        }
-        if !name.is_empty() {
-            flat.push(Import {
-                name: module.rsplit("::").next().map(str::to_owned),
-                module,
-                line: import.line,
-                target: None,
-            });
-        }
-        if piece.ends_with('}') {
-            prefixes.pop();
-        }
-    }
-    flat
 }
 
 #[cfg(test)]
@@ -209,7 +198,7 @@ mod tests {
         }
         let view = repo.view();
         for (file, _, target) in cases {
-            let imports = &view.sources().unwrap().get(file).unwrap().imports;
+            let imports = &view.sources().unwrap().get(file).unwrap().outline.imports;
             assert_eq!(
                 imports.iter().filter_map(|import| import.target.as_deref()).collect::<std::collections::BTreeSet<_>>(),
                 [target].into(),

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use tree_sitter::Query;
 
+use super::mask::Lexicon;
 use crate::path;
 
 /// How a language's imports name files.
@@ -23,17 +24,19 @@ pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
     pub imports: ImportStyle,
+    pub(super) lexicon: Lexicon,
     grammar: fn() -> tree_sitter::Language,
     queries: &'static [&'static str],
     compiled: OnceLock<Query>,
 }
 
 macro_rules! language {
-    ($name:literal, $extensions:expr, $imports:ident, $grammar:expr, $($folder:literal),+) => {
+    ($name:literal, $extensions:expr, $imports:ident, $lexicon:ident, $grammar:expr, $($folder:literal),+) => {
         Language {
             name: $name,
             extensions: &$extensions,
             imports: ImportStyle::$imports,
+            lexicon: Lexicon::$lexicon,
             grammar: || $grammar.into(),
             queries: &[$(include_str!(concat!("../../queries/", $folder, "/facts.scm"))),+],
             compiled: OnceLock::new(),
@@ -42,28 +45,44 @@ macro_rules! language {
 }
 
 static LANGUAGES: [Language; 14] = [
-    language!("Rust", ["rs"], Rust, tree_sitter_rust::LANGUAGE, "rust"),
-    language!("Python", ["py"], Python, tree_sitter_python::LANGUAGE, "python"),
-    language!("JavaScript", ["js", "jsx", "mjs", "cjs"], Path, tree_sitter_javascript::LANGUAGE, "javascript"),
+    language!("Rust", ["rs"], Rust, Rust, tree_sitter_rust::LANGUAGE, "rust"),
+    language!("Python", ["py"], Python, Python, tree_sitter_python::LANGUAGE, "python"),
+    language!(
+        "JavaScript",
+        ["js", "jsx", "mjs", "cjs"],
+        Path,
+        JavaScript,
+        tree_sitter_javascript::LANGUAGE,
+        "javascript"
+    ),
     language!(
         "TypeScript",
         ["ts", "mts", "cts"],
         Path,
+        JavaScript,
         tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         "javascript",
         "typescript"
     ),
-    language!("TypeScript", ["tsx"], Path, tree_sitter_typescript::LANGUAGE_TSX, "javascript", "typescript"),
-    language!("Go", ["go"], GoPackage, tree_sitter_go::LANGUAGE, "go"),
-    language!("Java", ["java"], Namespace, tree_sitter_java::LANGUAGE, "java"),
-    language!("Kotlin", ["kt"], Namespace, tree_sitter_kotlin_ng::LANGUAGE, "kotlin"),
-    language!("C#", ["cs"], Namespace, tree_sitter_c_sharp::LANGUAGE, "csharp"),
-    language!("Ruby", ["rb"], Path, tree_sitter_ruby::LANGUAGE, "ruby"),
-    language!("PHP", ["php"], Namespace, tree_sitter_php::LANGUAGE_PHP, "php"),
-    language!("Swift", ["swift"], Namespace, tree_sitter_swift::LANGUAGE, "swift"),
-    language!("C", ["c"], Path, tree_sitter_c::LANGUAGE, "c"),
+    language!(
+        "TypeScript",
+        ["tsx"],
+        Path,
+        JavaScript,
+        tree_sitter_typescript::LANGUAGE_TSX,
+        "javascript",
+        "typescript"
+    ),
+    language!("Go", ["go"], GoPackage, Go, tree_sitter_go::LANGUAGE, "go"),
+    language!("Java", ["java"], Namespace, C, tree_sitter_java::LANGUAGE, "java"),
+    language!("Kotlin", ["kt"], Namespace, C, tree_sitter_kotlin_ng::LANGUAGE, "kotlin"),
+    language!("C#", ["cs"], Namespace, C, tree_sitter_c_sharp::LANGUAGE, "csharp"),
+    language!("Ruby", ["rb"], Path, Ruby, tree_sitter_ruby::LANGUAGE, "ruby"),
+    language!("PHP", ["php"], Namespace, Php, tree_sitter_php::LANGUAGE_PHP, "php"),
+    language!("Swift", ["swift"], Namespace, C, tree_sitter_swift::LANGUAGE, "swift"),
+    language!("C", ["c"], Path, C, tree_sitter_c::LANGUAGE, "c"),
     // A `.h` may be either language, and the C++ grammar reads both.
-    language!("C++", ["cc", "cpp", "cxx", "h", "hh", "hpp", "hxx"], Path, tree_sitter_cpp::LANGUAGE, "c", "cpp"),
+    language!("C++", ["cc", "cpp", "cxx", "h", "hh", "hpp", "hxx"], Path, C, tree_sitter_cpp::LANGUAGE, "c", "cpp"),
 ];
 
 /// Code that gets only the rules that need no parser.

@@ -3,41 +3,31 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, ParseOptions, Parser, QueryCursor, StreamingIterator, Tree};
 
 use super::Language;
-use crate::model::Reason;
+use super::outline::check_limits;
 use crate::regex;
 
-/// The largest hand-written files in well-known projects are about a quarter of this.
-const LARGEST_SOURCE: usize = 4 << 20;
-const DEEPEST_BRACKETS: i64 = 1000;
-/// Minifiers write lines of thousands of characters; people average about forty.
-const LONGEST_AVERAGE_LINE: usize = 400;
 /// Ends runaway error recovery by counting the parser's steps, since a clock would make results vary.
 const PROGRESS_CALLS_PER_KILOBYTE: usize = 400;
 
-pub struct SourceFile {
-    pub path: String,
-    pub language: &'static Language,
-    /// After a syntax error only the imports are kept, since any extent may be wrong.
-    pub has_errors: bool,
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Syntax {
     pub definitions: Vec<Definition>,
-    pub imports: Vec<Import>,
     /// The environment variables without which it fails, each with its line.
     pub required_variables: Vec<(String, usize)>,
-    /// Where the tests that share the file begin.
-    pub inline_tests: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum DefinitionKind {
     Function,
     Type,
     Value,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Definition {
     pub name: String,
     pub kind: DefinitionKind,
@@ -56,22 +46,13 @@ pub struct Definition {
     pub complexity: usize,
 }
 
-#[derive(Debug)]
-pub struct Import {
-    pub module: String,
-    /// The one name taken from the module, if the import says.
-    pub name: Option<String>,
-    pub line: usize,
-    /// The repository's file or folder that it leads to.
-    pub target: Option<String>,
-}
-
-pub fn parse(path: &str, text: &str, language: &'static Language) -> Result<SourceFile, Reason> {
-    let tree = syntax_tree(text, language)?;
+/// `None` after a syntax error, or past a limit.
+pub fn parse(text: &str, language: &Language) -> Option<Syntax> {
+    let tree = syntax_tree(text, language).filter(|tree| !tree.root_node().has_error())?;
     let query = language.query();
     let source = |node: Node| &text[node.byte_range()];
     let unquoted = |node: Node| source(node).trim_matches(['"', '\'', '`', '<', '>']).to_owned();
-    let (mut imports, mut required_variables) = (Vec::new(), Vec::new());
+    let mut required_variables = Vec::new();
     let mut outline: BTreeMap<(usize, Option<DefinitionKind>), (Node, Option<Node>)> = BTreeMap::new();
 
     let mut cursor = QueryCursor::new();
@@ -88,59 +69,28 @@ pub fn parse(path: &str, text: &str, language: &'static Language) -> Result<Sour
                 "type" => add(Some(DefinitionKind::Type)),
                 "value" => add(Some(DefinitionKind::Value)),
                 "branch" => add(None),
-                "module" => {
-                    let name = named("imported").map(unquoted);
-                    imports.push(Import { module: unquoted(node), name, line: line_of(node), target: None });
-                }
                 "env" => required_variables.push((unquoted(node), line_of(node))),
                 _ => {}
             }
         }
     }
 
-    let has_errors = tree.root_node().has_error();
-    if has_errors {
-        outline.clear();
-        required_variables.clear();
-    }
-    let inline_tests = regex!(r"(?m)^#\[cfg\(test\)\]\n(pub\S* )?mod \S+ \{").find(text);
-    Ok(SourceFile {
-        path: path.to_owned(),
-        language,
-        has_errors,
-        definitions: definitions(text, outline.into_iter().map(|((_, kind), (node, name))| (node, kind.zip(name)))),
-        imports,
-        required_variables,
-        inline_tests: inline_tests.map(|found| crate::text::line_at(text, found.start())),
-    })
+    let definitions = definitions(text, outline.into_iter().map(|((_, kind), (node, name))| (node, kind.zip(name))));
+    Some(Syntax { definitions, required_variables })
 }
 
-fn syntax_tree(text: &str, language: &Language) -> Result<Tree, Reason> {
+fn syntax_tree(text: &str, language: &Language) -> Option<Tree> {
     let bytes = text.as_bytes();
-    if bytes.len() > LARGEST_SOURCE {
-        return Err(Reason::TooLarge);
-    }
-    let depths = bytes.iter().scan(0, |depth: &mut i64, byte| {
-        *depth += i64::from(matches!(byte, b'(' | b'[' | b'{')) - i64::from(matches!(byte, b')' | b']' | b'}'));
-        Some(*depth)
-    });
-    if depths.max() > Some(DEEPEST_BRACKETS) {
-        return Err(Reason::TooDeep);
-    }
-    if bytes.len() > 2048 && bytes.len() / (memchr::memchr_iter(b'\n', bytes).count() + 1) > LONGEST_AVERAGE_LINE {
-        return Err(Reason::Minified);
-    }
+    check_limits(bytes).ok()?;
     let mut parser = Parser::new();
-    parser.set_language(&language.grammar()).map_err(|_| Reason::Crashed)?;
+    parser.set_language(&language.grammar()).ok()?;
     let mut budget = (bytes.len() / 1024 + 10) * PROGRESS_CALLS_PER_KILOBYTE;
     let mut spend = |_: &tree_sitter::ParseState| {
         budget = budget.saturating_sub(1);
         if budget == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let options = ParseOptions::new().progress_callback(&mut spend);
-    parser
-        .parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or(&[]), None, Some(options))
-        .ok_or(Reason::SyntaxError)
+    parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or(&[]), None, Some(options))
 }
 
 /// Walks definitions and branches in order of position, and charges each branch to the function around it.
@@ -229,12 +179,12 @@ fn line_of(node: Node) -> usize {
 mod tests {
     use super::*;
 
-    fn parsed(path: &str, text: &str) -> Result<SourceFile, Reason> {
-        parse(path, text, Language::of(path).unwrap())
+    fn parsed(path: &str, text: &str) -> Option<Syntax> {
+        parse(text, Language::of(path).unwrap())
     }
 
     #[test]
-    fn every_language_yields_a_function_its_branches_and_an_import() {
+    fn every_language_yields_a_function_and_its_branches() {
         let braces = "{ if (a) { while (b) { g(); } } }";
         for (path, text) in [
             ("a.rs", "use x::y;\nfn f() { if a { while b { g(); } } }".to_owned()),
@@ -255,7 +205,6 @@ mod tests {
             let file = parsed(path, &text).unwrap();
             let found: Vec<_> = file.definitions.iter().filter(|found| found.name == "f").collect();
             assert_eq!(found.iter().map(|f| (f.branches, f.complexity)).collect::<Vec<_>>(), [(2, 3)], "{path}");
-            assert_eq!(file.imports.len(), 1, "{path}");
         }
     }
 
@@ -263,12 +212,5 @@ mod tests {
     fn an_else_if_chain_is_not_nesting() {
         let file = parsed("a.rs", "fn f() { if a {} else if b {} else if c {} }").unwrap();
         assert_eq!((file.definitions[0].complexity, file.definitions[0].deepest_branch), (3, 1));
-    }
-
-    #[test]
-    fn input_past_a_limit_is_refused_by_name() {
-        let deep = format!("x = {}1{}\n", "(\n".repeat(10_000), ")\n".repeat(10_000));
-        assert_eq!(parsed("a.py", &deep).err(), Some(Reason::TooDeep));
-        assert_eq!(parsed("a.js", &"var a=1;".repeat(2000)).err(), Some(Reason::Minified));
     }
 }

@@ -52,6 +52,7 @@ fn adopters<'a>(facts: &Facts<'a>, start: &Commit, library: &str, rival: &str) -
         facts
             .sources
             .get(file)?
+            .outline
             .imports
             .iter()
             .find(|import| import.target.is_none() && !import.module.starts_with('.') && is_it(&import.module))

@@ -91,7 +91,7 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
         let imports = facts.sources.all().iter().filter_map(|source| {
             Some((
                 source.path.as_str(),
-                source.imports.iter().find(|import| path::is_within(&import.module, library))?.line,
+                source.outline.imports.iter().find(|import| path::is_within(&import.module, library))?.line,
             ))
         });
         imports.filter(|(file, _)| is_inside(file)).collect::<Vec<_>>()

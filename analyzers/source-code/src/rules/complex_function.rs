@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, HashSet};
 use apex_core::git::Commit;
 use apex_core::rule::prelude::*;
 use apex_core::source::{Definition, DefinitionKind, SourceFile};
+use rayon::prelude::*;
 
 use crate::facts::Facts;
 
@@ -21,44 +22,73 @@ const TIMES_ITS_PEERS: usize = 8;
 const FEWEST_LEVELS: usize = 2;
 /// Where history can tell, complexity matters only in a function that keeps needing fixes.
 const FEWEST_FIXES: usize = 5;
+/// Parsing every file only to learn what is usual would be most of a scan, so a sample of this size stands for them.
+const SAMPLE_BYTES: u64 = 300_000;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let mut peers: Vec<usize> = facts.product().flat_map(functions).map(|function| function.complexity).collect();
-    peers.sort_unstable();
-    let usual = peers.get(peers.len().saturating_sub(2) * 9 / 10).filter(|_| peers.len() > 1).copied().unwrap_or(0);
     let hot = facts.hot_files.iter().filter_map(|file| facts.sources.get(&file.path));
-    let all = hot.flat_map(|source| functions(source).map(|function| (source.path.as_str(), function)));
+    let all = hot.flat_map(|source| functions(facts, source).map(move |function| (source, function)));
     // A long, flat run of conditions is easy to read.
-    let tangled = all.filter(|(_, function)| {
-        function.complexity >= LEAST_COMPLEXITY.max(TIMES_ITS_PEERS * usual) && function.deepest_branch >= FEWEST_LEVELS
-    });
+    let tangled =
+        all.filter(|(_, function)| function.complexity >= LEAST_COMPLEXITY && function.deepest_branch >= FEWEST_LEVELS);
     let mut fixes_by_file = BTreeMap::new();
-    let with_fixes = tangled.filter_map(|(file, function)| {
+    let with_fixes = tangled.filter_map(|(source, function)| {
+        let file = source.path.as_str();
         let content = facts.files.text(file)?;
-        let body: Vec<&str> = content.lines().take(function.last_line).skip(function.line - 1).map(str::trim).collect();
-        let is_waived = regex!(r"C901|nolint.*(gocyclo|gocognit)|cognitive_complexity").is_match(body.first()?);
+        let lines = || content.lines().take(function.last_line).skip(function.line - 1).map(str::trim);
+        let body: HashSet<&str> = lines().collect();
+        let is_waived = regex!(r"C901|nolint.*(gocyclo|gocognit)|cognitive_complexity").is_match(lines().next()?);
         let fixes = fixes_by_file.entry(file).or_insert_with(|| fixes_in(facts, file)).iter();
         let inside: Vec<&Commit> = fixes
-            .filter(|(_, added)| body.iter().any(|line| added.contains(*line)))
+            .filter(|(_, added)| added.iter().any(|line| body.contains(line.as_str())))
             .map(|(commit, _)| *commit)
             .collect();
-        (!is_waived && (inside.len() >= FEWEST_FIXES || !facts.is_busy())).then_some((file, function, inside))
+        (!is_waived && (inside.len() >= FEWEST_FIXES || !facts.is_busy())).then_some((source, function, inside))
     });
-    let worst = with_fixes.max_by_key(|(_, function, fixes)| (fixes.len() + 1) * function.complexity);
-    worst.and_then(|(file, function, fixes)| insight(facts, file, function, usual, &fixes)).into_iter().collect()
+    let mut usual_by_language = BTreeMap::new();
+    let standing_out = with_fixes.filter_map(|(source, function, fixes)| {
+        let usual =
+            *usual_by_language.entry(source.language.name).or_insert_with(|| usual(facts, source.language.name));
+        (function.complexity >= TIMES_ITS_PEERS * usual).then_some((source, function, fixes, usual))
+    });
+    let worst = standing_out.max_by_key(|(_, function, fixes, _)| (fixes.len() + 1) * function.complexity);
+    Vec::from_iter(
+        worst.and_then(|(source, function, fixes, usual)| insight(facts, &source.path, function, usual, &fixes)),
+    )
+}
+
+/// The complexity that nine in ten functions stay under. Files are drawn by the hash of their path, so that a commit
+/// hardly changes the sample.
+fn usual(facts: &Facts, language: &str) -> usize {
+    let mut sample: Vec<&SourceFile> = facts.product().filter(|source| source.language.name == language).collect();
+    sample.sort_by_cached_key(|source| apex_core::digest::sha256(&source.path));
+    let mut bytes = 0;
+    sample.retain(|source| {
+        let had_room = bytes < SAMPLE_BYTES;
+        bytes += facts.files.get(&source.path).map_or(0, |file| file.size.min(SAMPLE_BYTES / 10));
+        had_room
+    });
+    let mut peers: Vec<usize> = sample
+        .par_iter()
+        .flat_map_iter(|source| functions(facts, source))
+        .map(|function| function.complexity)
+        .collect();
+    peers.sort_unstable();
+    peers.get(peers.len().saturating_sub(2) * 9 / 10).filter(|_| peers.len() > 1).copied().unwrap_or(0)
 }
 
 /// The bug fixes to a file, each with the lines that it added.
-fn fixes_in<'a>(facts: &Facts<'a>, file: &str) -> Vec<(&'a Commit, HashSet<String>)> {
+fn fixes_in<'a>(facts: &Facts<'a>, file: &str) -> Vec<(&'a Commit, Vec<String>)> {
     let Some(history) = facts.history else { return Vec::new() };
-    let reader = history.reader();
-    let fixes = history.work_on(file).into_iter().filter(|commit| commit.is_fix());
-    fixes.filter_map(|commit| Some((commit, commit.change(file)?.added_lines(&reader)))).collect()
+    let fixes = history.work_on(file).into_par_iter().filter(|commit| commit.is_fix());
+    fixes.filter_map(|commit| Some((commit, history.added_lines(commit.change(file)?)))).collect()
 }
 
-fn functions(source: &SourceFile) -> impl Iterator<Item = &Definition> {
-    let is_product = |found: &&Definition| source.inline_tests.is_none_or(|start| found.line < start);
-    source.definitions.iter().filter(|found| found.kind == DefinitionKind::Function).filter(is_product)
+fn functions<'a>(facts: &Facts, source: &'a SourceFile) -> impl Iterator<Item = &'a Definition> + use<'a> {
+    source
+        .definitions(facts.files)
+        .iter()
+        .filter(|found| found.kind == DefinitionKind::Function && source.is_product(found.line))
 }
 
 fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes: &[&Commit]) -> Option<Insight> {
@@ -70,7 +100,7 @@ fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes
         function.deepest_branch
     );
     let detail = format!(
-        "{}, with a complexity of {}; nine in ten functions here have at most {usual}",
+        "{}, with a complexity of {}; in a sample of this repository, nine in ten functions have at most {usual}",
         count(lines, "line"),
         function.complexity
     );

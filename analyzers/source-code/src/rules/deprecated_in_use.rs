@@ -17,9 +17,9 @@ const CITED_USERS: usize = 2;
 const MOST_REPORTED: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let deprecated =
-        facts.apis.iter().filter(|api| api.definition.is_deprecated && !facts.context.names(&api.definition.name));
-    deprecated.filter_map(|api| insight(facts, api)).take(MOST_REPORTED).collect()
+    let marked = facts.imported.iter().filter_map(|used| used.api(facts.files, |source| source.outline.may_deprecate));
+    let deprecated = marked.filter(|api| api.definition.is_deprecated && !facts.context.names(&api.definition.name));
+    deprecated.filter_map(|api| insight(facts, &api)).take(MOST_REPORTED).collect()
 }
 
 fn insight(facts: &Facts, api: &Api) -> Option<Insight> {

@@ -39,9 +39,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let provided =
         ["mise.toml", ".mise.toml", ".tool-versions", "flake.nix", "Brewfile", ".devcontainer/devcontainer.json"]
             .map(|file| facts.files.text(file).unwrap_or_default());
-    let docs = facts.documentation() + &provided.concat().to_lowercase();
+    let provided = provided.concat().to_lowercase();
+    let is_told = |word: String| provided.contains(&word) || facts.documentation().contains(&word);
     needed.retain(|(prerequisite, _)| {
-        !prerequisite.words.iter().any(|word| docs.contains(&word.to_lowercase())) && is_used(facts, prerequisite)
+        !prerequisite.words.iter().any(|word| is_told(word.to_lowercase())) && is_used(facts, prerequisite)
     });
     needed.iter().filter_map(|(prerequisite, gate)| insight(facts, prerequisite, gate)).collect()
 }
@@ -155,8 +156,10 @@ fn is_used(facts: &Facts, prerequisite: &Prerequisite) -> bool {
             starts_it.is_ok_and(|pattern| tests.any(|content| pattern.is_match(&content)))
         }
         "sets" => {
-            let is_required =
-                facts.product().flat_map(|source| &source.required_variables).any(|(variable, _)| variable == name);
+            let is_required = facts
+                .product()
+                .flat_map(|source| source.required_variables(facts.files))
+                .any(|(variable, _)| variable == name);
             let is_address = regex!(r"_(URL|URI|DSN|HOST)$").is_match(name) && facts.any_has_word(Role::Test, name);
             // One-word names such as `COLUMNS` belong to the terminal or the system.
             (is_required || is_address) && name.contains('_') && !regex!(r"^(GITHUB|GH|CI|RUNNER)(_|$)").is_match(name)

@@ -47,7 +47,7 @@ fn insight(facts: &Facts, file: &str, content: &str) -> Option<Insight> {
     let source = facts.sources.get(file);
     let mut largest: Vec<&Definition> = source
         .iter()
-        .flat_map(|source| &source.definitions)
+        .flat_map(|source| source.definitions(facts.files))
         .filter(|found| found.last_line - found.line < lines / 2)
         .collect();
     largest.sort_by_key(|found| std::cmp::Reverse(found.last_line - found.line));
@@ -56,7 +56,7 @@ fn insight(facts: &Facts, file: &str, content: &str) -> Option<Insight> {
         .take(3)
         .map(|found| format!("{} ({})", code(&found.name), count(found.last_line - found.line + 1, "line")));
     let (effort, action, how) =
-        match source.and_then(|source| source.inline_tests).filter(|start| *start < lines * 2 / 3) {
+        match source.and_then(|source| source.outline.inline_tests).filter(|start| *start < lines * 2 / 3) {
             Some(start) => (
                 2,
                 "Move the tests out of",

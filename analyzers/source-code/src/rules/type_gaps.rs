@@ -17,7 +17,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         let has_stub = facts.files.exists(&format!("{}i", api.file));
         api.file.ends_with(".py") && !has_stub && !api.definition.is_annotated
     };
-    facts.core_apis().filter(is_untyped).filter_map(|api| insight(facts, api)).collect()
+    facts.core_apis.iter().filter(is_untyped).filter_map(|api| insight(facts, api)).collect()
 }
 
 fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Insight> {

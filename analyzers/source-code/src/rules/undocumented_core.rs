@@ -22,7 +22,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             && !source::has_module_comment(&facts.files.text(api.file).unwrap_or_default())
     };
     facts
-        .core_apis()
+        .core_apis
+        .iter()
         .filter(is_opaque)
         .filter(|api| !facts.context.names(&api.definition.name))
         .filter_map(|api| insight(facts, api))

@@ -22,8 +22,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_tooling = regex!(r"(^|/)(\.[^/]+|scripts?|tools?|ci|hack|bin|rakelib|evals?|benchmarks?)/|(^|/)build\.rs$");
     let mut required: BTreeMap<&str, (&str, usize)> = BTreeMap::new();
     for source in facts.product().filter(|source| !is_tooling.is_match(&source.path)) {
-        let in_product =
-            source.required_variables.iter().filter(|(_, line)| source.inline_tests.is_none_or(|start| *line < start));
+        let in_product = source.required_variables(facts.files).iter().filter(|(_, line)| source.is_product(*line));
         for (name, line) in
             in_product.filter(|(name, _)| regex!(r"^[A-Z][A-Z0-9_]+$").is_match(name) && !is_provided.is_match(name))
         {
@@ -48,7 +47,9 @@ fn is_unconditional(facts: &Facts, name: &str, file: &str, line: usize) -> bool 
             && text::has_word(other, name)
     };
     let is_guarded = facts.product().any(|source| {
-        facts.files.text(&source.path).is_some_and(|code| code.contains(name) && code.lines().any(guards))
+        let search =
+            || facts.files.text(&source.path).is_some_and(|code| code.contains(name) && code.lines().any(guards));
+        facts.files.get(&source.path).is_some_and(|file| facts.files.remember(file, ("guards", name), search))
     });
     !is_written && !content.contains("KeyError") && !is_guarded
 }

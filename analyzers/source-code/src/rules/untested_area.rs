@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::AhoCorasick;
 use apex_core::git::{Commit, History};
@@ -35,16 +35,15 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     // Few teams would test scripts and pages, and tests reach commands and routes from outside, without naming them.
     by_folder.retain(|folder, _| !folder.is_empty() && !regex!(r"(?i)(^|/)(\.[^/]+|scripts?|tools?|bin|config|migrations|website|docs?|components|pages|views|xtask|hack|cli|cmd|commands|controllers|routes|api)(/|$)").is_match(folder));
     let is_test = |file: &String| matches!(facts.files.role(file), Some(Role::Test | Role::Fixture));
-    let mut busy: Vec<(&str, Vec<&Commit>)> = (by_folder.keys())
-        .map(|&folder| {
-            (
-                folder,
-                history
-                    .work()
-                    .filter(|commit| commit.touched.iter().any(|file| path::parent(file) == folder))
-                    .collect::<Vec<_>>(),
-            )
-        })
+    let mut work: BTreeMap<&str, Vec<&Commit>> = BTreeMap::new();
+    for commit in history.work() {
+        let folders: BTreeSet<&str> = commit.touched.iter().map(|file| path::parent(file)).collect();
+        folders
+            .into_iter()
+            .filter(|folder| by_folder.contains_key(folder))
+            .for_each(|folder| work.entry(folder).or_default().push(commit));
+    }
+    let mut busy: Vec<(&str, Vec<&Commit>)> = (work.into_iter())
         .filter(|(_, commits)| commits.len() >= FEWEST_COMMITS)
         .filter(|(_, commits)| {
             commits.iter().filter(|commit| commit.touched.iter().any(is_test)).count() as f64
@@ -57,24 +56,35 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 }
 
 fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
-    let defined = sources.iter().flat_map(|source| &source.definitions).filter(|found| found.is_top_level);
+    let files = facts.files;
+    let imports_it = |test: &SourceFile| {
+        test.outline
+            .imports
+            .iter()
+            .filter_map(|import| import.target.as_deref())
+            .any(|target| path::is_within(target, folder))
+    };
+    let mut tests =
+        facts.sources.all().iter().filter(|source| source.role == Role::Test || source.outline.inline_tests.is_some());
+    if sources.iter().any(|source| source.outline.inline_tests.is_some())
+        || files.under(folder).iter().any(|file| file.role == Role::Test)
+        || tests.any(imports_it)
+        || sources.iter().any(|source| source.syntax(files).is_none())
+    {
+        return true;
+    }
+    let defined = sources.iter().flat_map(|source| source.definitions(files)).filter(|found| found.is_top_level);
     let names: Vec<&str> =
         defined.clone().map(|found| found.name.as_str()).filter(|name| name.len() >= 8).chain([folder]).collect();
     let Ok(searcher) = AhoCorasick::new(&names) else { return true };
-    let imports_it = |test: &SourceFile| {
-        test.imports.iter().filter_map(|import| import.target.as_deref()).any(|target| path::is_within(target, folder))
-    };
     let names_it = |content: String| {
         searcher.find_overlapping_iter(&content).any(|found| text::stands_alone(&content, found.start(), found.end()))
     };
+    let key = ("names any", apex_core::digest::sha256(names.join(" ")));
     defined.count() < FEWEST_DEFINITIONS
-        || sources.iter().any(|source| source.has_errors || source.inline_tests.is_some())
-        || facts.product().any(|source| source.inline_tests.is_some() && imports_it(source))
-        || facts.files.with_role(Role::Test).any(|test| {
-            path::is_within(&test.path, folder)
-                || facts.sources.get(&test.path).is_some_and(imports_it)
-                || facts.files.text(&test.path).is_some_and(names_it)
-        })
+        || files
+            .with_role(Role::Test)
+            .any(|test| files.remember(test, key, || files.text(&test.path).is_some_and(names_it)))
 }
 
 fn insight(history: &History, folder: &str, commits: &[&Commit]) -> Insight {
