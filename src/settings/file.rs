@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use apex_core::repo::Location;
-use apex_core::{regex, text};
+use apex_core::{regex, text, words};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
@@ -14,6 +14,7 @@ use super::{FILE_NAME, Layer, places, unknown};
 
 /// A thousand acceptances take a tenth of this.
 const LARGEST_SETTINGS: u64 = 1 << 20;
+const LONGEST_KEY: usize = 80;
 
 /// What only a flag or the user's own file may say, and what it would choose.
 const TRUSTED_KEYS: [(&str, &str); 6] = [
@@ -116,7 +117,7 @@ fn explain(message: &str, line: &str) -> String {
         (Some(given), _) => {
             unknown(if message.starts_with("unknown field") { "setting" } else { "value" }, given, quoted)
         }
-        (None, Some((key, _))) => format!("`{}`: {message}", key.trim()),
+        (None, Some((key, _))) => format!("`{}`: {message}", words::clip(key.trim(), LONGEST_KEY)),
         (None, None) => message.to_owned(),
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Facts<'a> {
 
         let in_linked: Vec<_> = linked
             .par_iter()
-            .flat_map_iter(|file| mentions::calls(&file.document))
+            .flat_map_iter(|file| mentions::calls(&file.document, files))
             .map(|mention| (mention.call, String::new()))
             .collect();
         let in_guides = guides

@@ -6,10 +6,14 @@ use serde_json::{Map, Value};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
+use crate::limits::LARGEST_DATA;
+use crate::model::Reason;
 use crate::{path, text};
 
+const PAST_LIMIT: &str = "too large or too deeply nested";
+
 /// Far above any real settings file, and low enough to stop an alias bomb at once.
-const MOST_YAML_NODES: usize = 500_000;
+const MOST_YAML_NODES: usize = 200_000;
 const DEEPEST_YAML: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +21,23 @@ pub struct SyntaxError {
     pub line: usize,
     /// The parser's words. They never quote the file, which may hold secrets.
     pub cause: String,
+}
+
+impl SyntaxError {
+    pub fn past_limit(line: usize) -> Self {
+        Self { line, cause: PAST_LIMIT.to_owned() }
+    }
+
+    /// A file past one of apex's limits may well be valid.
+    pub fn reason(&self) -> Reason {
+        let is_limit =
+            self.cause == PAST_LIMIT || ["recurs", "nesting depth"].iter().any(|word| self.cause.contains(word));
+        if is_limit { Reason::TooLarge } else { Reason::SyntaxError }
+    }
+}
+
+pub fn check_size(text: &str) -> Result<(), SyntaxError> {
+    if text.len() > LARGEST_DATA { Err(SyntaxError::past_limit(1)) } else { Ok(()) }
 }
 
 pub type Parsed = Result<Value, SyntaxError>;
@@ -31,6 +52,7 @@ pub fn parse(file: &str, text: &str) -> Parsed {
 }
 
 pub fn json(text: &str) -> Parsed {
+    check_size(text)?;
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         SyntaxError { line: error.line().max(1), cause: message.split(" at line").next().unwrap_or("").to_owned() }
@@ -39,12 +61,14 @@ pub fn json(text: &str) -> Parsed {
 
 /// JSON that may have comments and trailing commas.
 pub fn jsonc(text: &str) -> Parsed {
+    check_size(text)?;
     let options = jsonc_parser::ParseOptions { allow_missing_commas: false, ..Default::default() };
     jsonc_parser::parse_to_serde_value(text, &options)
         .map_err(|error| SyntaxError { line: error.line_display(), cause: error.kind().to_string() })
 }
 
 pub fn toml(source: &str) -> Parsed {
+    check_size(source)?;
     toml::from_str(source).map_err(|error| SyntaxError {
         line: error.span().map_or(1, |span| text::line_at(source, span.start)),
         cause: error.message().to_owned(),
@@ -53,6 +77,7 @@ pub fn toml(source: &str) -> Parsed {
 
 /// The first document, with aliases and `<<` merges expanded. Scalars stay strings, except booleans and null.
 pub fn yaml(text: &str) -> Parsed {
+    check_size(text)?;
     let mut reader = YamlReader { parser: Parser::new_from_str(text), anchors: HashMap::new(), nodes: 0, line: 1 };
     Ok(reader.value(0)?.unwrap_or(Value::Null))
 }
@@ -72,7 +97,7 @@ impl YamlReader<'_> {
         let nodes_before = self.nodes;
         self.nodes += 1;
         if depth > DEEPEST_YAML || self.nodes > MOST_YAML_NODES {
-            return Err(SyntaxError { line: self.line, cause: "too large or too deeply nested".into() });
+            return Err(SyntaxError::past_limit(self.line));
         }
         let (value, anchor) = match event {
             Event::Alias(anchor) => {
@@ -92,7 +117,10 @@ impl YamlReader<'_> {
             _ => return Ok(None),
         };
         if anchor > 0 {
-            self.anchors.insert(anchor, (value.clone(), self.nodes - nodes_before));
+            // Anchors inside anchors are copied again at each level.
+            let nodes = self.nodes - nodes_before;
+            self.nodes += nodes;
+            self.anchors.insert(anchor, (value.clone(), nodes));
         }
         Ok(Some(value))
     }

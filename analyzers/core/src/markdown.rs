@@ -6,6 +6,12 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::regex;
 
+/// Codex reads 32 KiB of a guide, and the longest real ones have about 200.
+const LARGEST_DOCUMENT: usize = 1 << 20;
+/// Each mention is read with the words around it, so the work grows with the product of these.
+const LONGEST_PARAGRAPH: usize = 32 << 10;
+const MOST_MENTIONS: usize = 10_000;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BlockKind {
     Heading(usize),
@@ -50,11 +56,16 @@ pub struct Document {
     pub blocks: Vec<Block>,
     /// Where the text after the front matter starts.
     pub body: usize,
+    /// It is past a limit, and has no blocks.
+    pub is_refused: bool,
     line_starts: Vec<usize>,
 }
 
 impl Document {
     pub fn parse(text: String) -> Self {
+        if text.len() > LARGEST_DOCUMENT {
+            return Self::refused(text);
+        }
         let body = front_matter(&text).map_or(0, |(_, body)| body);
         // Guides wrap Markdown in tags such as `<rules>`, and agents read what is inside them.
         let untagged = regex!(r"(?m)^([ \t]*)<([A-Za-z/])").replace_all(&text[body..], "$1($2");
@@ -63,6 +74,15 @@ impl Document {
             builder.take(event, range.start + body..range.end + body);
         }
         let blocks = builder.blocks;
+        let mentions = blocks
+            .iter()
+            .flat_map(|block| &block.spans)
+            .filter(|span| matches!(span.kind, SpanKind::Code | SpanKind::Link));
+        let is_too_long =
+            |block: &Block| !matches!(block.kind, BlockKind::Code(_)) && block.range.len() > LONGEST_PARAGRAPH;
+        if mentions.count() > MOST_MENTIONS || blocks.iter().any(is_too_long) {
+            return Self::refused(text);
+        }
         Self { blocks, body, ..Self::plain(text) }
     }
 
@@ -70,7 +90,11 @@ impl Document {
     pub fn plain(text: String) -> Self {
         let line_starts =
             std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
-        Self { text, blocks: Vec::new(), body: 0, line_starts }
+        Self { text, blocks: Vec::new(), body: 0, is_refused: false, line_starts }
+    }
+
+    pub fn refused(text: String) -> Self {
+        Self { is_refused: true, ..Self::plain(text) }
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
@@ -89,10 +113,12 @@ impl Document {
 
     /// The sentence of `block` around `offset`; in code, the line.
     pub fn sentence(&self, block: &Block, offset: usize) -> Range<usize> {
-        let boundary = match block.kind {
-            BlockKind::Code(_) => regex!(r"\n"),
-            _ => regex!(r"[.!?][*_)]*\s+[A-Z`*(\[]"),
-        };
+        if let BlockKind::Code(_) = block.kind {
+            let line = self.line_at(offset);
+            let end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
+            return self.line_starts[line - 1].max(block.range.start).min(end)..end;
+        }
+        let boundary = regex!(r"[.!?][*_)]*\s+[A-Z`*(\[]");
         let mut sentence = block.range.clone();
         for found in boundary.find_iter(self.source(block)) {
             let next = block.range.start + found.end() - 1;

@@ -31,6 +31,9 @@ pub fn local_gates<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Gate> {
 }
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
+    if !facts.context.is_complete() {
+        return Vec::new();
+    }
     let Some(guide) = facts.context.main_guide() else { return Vec::new() };
     let told = facts.context.reachable().map(|file| file.text().to_lowercase()).collect::<Vec<_>>().join("\n");
     let mut gates: Vec<&Gate> = Vec::new();

@@ -13,6 +13,9 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
+    if !facts.context.is_complete() {
+        return Vec::new();
+    }
     let (Some(guide), Some(command)) = (facts.context.main_guide(), facts.commands.test_command(facts.files)) else {
         return Vec::new();
     };

@@ -44,6 +44,9 @@ fn package_manager(facts: &Facts, guide: &Guide, mention: &CallMention) -> Optio
             .map(|(name, manager, _)| (path::child(folder, name), *manager))
             .find(|(file, _)| facts.files.exists(file))
     })?;
+    if actual == told {
+        return None;
+    }
     let has_own_lockfile =
         LOCKFILES.iter().any(|(name, manager, _)| *manager == told && !facts.files.named(name).is_empty());
     let in_ci = facts

@@ -11,7 +11,7 @@ pub use ci::{Gate, Job, Step};
 pub use declared::{Manifest, Runner, Task, read_manifest};
 pub use invocation::{Invocation, Wanted, invocations};
 pub use reach::Reach;
-pub use shell::{Call, calls};
+pub use shell::{Call, calls, calls_in};
 pub use tools::{Purpose, TOOLS, Tool};
 
 use crate::model::Skipped;
@@ -45,7 +45,9 @@ impl Commands {
         let mut commands = Self::default();
         commands.manifests = declared::read_all(files, &mut commands.skipped);
         commands.jobs = ci::read_all(files, &mut commands.skipped);
-        commands.gates = ci::gates(&commands, files);
+        let mut skipped = Vec::new();
+        commands.gates = ci::gates(&commands, files, &mut skipped);
+        commands.skipped.extend(skipped);
         commands
     }
 

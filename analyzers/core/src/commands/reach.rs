@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Call, Commands, Invocation, Manifest, Runner, Task, Tool, Wanted, calls, invocations};
+use super::{Call, Commands, Invocation, Manifest, Runner, Task, Tool, Wanted, calls_in, invocations};
 use crate::repo::{Files, Target};
 use crate::{path, regex};
 
@@ -30,7 +30,7 @@ impl Commands {
         while let Some((call, base)) = pending.pop().filter(|_| reach.calls.len() < MOST_CALLS) {
             let folder = call.folder.as_ref().and_then(|moved| path::join(&base, moved)).unwrap_or(base);
             let mut run = |script: &str, folder: &str| {
-                pending.extend(calls(script).into_iter().map(|call| (call, folder.to_owned())))
+                pending.extend(calls_in(files, script).into_iter().map(|call| (call, folder.to_owned())))
             };
             let mut tasks: Vec<_> =
                 invocations(&call).iter().flat_map(|wanted| self.tasks_for(wanted, &folder)).collect();

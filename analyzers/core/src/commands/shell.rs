@@ -1,13 +1,19 @@
 //! Splits shell text into the programs that it would start.
 
-use tree_sitter::{Node, Parser};
+use serde::{Deserialize, Serialize};
+use tree_sitter::Node;
 
+use crate::repo::Files;
+use crate::source::{nesting, syntax_tree};
 use crate::{path, regex};
 
 /// Scripts in manifests and guides are far shorter; longer ones are data.
 const LONGEST_SCRIPT: usize = 200_000;
+const DEEPEST_SCRIPT: i64 = 100;
+/// The grammar takes memory in the square of a pipeline's length.
+const MOST_PIPES: usize = 2000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     /// The program and its arguments, unquoted, after any wrappers such as `npx` or `uv run`.
     pub words: Vec<String>,
@@ -84,12 +90,21 @@ impl Call {
     }
 }
 
+/// Like [`calls`], for a script of the repository's: those are met again and again.
+pub fn calls_in(files: &Files, script: &str) -> Vec<Call> {
+    files.cache().remember(("calls", script), || calls(script))
+}
+
 pub fn calls(script: &str) -> Vec<Call> {
     // Placeholders and template expressions are not shell, and become variables.
     let script = regex!(r"\$?\{\{.*?\}\}|<[A-Za-z][^<>\n]*>").replace_all(script, "$${_}");
-    let mut parser = Parser::new();
-    let is_ready = script.len() <= LONGEST_SCRIPT && parser.set_language(&tree_sitter_bash::LANGUAGE.into()).is_ok();
-    let Some(tree) = is_ready.then(|| parser.parse(script.as_bytes(), None)).flatten() else { return Vec::new() };
+    let bytes = script.as_bytes();
+    let fits = bytes.len() <= LONGEST_SCRIPT
+        && nesting(bytes) <= DEEPEST_SCRIPT
+        && memchr::memchr_iter(b'|', bytes).count() <= MOST_PIPES;
+    let Some(tree) = fits.then(|| syntax_tree(bytes, &tree_sitter_bash::LANGUAGE.into())).flatten() else {
+        return Vec::new();
+    };
 
     let mut found = Vec::new();
     // One folder for the script, and one more for each open subshell, with where it ends.

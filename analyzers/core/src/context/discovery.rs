@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use globset::{GlobBuilder, GlobSet};
 
 use super::places::{CLAUDE_ENTRIES, FIRST_FOUND, GENERATORS, PLACES, PLUGIN_PARTS};
+use super::sightings::{Sighting, is_in_agent_folder, sightings};
 use super::triggers::Decide;
 use super::{Agent, Catalogue, Category, ContextFile, Load, Obstacle, Origin, Trigger, links};
-use crate::model::Skipped;
+use crate::model::{Reason, Skipped};
 use crate::repo::{Files, Kind, Role, Target, has_generated_header};
 use crate::{formats, path, regex};
 
@@ -25,14 +26,11 @@ struct Discovery<'a> {
     claude_excludes: Vec<globset::GlobMatcher>,
 }
 
-/// A path at which an agent could see a file, and the real file behind it.
-type Sighting = (String, String);
-
 pub fn catalogue(files: &Files) -> Catalogue {
     let claude = files.data(".claude/settings.json");
     let claude_excludes = formats::strings(&claude["claudeMdExcludes"]).filter_map(path::glob).collect();
     let mut discovery = Discovery { files, found: BTreeMap::new(), skipped: BTreeSet::new(), claude_excludes };
-    let sightings = sightings(files);
+    let sightings = sightings(files, &mut discovery.skipped);
     let places = place_globs();
     for (seen, real) in &sightings {
         for place in places.matches(seen).into_iter().map(|index| &PLACES[index]) {
@@ -80,11 +78,6 @@ fn place_globs() -> GlobSet {
     GlobSet::new(globs).expect("valid built-in patterns")
 }
 
-fn is_in_agent_folder(file: &str) -> bool {
-    regex!(r"(^|/)\.(claude|agents|codex|cursor|gemini|opencode|windsurf|roo|kiro|junie|cline|github/skills)(/|$)")
-        .is_match(file)
-}
-
 /// A skill may have a page named `AGENTS.md` that is about agents, and no guide to its folder.
 fn is_part_of_skill(files: &Files, file: &str) -> bool {
     path::ancestors(file).any(|folder| !folder.is_empty() && files.get(&path::child(folder, "SKILL.md")).is_some())
@@ -93,28 +86,6 @@ fn is_part_of_skill(files: &Files, file: &str) -> bool {
 /// A file that sits among context files without being meant as one.
 fn is_companion(file: &str) -> bool {
     regex!(r"(?i)/(readme|index|changelog|license|template|rule|agents|claude|_)[^/]*$").is_match(file)
-}
-
-/// Every file under its own path, and again under each link that leads to it.
-fn sightings(files: &Files) -> Vec<Sighting> {
-    let mut sightings = Vec::new();
-    let mut pending: Vec<(String, &str, usize)> =
-        files.all().iter().map(|file| (file.path.clone(), file.path.as_str(), 0)).collect();
-    while let Some((seen, at, links)) = pending.pop() {
-        match files.resolve(at) {
-            Target::File(real) => sightings.push((seen, real)),
-            // Two folder links cover `.claude/skills` linked to a folder of linked skills, and end any loop.
-            Target::Folder(folder) if links < 2 && is_in_agent_folder(&seen) && !path::is_within(at, &folder) => {
-                let renamed = |file: &str| path::child(&seen, path::below(file, &folder).unwrap_or(file));
-                pending.extend(
-                    files.under(&folder).iter().map(|file| (renamed(&file.path), file.path.as_str(), links + 1)),
-                );
-            }
-            _ => {}
-        }
-    }
-    sightings.sort();
-    sightings
 }
 
 /// The folder in which a place's pattern matched.
@@ -143,6 +114,8 @@ impl Discovery<'_> {
                 generator: self.generator(real, &text),
                 ..ContextFile::new(real, category, text, self.files)
             };
+            self.skipped
+                .extend(entry.document.is_refused.then(|| Skipped { path: real.to_owned(), reason: Reason::TooLarge }));
             self.found.insert(real.to_owned(), entry);
         }
         self.found.get_mut(real)

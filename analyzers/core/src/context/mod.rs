@@ -5,6 +5,7 @@ mod discovery;
 mod front_matter;
 mod links;
 mod places;
+mod sightings;
 mod triggers;
 
 use std::collections::BTreeSet;
@@ -20,8 +21,11 @@ pub use links::{Import, link_path};
 
 use crate::markdown::{BlockKind, Document};
 use crate::model::{Evidence, Skipped};
-use crate::repo::Files;
+use crate::repo::{Files, Target};
 use crate::{regex, text};
+
+/// Files that one file inlines. Every one is followed for each agent.
+const MOST_IMPORTS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -150,6 +154,11 @@ impl Catalogue {
         self.own().filter(|file| file.is_prose() && (!file.loads.is_empty() || file.category == Category::LinkedDoc))
     }
 
+    /// Whether every instruction was read, without which nothing can be called unmentioned.
+    pub fn is_complete(&self) -> bool {
+        self.instructions().all(|file| !file.document.is_refused)
+    }
+
     /// Whether some instruction has text that matches.
     pub fn says(&self, pattern: &crate::Regex) -> bool {
         self.instructions().any(|file| pattern.is_match(file.text()))
@@ -229,12 +238,16 @@ impl ContextFile {
     pub fn new(path: &str, category: Category, text: String, files: &Files) -> Self {
         let is_markdown = !regex!(r"\.(jsonc?|toml|ya?ml|sh|bash|py|[cm]?[jt]s|rb|ps1)$").is_match(path);
         let front = if is_markdown { FrontMatter::parse(&text) } else { FrontMatter::default() };
-        let document = if is_markdown { Document::parse(text) } else { Document::plain(text) };
+        let mut document = if is_markdown { Document::parse(text) } else { Document::plain(text) };
+        let mut imports = links::imports(path, &document, files);
+        if imports.iter().filter(|import| matches!(import.target, Target::File(_))).count() > MOST_IMPORTS {
+            (document, imports) = (Document::refused(document.text), Vec::new());
+        }
         Self {
             path: path.to_owned(),
             category,
             origin: Origin::Own,
-            imports: links::imports(path, &document, files),
+            imports,
             document,
             front,
             loads: Vec::new(),

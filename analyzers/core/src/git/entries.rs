@@ -29,7 +29,7 @@ pub struct Entry {
 }
 
 /// What changes on disk whenever a file's content does, as finely as git's index records it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp {
     size: u32,
     modified: (u32, u32),
@@ -48,6 +48,12 @@ impl Stamp {
         let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
         let modified = modified.map_or((0, 0), |time| (time.as_secs() as u32, time.subsec_nanos()));
         Self { size: metadata.len() as u32, modified, changed }
+    }
+
+    /// Clocks of file systems tick as seldom as every two seconds, so such a file could still change without a trace.
+    pub fn is_recent(&self) -> bool {
+        let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.as_secs());
+        u64::from(self.modified.0.max(self.changed.0)) + 2 >= now
     }
 
     fn recorded(stat: &Stat) -> Self {

@@ -37,7 +37,7 @@ pub struct Guide<'a> {
 
 impl<'a> Guide<'a> {
     pub fn read(file: &'a ContextFile, checker: &Checker<'a>) -> Self {
-        let calls = mentions::calls(&file.document);
+        let calls = mentions::calls(&file.document, checker.files);
         let paths = resolve::all(file, mentions::paths(&file.document, &calls, checker.files), checker.files);
         Self { file, original: &file.path, paths, calls, past: Past::new(checker.history, file) }
     }

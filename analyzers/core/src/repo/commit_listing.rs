@@ -24,12 +24,13 @@ pub fn list(location: &Location) -> io::Result<Listing> {
     let files: Vec<File> =
         named.par_iter().map_init(|| git.reader(), |reader, (file, entry)| describe(reader, file, entry)).collect();
 
-    let (mut ignores, reader) = (Ignores::default(), git.reader());
+    let misnamed = misnamed.into_iter().map(|(file, _)| Skipped { path: file.clone(), reason: Reason::NonUtf8Name });
+    let (mut ignores, mut skipped, reader) = (Ignores::default(), Vec::from_iter(misnamed), git.reader());
     for file in files.iter().filter(|file| path::name(&file.path) == ".gitignore" && file.kind == Kind::Regular) {
-        ignores.add(path::parent(&file.path), &file.id.and_then(|id| reader.text(id)).unwrap_or_default());
+        skipped
+            .extend(ignores.add(path::parent(&file.path), &file.id.and_then(|id| reader.text(id)).unwrap_or_default()));
     }
-    let skipped = misnamed.into_iter().map(|(file, _)| Skipped { path: file.clone(), reason: Reason::NonUtf8Name });
-    Ok(Listing { files, ignores, skipped: skipped.collect(), committed: tree })
+    Ok(Listing { files, ignores, skipped, committed: tree })
 }
 
 fn describe(reader: &BlobReader, path: &str, entry: &Entry) -> File {

@@ -1,10 +1,11 @@
 //! Pins each file's content when a scan begins, so that an edit made during the scan changes nothing in it.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::io::Read;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::cache::Cache;
 use crate::git::{Entry, Git, ObjectId, Stamp};
 use crate::limits::LARGEST_FILE;
 
@@ -21,36 +22,42 @@ pub(super) enum Content {
     Held(Vec<u8>),
 }
 
-#[derive(Default)]
-pub(super) struct Pinner {
+pub(super) struct Pinner<'a> {
+    git: Option<&'a Git>,
+    cache: &'a Cache,
     held_bytes: AtomicU64,
 }
 
-impl Pinner {
+impl<'a> Pinner<'a> {
+    pub fn new(git: Option<&'a Git>, cache: &'a Cache) -> Self {
+        Self { git, cache, held_bytes: AtomicU64::new(0) }
+    }
+
     /// The blob id of the file at `path`, and where to read it. A file that is too large to read has no id.
-    pub fn pin(
-        &self,
-        git: Option<&Git>,
-        path: &Path,
-        size: u64,
-        stamp: Stamp,
-        indexed: Option<&Entry>,
-    ) -> (Option<ObjectId>, Content) {
-        let indexed_id = indexed.map(|entry| entry.id);
-        if indexed.is_some_and(|entry| entry.stamp == Some(stamp)) {
-            return (indexed_id, Content::Disk(stamp));
-        }
-        let Some(bytes) = (size <= LARGEST_FILE).then(|| read_start(fs::File::open(path).ok()?, size)).flatten() else {
-            return (None, Content::Disk(stamp));
+    pub fn pin(&self, path: &Path, metadata: &Metadata, indexed: Option<&Entry>) -> (Option<ObjectId>, Content) {
+        let (size, stamp) = (metadata.len(), Stamp::of(metadata));
+        let read = || (size <= LARGEST_FILE).then(|| read_start(fs::File::open(path).ok()?, size)).flatten();
+        // In a copied checkout the index knows no stamp, so the cache stands in for it.
+        let holds = |id: ObjectId| {
+            let compare = || read().is_some_and(|bytes| self.is_blob(&bytes, id));
+            if stamp.is_recent() {
+                compare()
+            } else {
+                self.cache.remember(("unchanged", path, stamp, id.as_bytes()), compare)
+            }
         };
-        let id = Git::blob_id(git, &bytes);
-        // With `core.autocrlf`, git checks out other line endings than it stores.
-        let with_unix_endings = || Git::blob_id(git, str::from_utf8(&bytes).ok()?.replace("\r\n", "\n").as_bytes());
-        if indexed_id.is_some() && (id == indexed_id || bytes.contains(&b'\r') && with_unix_endings() == indexed_id) {
-            return (indexed_id, Content::Disk(stamp));
+        if let Some(entry) = indexed.filter(|entry| entry.stamp == Some(stamp) || holds(entry.id)) {
+            return (Some(entry.id), Content::Disk(stamp));
         }
+        let Some(bytes) = read() else { return (None, Content::Disk(stamp)) };
         let has_room = self.held_bytes.fetch_add(size, Ordering::Relaxed) + size <= MOST_HELD_BYTES;
-        (id, if has_room { Content::Held(bytes) } else { Content::Disk(stamp) })
+        (Git::blob_id(self.git, &bytes), if has_room { Content::Held(bytes) } else { Content::Disk(stamp) })
+    }
+
+    fn is_blob(&self, bytes: &[u8], id: ObjectId) -> bool {
+        // With `core.autocrlf`, git checks out other line endings than it stores.
+        let with_unix_endings = || Git::blob_id(self.git, str::from_utf8(bytes).ok()?.replace("\r\n", "\n").as_bytes());
+        Git::blob_id(self.git, bytes) == Some(id) || bytes.contains(&b'\r') && with_unix_endings() == Some(id)
     }
 }
 

@@ -123,7 +123,8 @@ impl Files {
         self.uncommitted.as_deref()
     }
 
-    pub(super) fn assign(&mut self, roles: Vec<Role>) {
+    pub(super) fn assign(&mut self, roles: Vec<Role>, skipped: Vec<Skipped>) {
+        self.skipped.extend(skipped);
         self.files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
     }
 

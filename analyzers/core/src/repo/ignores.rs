@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::limits::MOST_PATTERNS;
+use crate::model::{Reason, Skipped};
 use crate::path;
 
 /// By folder. Most are never asked, so each is compiled on first use.
@@ -12,8 +14,13 @@ use crate::path;
 pub(super) struct Ignores(BTreeMap<String, (String, OnceLock<Gitignore>)>);
 
 impl Ignores {
-    pub fn add(&mut self, folder: &str, content: &str) {
+    /// It gives the file's name if that is past the limit.
+    pub fn add(&mut self, folder: &str, content: &str) -> Option<Skipped> {
+        if is_past_limit(content) {
+            return Some(Skipped { path: path::child(folder, ".gitignore"), reason: Reason::TooLarge });
+        }
         self.0.insert(folder.to_owned(), (content.to_owned(), OnceLock::new()));
+        None
     }
 
     pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
@@ -31,6 +38,10 @@ impl Ignores {
         };
         path::ancestors(wanted).find_map(ask)
     }
+}
+
+pub fn is_past_limit(patterns: &str) -> bool {
+    patterns.len() > 50 * MOST_PATTERNS || patterns.lines().count() > MOST_PATTERNS
 }
 
 fn compile(content: &str) -> Gitignore {

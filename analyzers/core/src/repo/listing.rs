@@ -11,7 +11,7 @@ use super::content::Pinner;
 use super::files::{File, Kind};
 use super::ignores::Ignores;
 use super::{Listing, Location, ViewOptions};
-use crate::git::{Entry, Git, Stamp, Tracked};
+use crate::git::{Entry, Git, Tracked};
 use crate::limits::{LARGEST_FILE, LONGEST_PATH, MOST_FILES};
 use crate::model::{Reason, Skipped};
 use crate::{path, text, words};
@@ -58,7 +58,7 @@ pub fn list(location: &Location, options: &ViewOptions) -> io::Result<Listing> {
         }
     }
 
-    let pinner = Pinner::default();
+    let pinner = Pinner::new(git, &options.cache);
     let mut files: Vec<File> =
         walk.found.par_iter().filter_map(|(file, kind)| walk.describe(file, *kind, &pinner)).collect();
     let seen: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
@@ -95,7 +95,7 @@ impl Walk<'_> {
             return Vec::new();
         }
         if let Some(rules) = named(".gitignore") {
-            self.ignores.add(folder, &plain_text(&rules.path()));
+            self.skipped.extend(self.ignores.add(folder, &plain_text(&rules.path())));
         }
         entries.iter().filter_map(|entry| self.entry(folder, entry)).collect()
     }
@@ -146,7 +146,7 @@ impl Walk<'_> {
         }
         let is_executable =
             mode.map_or(cfg!(not(unix)), |mode| mode == Tracked::Executable) || has_execute_bit(&metadata);
-        let (id, content) = pinner.pin(self.git, &on_disk, metadata.len(), Stamp::of(&metadata), indexed);
+        let (id, content) = pinner.pin(&on_disk, &metadata, indexed);
         Some(File { size: metadata.len(), is_executable, id, content, ..new(Kind::Regular) })
     }
 

@@ -113,9 +113,10 @@ impl Repo {
 fn list(location: &Location, options: &ViewOptions) -> std::io::Result<Files> {
     let listing = if location.reads_commit { commit_listing::list(location) } else { listing::list(location, options) };
     let mut files = Files::new(location, listing?, options.cache.clone());
-    let classifier = roles::Classifier::new(&files, &options.exclude);
+    let mut skipped = Vec::new();
+    let classifier = roles::Classifier::new(&files, &options.exclude, &mut skipped);
     let roles = files.all().par_iter().map(|file| classifier.role(file)).collect();
-    files.assign(roles);
+    files.assign(roles, skipped);
     Ok(files)
 }
 

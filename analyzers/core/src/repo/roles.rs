@@ -3,7 +3,9 @@
 use globset::GlobSet;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::ignores::is_past_limit;
 use super::{File, Files};
+use crate::model::{Reason, Skipped};
 use crate::source::is_code;
 use crate::{path, regex};
 
@@ -95,10 +97,14 @@ pub(super) struct Classifier<'a> {
 }
 
 impl<'a> Classifier<'a> {
-    pub fn new(files: &'a Files, exclude: &'a GlobSet) -> Self {
+    pub fn new(files: &'a Files, exclude: &'a GlobSet, skipped: &mut Vec<Skipped>) -> Self {
         let mut declared = Vec::new();
         for source in files.named(".gitattributes") {
             let content = files.text(source).unwrap_or_default();
+            if is_past_limit(&content) {
+                skipped.push(Skipped { path: source.clone(), reason: Reason::TooLarge });
+                continue;
+            }
             for (attribute, role) in [("linguist-vendored", Role::Vendored), ("linguist-generated", Role::Generated)] {
                 declared.extend(paths_with(attribute, &content).map(|paths| (path::parent(source), role, paths)));
             }

@@ -11,7 +11,9 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 pub use language::{Language, is_code};
+pub(crate) use outline::nesting;
 pub use outline::{Import, Outline, outline};
+pub(crate) use parse::syntax_tree;
 pub use parse::{Definition, DefinitionKind, Syntax, parse};
 
 use crate::model::{Reason, Skipped};

@@ -20,6 +20,7 @@ const DEEPEST_BRACKETS: i64 = 1000;
 const LONGEST_AVERAGE_LINE: usize = 400;
 /// A longer module name is no import, and its copies could fill the memory.
 const LONGEST_MODULE: usize = 500;
+const MOST_IMPORTS: usize = 20_000;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
@@ -59,6 +60,9 @@ pub fn outline(text: &str, language: &Language) -> Result<Outline, Reason> {
     let code = mask(text.as_bytes(), language.lexicon);
     let mut reader = Reader { text, code: &code, imports: Vec::new(), counted: (0, 1) };
     reader.read(language);
+    if reader.imports.len() > MOST_IMPORTS {
+        return Err(Reason::TooLarge);
+    }
     let callable = pattern!(r"\n(?:[a-z()]+ )*(?:fn|def|func|function\*?|fun|const|let|var) (?:<[^>\n]*> )?\w+");
     let padded = [b"\n", &code[..]].concat();
     let names = callable.find_iter(&padded).filter_map(|found| found.as_bytes().rsplit(|byte| *byte == b' ').next());
@@ -77,16 +81,20 @@ pub fn outline(text: &str, language: &Language) -> Result<Outline, Reason> {
     })
 }
 
-pub(super) fn check_limits(bytes: &[u8]) -> Result<(), Reason> {
-    // No stretch can nest deeper than it is long, so most are passed by their sum alone.
+/// About how deep the brackets go. It is sampled every hundred bytes, which is many times faster.
+pub fn nesting(bytes: &[u8]) -> i64 {
     let step = |byte: &u8| i8::from(matches!(byte, b'(' | b'[' | b'{')) - i8::from(matches!(byte, b')' | b']' | b'}'));
-    let mut depths = bytes.chunks(100).scan(0, |depth: &mut i64, chunk| {
+    let depths = bytes.chunks(100).scan(0, |depth: &mut i64, chunk| {
         *depth += i64::from(chunk.iter().map(step).fold(0, i8::wrapping_add));
         Some(*depth)
     });
+    depths.max().unwrap_or(0)
+}
+
+pub(super) fn check_limits(bytes: &[u8]) -> Result<(), Reason> {
     if bytes.len() > LARGEST_SOURCE {
         Err(Reason::TooLarge)
-    } else if depths.any(|depth| depth > DEEPEST_BRACKETS) {
+    } else if nesting(bytes) > DEEPEST_BRACKETS {
         Err(Reason::TooDeep)
     } else if bytes.len() > 2048 && bytes.len() / (memchr::memchr_iter(b'\n', bytes).count() + 1) > LONGEST_AVERAGE_LINE
     {
@@ -127,7 +135,7 @@ impl<'a> Reader<'a> {
             line: self.counted.1,
             ..Import::default()
         };
-        self.imports.extend((module.len() <= LONGEST_MODULE).then(import));
+        self.imports.extend((module.len() <= LONGEST_MODULE && self.imports.len() <= MOST_IMPORTS).then(import));
     }
 
     /// As written, which differs from the masked code only inside strings.

@@ -10,6 +10,10 @@ use super::Language;
 use super::outline::check_limits;
 use crate::regex;
 
+/// Only a chain of thousands of operators is deeper, and a query slows down with each level.
+const DEEPEST_NODE: u32 = 1000;
+/// Of comments and annotations above a definition.
+const LONGEST_PREAMBLE: usize = 20_000;
 /// Ends runaway error recovery by counting the parser's steps, since a clock would make results vary.
 const PROGRESS_CALLS_PER_KILOBYTE: usize = 400;
 
@@ -48,7 +52,8 @@ pub struct Definition {
 
 /// `None` after a syntax error, or past a limit.
 pub fn parse(text: &str, language: &Language) -> Option<Syntax> {
-    let tree = syntax_tree(text, language).filter(|tree| !tree.root_node().has_error())?;
+    check_limits(text.as_bytes()).ok()?;
+    let tree = syntax_tree(text.as_bytes(), &language.grammar()).filter(|tree| !tree.root_node().has_error())?;
     let query = language.query();
     let source = |node: Node| &text[node.byte_range()];
     let unquoted = |node: Node| source(node).trim_matches(['"', '\'', '`', '<', '>']).to_owned();
@@ -56,6 +61,7 @@ pub fn parse(text: &str, language: &Language) -> Option<Syntax> {
     let mut outline: BTreeMap<(usize, Option<DefinitionKind>), (Node, Option<Node>)> = BTreeMap::new();
 
     let mut cursor = QueryCursor::new();
+    cursor.set_max_start_depth(Some(DEEPEST_NODE));
     let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
     while let Some(found) = matches.next() {
         let label = |index: u32| query.capture_names()[index as usize];
@@ -79,11 +85,9 @@ pub fn parse(text: &str, language: &Language) -> Option<Syntax> {
     Some(Syntax { definitions, required_variables })
 }
 
-fn syntax_tree(text: &str, language: &Language) -> Option<Tree> {
-    let bytes = text.as_bytes();
-    check_limits(bytes).ok()?;
+pub fn syntax_tree(bytes: &[u8], grammar: &tree_sitter::Language) -> Option<Tree> {
     let mut parser = Parser::new();
-    parser.set_language(&language.grammar()).ok()?;
+    parser.set_language(grammar).ok()?;
     let mut budget = (bytes.len() / 1024 + 10) * PROGRESS_CALLS_PER_KILOBYTE;
     let mut spend = |_: &tree_sitter::ParseState| {
         budget = budget.saturating_sub(1);
@@ -161,7 +165,7 @@ fn describe(text: &str, node: Node, name: Node, kind: DefinitionKind, is_top_lev
 fn preamble(text: &str, start: usize, name: usize) -> &str {
     let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |newline| newline + 1);
     let mut first = line_start(start);
-    while first > 0 {
+    while first > 0 && start - first < LONGEST_PREAMBLE {
         let previous = line_start(first - 1);
         if !text[previous..first].trim_start().starts_with(['/', '*', '#', '@', '[']) {
             break;

@@ -18,56 +18,74 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let declared = regex!(
         r"(?i)\b(?:(?:migrat|switch|mov|port|convert)\w*\b.*?\bfrom `?([\w@./-]+)`? to|(?:migrat|switch|convert)\w* `?([\w@./-]+)`? to|replac\w+ `?([\w@./-]+)`? with) `?([\w@./-]*\w)"
     );
+    // The full pattern is slow, and few subjects could match it.
+    let may_declare = |commit: &&Commit| {
+        regex!(r"(?i-u:migrat|switch|mov|port|convert).* (?i-u:to) |(?i-u:replac).* (?i-u:with) ")
+            .is_match(&commit.subject)
+    };
+    let added = new_files(facts);
     let mut found: Vec<Insight> = Vec::new();
     // Oldest first, so that a migration counts from its start.
-    for start in facts.history.all().iter().rev().filter(|commit| !commit.is_bot) {
+    for start in facts.history.all().iter().rev().filter(|commit| !commit.is_bot).filter(may_declare) {
         let Some(names) = declared.captures(&start.subject) else { continue };
         let (old, new) = (
             names.iter().skip(1).flatten().next().map_or("", |name| name.as_str()).to_lowercase(),
             names[4].to_lowercase(),
         );
         if old != new && found.iter().all(|known| known.subject() != format!("{old} to {new}")) {
-            found.extend(insight(facts, start, &old, &new));
+            found.extend(insight(facts, &added, start, &old, &new));
         }
     }
     found
 }
 
-/// The files added in the window, after `start`, that import `library` from outside the repository and not `rival`.
-fn adopters<'a>(facts: &Facts<'a>, start: &Commit, library: &str, rival: &str) -> Vec<(&'a str, usize)> {
-    let added = facts
-        .work
-        .iter()
-        .filter(|commit| commit.time > start.time)
-        .flat_map(|commit| &commit.changes)
-        .filter(|change| change.old.is_none());
-    let import = |file: &str, wanted: &str| {
+/// A file that was added in the window: when, and what it imports from outside the repository, in lower case.
+struct NewFile<'a> {
+    time: i64,
+    path: &'a str,
+    libraries: Vec<(String, usize)>,
+}
+
+fn new_files<'a>(facts: &Facts<'a>) -> Vec<NewFile<'a>> {
+    let describe = |commit: &Commit, file: &'a str| {
+        let imports = facts.sources.get(file)?.outline.imports.iter();
+        let foreign = imports.filter(|import| import.target.is_none() && !import.module.starts_with('.'));
+        let mut libraries: Vec<(String, usize)> =
+            foreign.map(|import| (import.module.to_lowercase(), import.line)).collect();
+        libraries.dedup();
+        Some(NewFile { time: commit.time, path: file, libraries })
+    };
+    let added = |commit: &'a Commit| {
+        commit
+            .changes
+            .iter()
+            .filter(|change| change.old.is_none())
+            .filter_map(move |change| describe(commit, &change.path))
+    };
+    facts.work.iter().flat_map(|commit| added(commit)).collect()
+}
+
+/// The files added after `start` that import `library` and not `rival`.
+fn adopters<'a>(added: &[NewFile<'a>], start: &Commit, library: &str, rival: &str) -> Vec<(&'a str, usize)> {
+    let import = |file: &NewFile, wanted: &str| {
         let is_it = |module: &str| {
             module
-                .to_lowercase()
                 .strip_prefix(wanted)
                 .is_some_and(|rest| !rest.starts_with(text::is_word_character) && !rest.starts_with('-'))
-                || path::name(module) == wanted
+                || path::ends_with(module, wanted)
         };
-        facts
-            .sources
-            .get(file)?
-            .outline
-            .imports
-            .iter()
-            .find(|import| import.target.is_none() && !import.module.starts_with('.') && is_it(&import.module))
+        file.libraries.iter().find(|(module, _)| is_it(module)).map(|(_, line)| *line)
     };
-    let mut found: Vec<_> = added
-        .filter(|change| import(&change.path, rival).is_none())
-        .filter_map(|change| Some((change.path.as_str(), import(&change.path, library)?.line)))
-        .collect();
+    let adopts =
+        |file: &NewFile<'a>| Some((file.path, import(file, library).filter(|_| import(file, rival).is_none())?));
+    let mut found: Vec<_> = added.iter().filter(|file| file.time > start.time).filter_map(adopts).collect();
     found.sort_unstable();
     found.dedup();
     found
 }
 
-fn insight(facts: &Facts, start: &Commit, old: &str, new: &str) -> Option<Insight> {
-    let (with_old, with_new) = (adopters(facts, start, old, new), adopters(facts, start, new, old));
+fn insight(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &str) -> Option<Insight> {
+    let (with_old, with_new) = (adopters(added, start, old, new), adopters(added, start, new, old));
     if with_old.len().min(with_new.len()) < FEWEST_NEW_FILES || facts.context.names(old) && facts.context.names(new) {
         return None;
     }

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Job, Source, Step, keys};
+use super::{Job, Source, Step, keys, weight};
 use crate::formats::{entries, items, strings};
+use crate::limits::Budget;
 use crate::model::Skipped;
 use crate::repo::Files;
 use crate::{path, regex};
@@ -32,28 +33,18 @@ pub fn jobs(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Job> {
 
     let mut jobs = Vec::new();
     for source in &workflows {
-        let on = &source.data["on"];
-        let is_filtered = ["pull_request", "push"].iter().any(|event| !on[event]["paths"].is_null());
-        for (name, job) in entries(&source.data["jobs"]) {
-            source.locate(&format!("{name}:"));
-            let folder = [job, &source.data]
-                .iter()
-                .find_map(|level| level["defaults"]["run"]["working-directory"].as_str())
-                .unwrap_or("");
-            let images =
-                entries(&job["services"]).filter_map(|(_, service)| service["image"].as_str().or(service.as_str()));
-            jobs.push(Job {
-                file: source.file.clone(),
-                name: name.to_owned(),
-                is_gate: gating.contains(&source.file.as_str()) && can_fail_a_change(job),
-                is_conditional: is_filtered || !job["if"].is_null(),
-                services: images.map(|image| (image.to_owned(), source.locate(image))).collect(),
-                variables: [keys(&source.data["env"]), keys(&job["env"])].concat(),
-                steps: steps(files, source, &job["steps"], folder, 0, skipped),
-            });
-        }
+        let is_gating = gating.contains(&source.file.as_str());
+        jobs.extend(
+            source.within_budget(skipped, |budget, skipped| Reader { files, budget, skipped }.jobs(source, is_gating)),
+        );
     }
     jobs
+}
+
+struct Reader<'a> {
+    files: &'a Files,
+    budget: &'a Budget,
+    skipped: &'a mut Vec<Skipped>,
 }
 
 fn runs_on_changes(on: &Value) -> bool {
@@ -80,41 +71,66 @@ fn can_fail_a_change(job_or_step: &Value) -> bool {
         && (!is_elsewhere || condition.contains("||") || condition.contains("!contains"))
 }
 
-fn steps(
-    files: &Files,
-    source: &Source,
-    list: &Value,
-    folder: &str,
-    depth: usize,
-    skipped: &mut Vec<Skipped>,
-) -> Vec<Step> {
-    let mut found = Vec::new();
-    for step in items(list) {
-        let first = found.len();
-        if let Some(script) = step["run"].as_str() {
-            found.push(source.script_step(script, step["working-directory"].as_str().unwrap_or(folder)));
-        } else if let Some(action) = step["uses"].as_str() {
-            let (file, line) = (source.file.clone(), source.locate(action));
-            found.push(Step {
-                file,
-                line,
-                action: Some(action.to_owned()),
-                inputs: step["with"].clone(),
-                ..Step::default()
-            });
-            let local =
-                action.strip_prefix("./").and_then(|local| path::join("", local)).filter(|_| depth < DEEPEST_ACTION);
-            let mut definitions =
-                local.iter().flat_map(|local| ["action.yml", "action.yaml"].map(|name| path::child(local, name)));
-            if let Some(inner) = definitions.find_map(|file| Source::read(files, &file, skipped)) {
-                found.extend(steps(files, &inner, &inner.data["runs"]["steps"], "", depth + 1, skipped));
+impl Reader<'_> {
+    fn jobs(&mut self, source: &Source, is_gating: bool) -> Vec<Job> {
+        let on = &source.data["on"];
+        let is_filtered = ["pull_request", "push"].iter().any(|event| !on[event]["paths"].is_null());
+        let read = |(name, job): (&str, &Value)| {
+            let variables = [keys(&source.data["env"]), keys(&job["env"])].concat();
+            self.budget.spend(weight(&variables)).then_some(())?;
+            source.locate(&format!("{name}:"));
+            let folder =
+                [job, &source.data].iter().find_map(|level| level["defaults"]["run"]["working-directory"].as_str());
+            let images =
+                entries(&job["services"]).filter_map(|(_, service)| service["image"].as_str().or(service.as_str()));
+            Some(Job {
+                file: source.file.clone(),
+                name: name.to_owned(),
+                is_gate: is_gating && can_fail_a_change(job),
+                is_conditional: is_filtered || !job["if"].is_null(),
+                services: images
+                    .take_while(|_| self.budget.spend(1))
+                    .map(|image| (image.to_owned(), source.locate(image)))
+                    .collect(),
+                variables,
+                steps: self.steps(source, &job["steps"], folder.unwrap_or(""), 0),
+            })
+        };
+        entries(&source.data["jobs"]).map_while(read).collect()
+    }
+
+    fn steps(&mut self, source: &Source, list: &Value, folder: &str, depth: usize) -> Vec<Step> {
+        let (mut found, budget) = (Vec::new(), self.budget);
+        for step in items(list).iter().take_while(|_| budget.spend(1)) {
+            let first = found.len();
+            if let Some(script) = step["run"].as_str() {
+                found.push(source.script_step(
+                    self.files,
+                    script,
+                    step["working-directory"].as_str().unwrap_or(folder),
+                ));
+            } else if let Some(action) = step["uses"].as_str() {
+                let (file, line, inputs) = (source.file.clone(), source.locate(action), step["with"].clone());
+                found.push(Step { file, line, action: Some(action.to_owned()), inputs, ..Step::default() });
+                if let Some(inner) = self.local_action(action).filter(|_| depth < DEEPEST_ACTION) {
+                    found.extend(self.steps(&inner, &inner.data["runs"]["steps"], "", depth + 1));
+                }
+            }
+            let variables = keys(&step["env"]);
+            for added in found[first..].iter_mut().take_while(|_| budget.spend(weight(&variables) - 1)) {
+                added.may_fail |= !can_fail_a_change(step);
+                added.is_conditional |= !step["if"].is_null();
+                added.variables.extend(variables.clone());
             }
         }
-        for added in &mut found[first..] {
-            added.may_fail |= !can_fail_a_change(step);
-            added.is_conditional |= !step["if"].is_null();
-            added.variables.extend(keys(&step["env"]));
-        }
+        found
     }
-    found
+
+    fn local_action(&mut self, action: &str) -> Option<Source> {
+        let folder = path::join("", action.strip_prefix("./")?)?;
+        let mut definitions = ["action.yml", "action.yaml"].into_iter().map(|name| path::child(&folder, name));
+        let source = definitions.find_map(|file| Source::read(self.files, &file, self.skipped))?;
+        // It is read again for each use.
+        self.budget.spend(source.content.len() / 4096).then_some(source)
+    }
 }

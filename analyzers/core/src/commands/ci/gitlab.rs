@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Job, Source, keys};
+use super::{Job, Source, keys, weight};
 use crate::formats::{entries, items, strings};
+use crate::limits::Budget;
 use crate::model::Skipped;
 use crate::repo::Files;
 
@@ -37,14 +38,19 @@ pub fn jobs(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Job> {
             sources.push(source);
         }
     }
-    let names = sources.iter().flat_map(|source| entries(&source.data).map(move |(name, _)| (source, name)));
-    names
-        .filter(|(_, name)| !name.starts_with('.') && !NOT_JOBS.contains(name))
-        .map(|(source, name)| job(&sources, source, name))
-        .collect()
+    let read = |source: &Source| {
+        source.within_budget(skipped, |budget, _| {
+            let names = entries(&source.data)
+                .map(|(name, _)| name)
+                .filter(|name| !name.starts_with('.') && !NOT_JOBS.contains(name));
+            let jobs = names.map(|name| job(files, budget, &sources, source, name));
+            jobs.take_while(|job| budget.spend(weight(&job.variables))).collect()
+        })
+    };
+    sources.iter().flat_map(read).collect()
 }
 
-fn job(sources: &[Source], home: &Source, name: &str) -> Job {
+fn job(files: &Files, budget: &Budget, sources: &[Source], home: &Source, name: &str) -> Job {
     let defined = |name: &str| {
         sources.iter().find(|source| source.data[name].is_object()).map(|source| (source, &source.data[name]))
     };
@@ -73,8 +79,14 @@ fn job(sources: &[Source], home: &Source, name: &str) -> Job {
             && *field("when").1 != "manual"
             && (only.is_empty() || only.iter().any(|refs| matches!(*refs, "merge_requests" | "branches"))),
         is_conditional: !field("rules").1.is_null(),
-        services: images.map(|image| (image.to_owned(), services_source.locate(image))).collect(),
+        services: images
+            .take_while(|_| budget.spend(1))
+            .map(|image| (image.to_owned(), services_source.locate(image)))
+            .collect(),
         variables: layers.iter().flat_map(|(_, job)| keys(&job["variables"])).collect(),
-        steps: lines.map(|(source, line)| source.script_step(line, "")).collect(),
+        steps: lines
+            .take_while(|_| budget.spend(1))
+            .map(|(source, line)| source.script_step(files, line, ""))
+            .collect(),
     }
 }

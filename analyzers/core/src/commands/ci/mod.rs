@@ -7,10 +7,16 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Call, Commands, Purpose, Tool, calls, in_folder};
+use super::{Call, Commands, Purpose, Tool, calls, calls_in, in_folder};
+use crate::limits::Budget;
 use crate::model::{Reason, Skipped};
 use crate::repo::Files;
 use crate::{formats, path, regex, text};
+
+/// Steps, jobs and their variables in one CI file, with its local actions and templates written out.
+const MOST_STEPS: usize = 5000;
+/// The commands that all gates reach together. Real repositories stay under a tenth of it.
+const MOST_REACHED: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Job {
@@ -81,16 +87,17 @@ struct Source {
     file: String,
     content: String,
     data: Value,
-    cursor: std::cell::Cell<usize>,
+    /// An offset, and its line.
+    cursor: std::cell::Cell<(usize, usize)>,
 }
 
 impl Source {
     fn read(files: &Files, file: &str, skipped: &mut Vec<Skipped>) -> Option<Self> {
         let content = files.text(file)?;
         let data = formats::yaml(&content)
-            .map_err(|_| skipped.push(Skipped { path: file.to_owned(), reason: Reason::SyntaxError }))
+            .map_err(|error| skipped.push(Skipped { path: file.to_owned(), reason: error.reason() }))
             .ok()?;
-        Some(Self { file: file.to_owned(), content, data, cursor: 0.into() })
+        Some(Self { file: file.to_owned(), content, data, cursor: (0, 1).into() })
     }
 
     /// The line of the next place where `value` starts, outside comments and step names.
@@ -102,16 +109,42 @@ impl Source {
             self.content[start..].match_indices(needle).map(|(at, _)| start + at).find(is_value)
         };
         let first_word = needle.split(' ').next().unwrap_or("");
+        let (cursor, line) = self.cursor.get();
         let found =
-            from(self.cursor.get(), needle).or_else(|| from(0, needle)).or_else(|| from(self.cursor.get(), first_word));
-        self.cursor.set(found.unwrap_or(self.cursor.get()));
-        text::line_at(&self.content, self.cursor.get())
+            from(cursor, needle).or_else(|| from(0, needle)).or_else(|| from(cursor, first_word)).unwrap_or(cursor);
+        let (start, line) = if found >= cursor { (cursor, line) } else { (0, 1) };
+        let line = line + text::line_at(&self.content[start..], found - start) - 1;
+        self.cursor.set((found, line));
+        line
     }
 
-    fn script_step(&self, script: &str, folder: &str) -> Step {
-        let folder = path::join("", folder).filter(|folder| !folder.contains('$')).unwrap_or_default();
-        Step { file: self.file.clone(), line: self.locate(script), folder, calls: calls(script), ..Step::default() }
+    /// The jobs that `read` finds within a budget; none, and the file is named, if that does not suffice.
+    fn within_budget(
+        &self,
+        skipped: &mut Vec<Skipped>,
+        read: impl FnOnce(&Budget, &mut Vec<Skipped>) -> Vec<Job>,
+    ) -> Vec<Job> {
+        let budget = Budget::new(MOST_STEPS);
+        let jobs = read(&budget, skipped);
+        skipped.extend(budget.is_spent().then(|| Skipped { path: self.file.clone(), reason: Reason::TooLarge }));
+        if budget.is_spent() { Vec::new() } else { jobs }
     }
+
+    fn script_step(&self, files: &Files, script: &str, folder: &str) -> Step {
+        let folder = path::join("", folder).filter(|folder| !folder.contains('$')).unwrap_or_default();
+        Step {
+            file: self.file.clone(),
+            line: self.locate(script),
+            folder,
+            calls: calls_in(files, script),
+            ..Step::default()
+        }
+    }
+}
+
+/// What a job or step costs of the budget, with the variables that are copied into it.
+fn weight(variables: &[String]) -> usize {
+    1 + variables.len() / 100
 }
 
 fn keys(value: &Value) -> Vec<String> {
@@ -124,8 +157,8 @@ pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Job> {
     jobs
 }
 
-pub fn gates(commands: &Commands, files: &Files) -> Vec<Gate> {
-    let mut gates = Vec::new();
+pub fn gates(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Gate> {
+    let (mut gates, budget) = (Vec::new(), Budget::new(MOST_REACHED));
     for (index, job) in commands.jobs.iter().enumerate().filter(|(_, job)| job.is_gate) {
         let mut generator: Option<Gate> = None;
         for step in job.steps.iter().filter(|step| !step.may_fail) {
@@ -147,6 +180,10 @@ pub fn gates(commands: &Commands, files: &Files) -> Vec<Gate> {
             }
             for call in step.calls.iter().filter(|call| !call.may_fail) {
                 let reach = commands.reach(files, [(call.clone(), step.folder.clone())]);
+                if !budget.spend(reach.calls.len() + reach.steps.len()) {
+                    skipped.push(Skipped { path: step.file.clone(), reason: Reason::TooLarge });
+                    return gates;
+                }
                 let folder = call
                     .folder
                     .as_ref()

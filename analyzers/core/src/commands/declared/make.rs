@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use makefile_lossless::Makefile;
 
-use super::{Include, Manifest};
+use super::{Include, MOST_SCRIPT_BYTES, Manifest};
 use crate::formats::SyntaxError;
+use crate::limits::Budget;
 use crate::regex;
 
 pub fn read(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
@@ -15,8 +16,10 @@ pub fn read(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
         .filter_map(|variable| Some((variable.name()?, variable.raw_value()?.trim().to_owned())))
         .collect();
     variables.insert("MAKE".to_owned(), "make".to_owned());
+    let budget = Budget::new(MOST_SCRIPT_BYTES);
     let expand = |text: &str| {
-        let value = |found: &regex::Captures| variables.get(&found[1]).map_or_else(|| "${_}".to_owned(), String::clone);
+        let known = |name: &str| variables.get(name).filter(|value| budget.spend(value.len()));
+        let value = |found: &regex::Captures| known(&found[1]).map_or("${_}", String::as_str);
         regex!(r"\$[({]([A-Za-z0-9_]+)[)}]").replace_all(text, value).into_owned()
     };
     manifest.is_open = !errors.is_empty() || content.contains("$(eval") || content.contains(".DEFAULT:");
@@ -25,13 +28,17 @@ pub fn read(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
             rule.recipes().map(|line| expand(line.trim_start_matches(['@', '+', ' ']))).collect();
         let targets = expand(&rule.targets().collect::<Vec<_>>().join(" "));
         manifest.is_open |= targets.contains('$') && !targets.contains(['/', '.']);
+        let (line, needs): (usize, Vec<String>) = (rule.line() + 1, rule.prerequisites().collect());
         for target in targets.split_whitespace().filter(|target| !target.starts_with('.')) {
-            manifest.declare_at(rule.line() + 1, target, scripts.clone(), rule.prerequisites().collect());
+            manifest.declare_at(line, target, scripts.clone(), needs.clone());
+            if manifest.is_full() {
+                return Ok(());
+            }
         }
     }
     for included in makefile.included_files() {
         let patterns = expand(&included).split_whitespace().map(str::to_owned).collect();
         manifest.includes.push(Include { patterns, prefix: String::new(), is_optional: included.contains(".env") });
     }
-    Ok(())
+    if budget.is_spent() { Err(SyntaxError::past_limit(1)) } else { Ok(()) }
 }

@@ -16,6 +16,10 @@ use crate::{path, regex, text};
 
 /// Includes nest a level or two in practice; the limit also ends a cycle.
 const MOST_INCLUDED_FILES: usize = 200;
+/// Of one manifest with all that it includes. Lists of tox environments reach about a thousand.
+const MOST_TASKS: usize = 3000;
+/// Variables and shared recipes multiply a manifest's text.
+const MOST_SCRIPT_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Runner {
@@ -85,6 +89,7 @@ pub struct Manifest {
     pub targets: Vec<String>,
     pub dependencies: Vec<String>,
     includes: Vec<Include>,
+    script_bytes: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -148,8 +153,9 @@ fn reader(runner: Runner) -> Reader {
 /// What one file declares by itself. It also serves for old versions of a file.
 pub fn read_manifest(runner: Runner, file: &str, content: &str) -> Result<Manifest, SyntaxError> {
     let mut manifest = Manifest::empty(runner, file);
+    crate::formats::check_size(content)?;
     reader(runner)(&mut manifest, content)?;
-    Ok(manifest)
+    if manifest.is_full() { Err(SyntaxError::past_limit(1)) } else { Ok(manifest) }
 }
 
 /// One manifest for each runner and folder.
@@ -158,14 +164,15 @@ pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
         let parsed = files
             .text(file)
             .ok_or(Reason::Unreadable)
-            .and_then(|content| read_manifest(runner, file, &content).map_err(|_| Reason::SyntaxError));
+            .and_then(|content| read_manifest(runner, file, &content).map_err(|error| error.reason()));
         let failure = parsed.as_ref().err().map(|reason| Skipped { path: file.to_owned(), reason: *reason });
         // What a broken file declares is unknown, so nothing may be called missing from it.
         let mut manifest = parsed.unwrap_or_else(|_| Manifest { is_open: true, ..Manifest::empty(runner, file) });
         manifest.folder = folder.to_owned();
         manifest.is_own = files.role(file).is_some_and(|role| role.is_own());
         manifest.add_included(files);
-        let failure = failure.filter(|_| manifest.is_own);
+        let too_large = manifest.is_full().then(|| Skipped { path: file.to_owned(), reason: Reason::TooLarge });
+        let failure = failure.or(too_large).filter(|_| manifest.is_own);
         (manifest, failure)
     };
     let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule))
@@ -207,6 +214,7 @@ impl Manifest {
             targets: Vec::new(),
             dependencies: Vec::new(),
             includes: Vec::new(),
+            script_bytes: 0,
         }
     }
 
@@ -221,8 +229,16 @@ impl Manifest {
         self.tasks.iter().filter(move |task| task.name == name || matches_wildcard(name, &task.name))
     }
 
+    /// Whether it is past a limit, so that a reader need not go on.
+    fn is_full(&self) -> bool {
+        self.tasks.len() > MOST_TASKS || self.script_bytes > MOST_SCRIPT_BYTES
+    }
+
     /// Adds a task, and finds its line by looking for its name as a key.
     fn declare(&mut self, content: &str, name: &str, scripts: Vec<String>, needs: Vec<String>) {
+        if self.is_full() {
+            return;
+        }
         let is_key = |at: &usize| {
             regex!(r#"^["']?\s*[:=\]]"#).is_match(&content[at + name.len()..]) && !content[..*at].ends_with([':', '-'])
         };
@@ -231,10 +247,12 @@ impl Manifest {
     }
 
     fn declare_at(&mut self, line: usize, name: &str, scripts: Vec<String>, needs: Vec<String>) {
+        self.script_bytes += scripts.iter().chain(&needs).map(|text| text.len() + size_of::<String>()).sum::<usize>();
         self.tasks.push(Task { name: name.to_owned(), file: self.file.clone(), line, scripts, needs });
     }
 
     fn absorb(&mut self, other: Self, prefix: &str) {
+        self.script_bytes += other.script_bytes;
         self.is_open |= other.is_open;
         self.package = self.package.take().or(other.package);
         self.targets.extend(other.targets);
@@ -260,6 +278,10 @@ impl Manifest {
             self.is_open |= found.is_empty() && !include.is_optional || found.len() > budget;
             for file in found.iter().take(budget) {
                 budget -= 1;
+                if self.is_full() {
+                    self.is_open = true;
+                    return;
+                }
                 let Some(Ok(mut included)) = files.text(file).map(|content| read_manifest(self.runner, file, &content))
                 else {
                     self.is_open = true;

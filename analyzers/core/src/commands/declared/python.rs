@@ -72,6 +72,9 @@ fn tox_ini(manifest: &mut Manifest, content: &str) {
         };
         let patterns = regex!(r"(?:\{[^}]*\}|[^,\s])+").find_iter(&names);
         for name in patterns.flat_map(|pattern| expand_braces(pattern.as_str())) {
+            if manifest.is_full() {
+                return;
+            }
             manifest.declare_at(
                 text::line_at(content, section.get_match().start()),
                 &name,
@@ -83,7 +86,7 @@ fn tox_ini(manifest: &mut Manifest, content: &str) {
 }
 
 fn expand_braces(pattern: &str) -> Vec<String> {
-    let mut names = vec![String::new()];
+    let (mut names, pattern) = (vec![String::new()], &pattern[..pattern.floor_char_boundary(MOST_ENVIRONMENTS)]);
     for (index, piece) in pattern.split(['{', '}']).enumerate() {
         let choices: Vec<&str> = if index % 2 == 1 { piece.split(',').map(str::trim).collect() } else { vec![piece] };
         names = names

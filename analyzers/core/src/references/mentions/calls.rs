@@ -1,8 +1,9 @@
 //! The commands in a guide's code spans and shell blocks.
 
-use crate::commands::{self, Call};
+use crate::commands::{Call, calls_in};
 use crate::markdown::{Block, Document, SpanKind};
 use crate::regex;
+use crate::repo::Files;
 
 use super::{Place, is_shell, is_unlabelled, tree};
 
@@ -11,13 +12,15 @@ pub struct CallMention<'a> {
     pub call: Call,
 }
 
-pub fn calls(document: &Document) -> Vec<CallMention<'_>> {
+pub fn calls<'a>(document: &'a Document, files: &Files) -> Vec<CallMention<'a>> {
     let mut found = Vec::new();
     for block in &document.blocks {
         let at = |offset, call| CallMention { place: Place { document, block, offset }, call };
         if is_shell(block) || is_unlabelled(block) && !tree::is_tree(block) {
             found.extend(
-                in_block(block).into_iter().filter_map(|call| Some(at(block.spans.get(call.line)?.range.start, call))),
+                in_block(block, files)
+                    .into_iter()
+                    .filter_map(|call| Some(at(block.spans.get(call.line)?.range.start, call))),
             );
         }
         let commands = block.spans.iter().filter(|span| {
@@ -25,7 +28,7 @@ pub fn calls(document: &Document) -> Vec<CallMention<'_>> {
         });
         for span in commands {
             found.extend(
-                commands::calls(span.text.trim_start_matches("$ ")).into_iter().map(|call| at(span.range.start, call)),
+                calls_in(files, span.text.trim_start_matches("$ ")).into_iter().map(|call| at(span.range.start, call)),
             );
         }
     }
@@ -33,7 +36,7 @@ pub fn calls(document: &Document) -> Vec<CallMention<'_>> {
     found
 }
 
-fn in_block(block: &Block) -> Vec<Call> {
+fn in_block(block: &Block, files: &Files) -> Vec<Call> {
     let lines = || block.spans.iter().map(|line| line.text.trim_start());
     let has_prompts = lines().any(|line| line.starts_with("$ "));
     // With prompts, the other lines are output. An apostrophe in plain text would swallow the lines after it.
@@ -42,7 +45,7 @@ fn in_block(block: &Block) -> Vec<Call> {
         None if has_prompts || !is_shell(block) && line.matches('\'').count() % 2 == 1 => String::new(),
         None => line.to_owned(),
     };
-    commands::calls(&lines().map(command).collect::<Vec<_>>().join("\n"))
+    calls_in(files, &lines().map(command).collect::<Vec<_>>().join("\n"))
 }
 
 /// "make sure it builds" and "task is done" start with a runner's name by chance.
