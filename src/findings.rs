@@ -55,6 +55,9 @@ pub struct Metadata {
     /// The analyzers that ran, and found none of their kind of evidence.
     #[serde(default)]
     pub analyzers_silent: Vec<String>,
+    /// The rules that the settings turn off.
+    #[serde(default)]
+    pub rules_disabled: Vec<String>,
     /// The files that were left out, by reason. The reports name them all.
     pub files_skipped: Vec<SkippedFiles>,
 }

@@ -36,3 +36,31 @@ fn the_schemas_match_the_types() {
 fn the_manual_lists_every_rule() {
     assert_current("docs/rules.md", &apex::render::rules::manual(&registry::rules()));
 }
+
+/// The page of `command`, then a section for each command below it.
+fn manual(command: &clap::Command, page: &mut Vec<u8>) {
+    for below in command.get_subcommands().filter(|below| below.get_name() != "help") {
+        let (man, name) = (clap_mangen::Man::new(below.clone()), below.get_bin_name().unwrap().to_uppercase());
+        let mut parts = format!(".SH {name}\n{}\n", below.get_about().unwrap()).into_bytes();
+        man.render_synopsis_section(&mut parts).unwrap();
+        man.render_options_section(&mut parts).unwrap();
+        let section = String::from_utf8(parts).unwrap();
+        let without_preamble = section.lines().filter(|line| !line.contains(".ds Aq"));
+        let lines =
+            without_preamble.map(|line| if [".SH SYNOPSIS", ".SH OPTIONS"].contains(&line) { ".PP" } else { line });
+        page.extend(lines.flat_map(|line| [line, "\n"]).collect::<String>().bytes());
+        manual(below, page);
+    }
+}
+
+#[test]
+fn the_man_page_has_every_command() {
+    let (mut command, mut page) = (apex::cli::command(), Vec::new());
+    command.build();
+    let man = clap_mangen::Man::new(command.clone()).source("apex");
+    man.render_title(&mut page).unwrap();
+    man.render_name_section(&mut page).unwrap();
+    man.render_synopsis_section(&mut page).unwrap();
+    manual(&command, &mut page);
+    assert_current("docs/apex.1", &String::from_utf8(page).unwrap());
+}

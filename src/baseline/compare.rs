@@ -42,6 +42,11 @@ impl Baseline {
             let (title, location) = (acceptance.title.clone(), acceptance.location.clone());
             accepted.push(Entry { keys: vec![acceptance.key.clone()], title, location, ..old[at].clone() });
         }
+        let is_turned_off =
+            |entry: &&mut Entry| !entry.keys.is_empty() && findings.metadata.rules_disabled.contains(&entry.rule);
+        for entry in old.iter_mut().filter(is_turned_off) {
+            accepted.push(Entry { keys: std::mem::take(&mut entry.keys), ..entry.clone() });
+        }
         let mut unchecked = Vec::new();
         for entry in old.iter_mut().filter(|entry| !entry.keys.is_empty() && !self.was_checked(entry, findings)) {
             unchecked.push(entry.clone());

@@ -61,7 +61,7 @@ pub struct Comparison {
     pub changed: Vec<Difference>,
     pub unchanged: usize,
     pub fixed: Vec<Entry>,
-    /// No longer findings, because the repository has chosen to live with them.
+    /// No longer findings, because the repository has chosen to live with them or turned their rule off.
     pub accepted: Vec<Entry>,
     /// Not seen, but their source was not read in full. They stay part of the next baseline.
     pub unchecked: Vec<Entry>,

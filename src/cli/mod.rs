@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod completions;
 mod config;
 mod diff;
 mod doctor;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use apex_core::repo::Location;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::settings::{Layer, Settings};
 
@@ -67,6 +68,13 @@ enum Command {
     Skills(skills::Command),
     /// Merge and render the reports that are already in an output folder
     Merge(merge::Arguments),
+    /// Print a shell's completions
+    Completions(completions::Arguments),
+}
+
+/// Every command and flag.
+pub fn command() -> clap::Command {
+    Cli::command()
 }
 
 pub fn main() -> ExitCode {
@@ -87,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::History(arguments) => history::run(&arguments),
         Command::Config(command) => config::run(command),
         Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Completions(arguments) => completions::run(&arguments),
         Command::Runs(command) => runs::run(command),
         Command::Skills(command) => skills::run(command),
         Command::Merge(arguments) => merge::run(&arguments),

@@ -45,14 +45,12 @@ fn join<'a>(sharing: &[Member<'a>]) -> Vec<Member<'a>> {
 
 fn absorb<'a>(lead: &mut Member<'a>, other: &Member<'a>) {
     lead.reports.extend(&other.reports);
-    let (echoes, lead, other) = (&mut lead.echoes, &mut lead.insight, &other.insight);
+    let (is_observed, echoes, lead, other) = (other.is_observed, &mut lead.echoes, &mut lead.insight, &other.insight);
     if other.rule != lead.rule && !echoes.contains(&other.title) {
         echoes.push(other.title.clone());
     }
     // Log rules cite the instruction line that its own analyzer cites, and one another's sessions.
-    let is_cited = |new: &&Evidence| {
-        new.source == Source::AgentLogs && lead.evidence.iter().any(|old| old.location == new.location)
-    };
+    let is_cited = |new: &&Evidence| is_observed && lead.evidence.iter().any(|old| old.location == new.location);
     let added: Vec<Evidence> = other.evidence.iter().filter(|new| !is_cited(new)).cloned().collect();
     lead.evidence.extend(added);
     lead.edits.extend(other.edits.iter().cloned());

@@ -17,7 +17,12 @@ pub fn members<'a>(reports: &[&'a StoredReport]) -> Vec<Member<'a>> {
     };
     let member = |Conclusion { mut insight, witnesses }| {
         insight.evidence.iter_mut().for_each(|evidence| evidence.source = Source::AgentLogs);
-        Member { insight, reports: witnesses.iter().map(|&at| reports[at].file.as_str()).collect(), echoes: Vec::new() }
+        Member {
+            insight,
+            reports: witnesses.iter().map(|&at| reports[at].file.as_str()).collect(),
+            echoes: Vec::new(),
+            is_observed: true,
+        }
     };
     apex_agent_logs::conclude(&reports.iter().map(witness).collect::<Vec<_>>()).into_iter().map(member).collect()
 }

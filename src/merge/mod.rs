@@ -24,6 +24,8 @@ struct Member<'a> {
     reports: BTreeSet<&'a str>,
     /// The titles of the other rules' insights that were joined into it.
     echoes: Vec<String>,
+    /// It was made of observations in logs, and cites a place only where no other insight does.
+    is_observed: bool,
 }
 
 pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
@@ -58,6 +60,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport]) -> Findings {
         data_sources_used: used.collect(),
         data_sources_unavailable: gaps(record, &reports),
         analyzers_silent: record.silent.clone(),
+        rules_disabled: record.rules_disabled.clone(),
         files_skipped: skipped(&reports),
     };
     let analyzers = |files: &BTreeSet<&str>| {
@@ -105,7 +108,7 @@ fn members(stored: &StoredReport) -> impl Iterator<Item = Member<'_>> {
     stored.report.analysis.insights.iter().filter(|insight| !insight.evidence.is_empty()).map(|insight| {
         let mut insight = insight.clone();
         insight.evidence.iter_mut().for_each(|evidence| evidence.source = stored.report.metadata.data_source);
-        Member { insight, reports: BTreeSet::from([stored.file.as_str()]), echoes: Vec::new() }
+        Member { insight, reports: BTreeSet::from([stored.file.as_str()]), echoes: Vec::new(), is_observed: false }
     })
 }
 

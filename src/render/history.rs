@@ -29,7 +29,8 @@ pub fn text(points: &[Point]) -> String {
 
 /// "From 9 findings to 4 since 2025-01-31: 7 fixed and 2 new."
 pub fn summary(points: &[Point]) -> Option<String> {
-    let [first, .., last] = points else { return None };
+    let points: Vec<&Point> = points.iter().filter(|point| point.level.is_some()).collect();
+    let [first, .., last] = points[..] else { return None };
     let steps = || points[1..].iter().filter_map(|point| point.since_previous.as_ref());
     let (fixed, new) = steps().fold((0, 0), |(fixed, new), step| (fixed + step.fixed.len(), new + step.new.len()));
     let unchecked = last.since_previous.as_ref().map(|step| step.unchecked).filter(|unchecked| *unchecked > 0);

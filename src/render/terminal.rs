@@ -46,7 +46,7 @@ pub fn summary(findings: &Findings, at: &Whereabouts, width: usize) -> String {
         lines.push(format!("{:15}{DIM}{}{DIM:#}", "", fit(finding.location(), 15)));
         lines.push(format!("{:15}→ {}", "", fit(&finding.action.action.title, 17)));
     }
-    if top.is_empty() {
+    if top.is_empty() && findings.level().is_some() {
         lines.push(
             if findings.findings.is_empty() {
                 "Nothing to fix in what was read."
@@ -65,6 +65,12 @@ pub fn summary(findings: &Findings, at: &Whereabouts, width: usize) -> String {
 
 fn headline(findings: &Findings) -> String {
     let (summary, level) = (&findings.summary, findings.overall_score.level);
+    if findings.level().is_none() {
+        return format!(
+            "{BOLD}{}{BOLD:#}: none of the chosen sources could be read",
+            one_line(&findings.metadata.scan.repository)
+        );
+    }
     let colour = match level {
         Level::Blocked => AnsiColor::Red,
         Level::Constrained => AnsiColor::Yellow,
@@ -113,11 +119,11 @@ fn gaps(findings: &Findings) -> Vec<String> {
     if !rest.is_empty() {
         lines.push(format!("Also incomplete: {} (the report says why)", words::list(rest, 6)));
     }
-    let skipped = findings
-        .metadata
-        .files_skipped
-        .iter()
-        .map(|files| format!("{} {}", files.count, slug(files.reason).replace('_', " ")));
+    let skipped = findings.metadata.files_skipped.iter().map(|files| match files.reason {
+        // The grammars do not know every valid file, so this blames none.
+        Reason::SyntaxError => format!("{} not parsed", files.count),
+        reason => format!("{} {}", files.count, slug(reason).replace('_', " ")),
+    });
     if !findings.metadata.files_skipped.is_empty() {
         lines.push(format!("Files skipped: {}", skipped.collect::<Vec<_>>().join(", ")));
     }

@@ -97,9 +97,19 @@ pub fn run(
     repo.files.cache().save();
     // Freeing it piece by piece would take a tenth of a rescan, and the process is about to end.
     std::mem::forget(repo);
+    let disabled = settings.rules.iter().filter(|(_, rule)| rule.enabled == Some(false));
+    let rules_disabled = disabled.map(|(id, _)| id.clone()).collect();
     let (baseline, past) = (None, Past::default());
-    let record =
-        ScanRecord { schema_version: SCHEMA_VERSION, scan, unavailable, silent, logs_left_out, baseline, past };
+    let record = ScanRecord {
+        schema_version: SCHEMA_VERSION,
+        scan,
+        unavailable,
+        silent,
+        rules_disabled,
+        logs_left_out,
+        baseline,
+        past,
+    };
     Ok(Scanned { record, reports, snapshot: document, warnings })
 }
 

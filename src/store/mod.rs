@@ -39,6 +39,9 @@ pub struct ScanRecord {
     /// The analyzers that ran, and found none of their kind of evidence.
     #[serde(default)]
     pub silent: Vec<String>,
+    /// The rules that the settings turn off.
+    #[serde(default)]
+    pub rules_disabled: Vec<String>,
     /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs_left_out: Vec<String>,
@@ -122,6 +125,7 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
         unavailable: Vec::new(),
         baseline: None,
         silent: Vec::new(),
+        rules_disabled: Vec::new(),
         past: Past::default(),
         logs_left_out: Vec::new(),
     });

@@ -22,6 +22,7 @@ before(async () => {
   };
   scan("demo");
   write("shop/.claude/settings.json", '{"permissions": {"allow": ["Bash"]}}');
+  apex("scan", "shop", "--offline", "--out", "compared", "--only", "source-code", "--now", "2025-01-01");
   scan("compared", "--baseline", "demo/findings.json");
   write(`shop/.claude/commands/<img src=x onerror="window.hacked=1">\u202E.md`, `# ${MARKUP}\n`);
   scan("hostileFile");
@@ -42,7 +43,7 @@ before(async () => {
   const queries = [{ query: MARKUP, count: 3 }];
   const routing = { since: "2025-01-01", until: "2025-06-01", requests: 9, empty_shortlists: 3, degraded: 0, own_requests: 6, acceptance: null };
   const section = { ...routing, skill_count: 1, skills: [{ skill_id: MARKUP, offered: 6, taken: null }], unanswered: queries, unused: null };
-  const metadata = { scan_id: "s", repository: "skills", generated_at: "2025-06-01T00:00:00Z", data_source: "agent_logs", analyzer: "skill-routing" };
+  const metadata = { scan_id: "s", repository: "skills", generated_at: "2025-06-01T00:00:00Z", data_source: "agent_logs", analyzer: "skill-routing", tools: ["skillmux"] };
   pages.skills = merged("skills", { "skill-routing": { metadata, section } });
   pages.hostile = merged(
     "hostile",

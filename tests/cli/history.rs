@@ -98,3 +98,13 @@ fn a_damaged_or_newer_record_is_named_and_left_while_the_others_count() {
     assert!(runs[1].code == 2 && runs[1].stdout.contains("2025-06-02"));
     assert_eq!((repo.read(damaged), repo.read(newer)), ("{".into(), r#"{"schema_version": 99}"#.into()));
 }
+
+#[test]
+fn neither_turning_a_rule_off_nor_reading_nothing_is_progress() {
+    let repo = repo_with_renamed_file();
+    scan_on(&repo, "2025-06-01", &[]);
+    scan_on(repo.write("apex.toml", "rules.stale-path.enabled = false"), "2025-06-02", &[]);
+    assert!(scans(&repo)[1]["since_previous"]["fixed"][0].is_null());
+    let empty = scan_on(&repo, "2025-06-03", &["--only", "github-data"]).stdout;
+    assert!(empty.contains("none of the chosen sources could be read") && !empty.contains("productive"), "{empty}");
+}

@@ -2,6 +2,7 @@
 
 mod accept;
 mod bad_input;
+mod cache;
 #[cfg(unix)]
 mod demo;
 mod doctor;
@@ -9,6 +10,10 @@ mod doctor;
 mod external;
 mod fix;
 mod history;
+#[cfg(unix)]
+mod hostile;
+#[cfg(target_os = "linux")]
+mod limits;
 mod merge;
 mod output;
 mod rev;

@@ -102,3 +102,29 @@ fn rules_are_listed_and_explained() {
     let typo = apex(here, &["rules", "stale-pth"]);
     assert!(typo.code == 2 && typo.stderr.contains("did you mean `stale-path`"));
 }
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let run = apex(TestRepo::without_git().path(), &["completions", shell]);
+        assert!(run.code == 0 && run.stdout.contains("fail-on") && run.stdout.contains("prune"), "{shell}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn open_hands_the_page_to_the_desktop_and_a_machine_without_one_only_warns() {
+    let (repo, programs) = (repo_with_renamed_file(), TestRepo::without_git());
+    let open = || {
+        Run::from(
+            command(repo.path(), &["scan", "--offline", "--quiet", "--open"])
+                .env("PATH", programs.path())
+                .output()
+                .unwrap(),
+        )
+    };
+    let run = open();
+    assert!(run.code == 0 && run.stdout.is_empty() && run.stderr.contains("no browser"), "{}", run.stderr);
+    programs.link("xdg-open", "/bin/true");
+    assert_eq!(open().stderr, "");
+}

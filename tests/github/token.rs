@@ -81,7 +81,7 @@ fn neither_a_redirect_nor_a_next_page_leads_the_api_to_another_host() {
 fn all_text(path: &Path) -> String {
     match path.read_dir() {
         Ok(entries) => entries.map(|entry| all_text(&entry.unwrap().path())).collect(),
-        Err(_) => std::fs::read_to_string(path).unwrap(),
+        Err(_) => String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned(),
     }
 }
 

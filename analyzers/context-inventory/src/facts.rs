@@ -5,6 +5,7 @@ use apex_core::commands::Call;
 use apex_core::context::{Agent, Catalogue, Category, ContextFile, Trigger};
 use apex_core::formats::{self, Parsed};
 use apex_core::git::History;
+use apex_core::model::Reason;
 use apex_core::repo::{Files, Repo};
 use apex_core::rule::prelude::*;
 use apex_core::text;
@@ -83,7 +84,9 @@ impl<'a> Config<'a> {
             "json" | "jsonc" | "toml" | "yml" | "yaml" => formats::parse(&file.path, file.text()),
             _ => return None,
         };
-        Some(Self { file, agent, parsed })
+        // The agent may well read what is past apex's limits.
+        let is_past_limit = parsed.as_ref().is_err_and(|error| error.reason() == Reason::TooLarge);
+        (!is_past_limit).then_some(Self { file, agent, parsed })
     }
 
     /// Null when it does not parse.

@@ -71,8 +71,9 @@ pub fn refers_to(facts: &Facts, from: &str, to: &str) -> bool {
         || text::has_word(&content, path::name(to))
         || is_distinctive && text::has_word(&content, stem)
         || facts.sources.get(to).is_some_and(|other| {
-            // Within a package, or through its index file, code uses another file's names with no import of that file.
+            // Within a package or Swift module, or through its index file, code uses another file's names with no import of that file.
             let is_visible = path::parent(from) == path::parent(to)
+                || [from, to].iter().all(|file| file.ends_with(".swift"))
                 || targets().any(|target| {
                     path::is_within(to, if path::extension(target).is_empty() { target } else { path::parent(target) })
                 });

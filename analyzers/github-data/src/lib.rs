@@ -23,7 +23,9 @@ use apex_core::time::Window;
 
 use api::{Api, Cache, Client, Endpoint, Token};
 use ci::Workflows;
+pub use collect::log::excerpt as log_excerpt;
 use facts::Facts;
+pub use requests::sentences::requests as review_requests;
 
 pub struct GithubData {
     /// It counts back from the scan's clock.

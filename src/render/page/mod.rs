@@ -61,6 +61,7 @@ pub fn render(findings: &Findings) -> Result<String> {
         severe => value(severe),
         quick => value(quick),
         sources => value(sources::all(findings)),
+        source_ids => value(apex_core::model::Source::ALL),
         cards => value(card::all(findings, &inventory)),
         bubbles => value(scatter::bubbles(&findings.findings)),
         tiles => value(treemap::tiles(&findings.code_map, &citations)),

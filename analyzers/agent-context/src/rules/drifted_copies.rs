@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use apex_core::context::{Category, ContextFile};
 use apex_core::rule::prelude::*;
@@ -19,27 +19,34 @@ const COPY: f64 = 0.5;
 const QUOTED_LINES: usize = 2;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let written: Vec<&ContextFile> = facts.context.instructions().filter(|file| file.generator.is_none()).collect();
+    let mut namesakes: BTreeMap<_, Vec<&ContextFile>> = BTreeMap::new();
+    for file in facts.context.instructions().filter(|file| file.generator.is_none()) {
+        // A definition in TOML has its header among its text, and can never be a link to one in Markdown.
+        let is_toml = path::extension(&file.path) == "toml";
+        namesakes.entry((file.category, file.folder(), name(file), is_toml)).or_default().push(file);
+    }
     let mut found = Vec::new();
-    for (index, &a) in written.iter().enumerate() {
-        let copies = written[index + 1..]
-            .iter()
-            .filter(|b| is_same_guide(a, b) && text::similarity(&neutral(a), &neutral(b)) >= COPY);
-        found.extend(copies.filter_map(|b| insight(a, b)).next());
+    for files in namesakes.values() {
+        for (index, &a) in files.iter().enumerate() {
+            let is_for_another = |b: &ContextFile| {
+                a.category == Category::EntryPoint || a.path.split('/').next() != b.path.split('/').next()
+            };
+            let copies = files[index + 1..]
+                .iter()
+                .filter(|b| is_for_another(b) && text::similarity(&neutral(a), &neutral(b)) >= COPY);
+            found.extend(copies.filter_map(|b| insight(a, b)).next());
+        }
     }
     found
 }
 
-fn is_same_guide(a: &ContextFile, b: &ContextFile) -> bool {
-    let is_same_name =
-        |name: fn(&str) -> &str| name(&a.path) == name(&b.path) && a.path.split('/').next() != b.path.split('/').next();
-    a.category == b.category
-        && a.folder() == b.folder()
-        && match a.category {
-            Category::EntryPoint => true,
-            Category::Skill => is_same_name(|file| path::name(path::parent(file))),
-            _ => is_same_name(path::stem),
-        }
+/// What the copies of one guide share. Each agent has its own name for an entry file.
+fn name(file: &ContextFile) -> &str {
+    match file.category {
+        Category::EntryPoint => "",
+        Category::Skill => path::name(path::parent(&file.path)),
+        _ => path::stem(&file.path),
+    }
 }
 
 /// The body, line for line, without what must differ from one agent to the next.

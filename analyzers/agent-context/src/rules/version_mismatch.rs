@@ -23,7 +23,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             continue;
         }
         let stated = format!(
-            r"(?i)(?-u:\b)(?:{})[*`]*(?: version)?[*:`]* *[(`]?(>=|≥)? *v?([0-9]+(?:\.[0-9]+)*)(?:\.x)?`?(\+| or (?:later|newer|higher|above))?",
+            r"(?i)(?:^|[^a-z0-9_/@.-])(?:{})[*`]*(?: version)?[*:`]* *[(`]?(>=|≥)? *v?([0-9]+(?:\.[0-9]+)*)(?:\.x)?`?(\+| or (?:later|newer|higher|above))?",
             toolchain.spelling
         );
         let stated = Regex::new(&stated).expect("a valid built-in pattern");
@@ -31,7 +31,11 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             let document = &guide.file.document;
             for block in document.blocks.iter().filter(|block| block.kind == BlockKind::Prose) {
                 for claim in stated.captures_iter(document.source(block)) {
-                    let place = Place { document, block, offset: block.range.start + claim.get_match().start() };
+                    let place = Place {
+                        document,
+                        block,
+                        offset: block.range.start + claim.get(2).map_or(0, |version| version.start()),
+                    };
                     let is_minimum = claim.get(1).or(claim.get(3)).is_some()
                         || regex!(r"(?i)minimum|at least|msrv|support").is_match(place.sentence());
                     let pin =

@@ -130,3 +130,13 @@ fn a_folder_that_was_split_or_emptied_into_its_parent_has_no_certain_successor()
         assert_eq!(repo.insights(&AgentContext, "stale-path")[0].edits, []);
     }
 }
+
+#[test]
+fn a_bare_name_that_many_removed_files_had_is_a_kind_of_file() {
+    let stale = |folders: usize| {
+        let (repo, pages) = (TestRepo::new(), Vec::from_iter((0..folders).map(|at| format!("docs/{at}/index.md"))));
+        pages.iter().fold(repo.write("AGENTS.md", "The overview is `index.md`."), |repo, page| repo.write(page, page));
+        subjects(repo.commit("Start").remove("docs").commit("Drop the pages"), "stale-path").len()
+    };
+    assert_eq!([stale(1), stale(6)], [1, 0]);
+}

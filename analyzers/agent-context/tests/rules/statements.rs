@@ -66,3 +66,20 @@ fn one_persons_home_is_a_machine_path_and_a_stand_in_is_not() {
         assert_eq!(with_guide(&[], guide, "machine-path"), NONE, "{guide}");
     }
 }
+
+#[test]
+fn the_version_of_something_named_after_a_language_is_not_the_languages() {
+    let pinned = [("pyproject.toml", "[project]\nrequires-python = \">=3.11\"\n")];
+    assert_eq!(with_guide(&pinned, "Requires Python 3.9.", "version-mismatch").len(), 1);
+    assert_eq!(with_guide(&pinned, "Requires modern-python 3.9.", "version-mismatch"), NONE);
+}
+
+#[test]
+fn a_definition_in_toml_is_no_copy_of_one_in_markdown() {
+    let body = "Search the history first.\nQuote what you find.\nNever guess a name.\nStop after ten results.\n";
+    let repo = TestRepo::with(&[
+        (".claude/agents/search.md", &format!("---\nname: search\ndescription: Finds things\n---\n{body}")),
+        (".codex/agents/search.toml", &format!("name = 'search'\ndeveloper_instructions = \'\'\'\n{body}\'\'\'\n")),
+    ]);
+    assert_eq!(subjects(&repo, "drifted-copies"), NONE);
+}

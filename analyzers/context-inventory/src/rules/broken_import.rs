@@ -12,6 +12,9 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`CLAUDE.md` imports `docs/style.md`, which does not exist",
 };
 
+/// These list skills that a tool fetches at set-up, so their folder is not there in a fresh clone.
+const SKILL_INSTALLERS: [&str; 4] = ["agents.toml", "agents.lock", "skills-lock.json", "apm.yml"];
+
 pub fn check(facts: &Facts) -> Vec<Insight> {
     let inlines = |file: &&ContextFile| {
         let is_memory = file.category <= Category::Rule || file.category == Category::LinkedDoc;
@@ -76,6 +79,9 @@ fn import_insight(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
 fn link_insight(facts: &Facts, link: &str) -> Option<Insight> {
     let Kind::Link(target) = &facts.files.get(link)?.kind else { return None };
     path::join(path::parent(link), target).filter(|target| !facts.files.is_ignored(target))?;
+    if target.contains("skills") && SKILL_INSTALLERS.iter().any(|manifest| facts.files.exists(manifest)) {
+        return None;
+    }
     let is_entry = !link.contains('/') && link.ends_with(".md");
     let insight = INFO
         .insight("link", link, format!("{} is a symlink that leads nowhere", code(link)))

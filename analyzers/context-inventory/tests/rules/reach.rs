@@ -86,3 +86,11 @@ fn docs_in_a_folder_that_is_linked_as_rules_are_not_misplaced() {
     let repo = TestRepo::with(&[("docs/design.md", GUIDE)]);
     assert_eq!(repo.link(".cursor/rules", "../docs").subjects(&ContextInventory, "never-loaded"), NONE);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_skills_that_an_installer_fetches_is_not_broken() {
+    let repo = TestRepo::new();
+    assert_eq!(repo.link(".claude/skills", "../.agents/skills").subjects(&ContextInventory, "broken-import").len(), 1);
+    assert_eq!(repo.write("agents.toml", "[[skills]]\n").subjects(&ContextInventory, "broken-import"), NONE);
+}

@@ -114,8 +114,13 @@ impl Discovery<'_> {
                 generator: self.generator(real, &text),
                 ..ContextFile::new(real, category, text, self.files)
             };
-            self.skipped
-                .extend(entry.document.is_refused.then(|| Skipped { path: real.to_owned(), reason: Reason::TooLarge }));
+            let is_data = matches!(path::extension(real), "json" | "jsonc" | "toml" | "yml" | "yaml");
+            let is_past_limit =
+                is_data && formats::parse(real, entry.text()).is_err_and(|error| error.reason() == Reason::TooLarge);
+            self.skipped.extend(
+                (entry.document.is_refused || is_past_limit)
+                    .then(|| Skipped { path: real.to_owned(), reason: Reason::TooLarge }),
+            );
             self.found.insert(real.to_owned(), entry);
         }
         self.found.get_mut(real)

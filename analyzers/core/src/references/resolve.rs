@@ -17,6 +17,8 @@ const LOOK_ALIKE_ENDINGS: [&[&str]; 6] = [
     &["gradle", "gradle.kts"],
 ];
 const MOST_RENAMES: usize = 8;
+/// One file may have lived in this many folders over time.
+const MOST_NAMESAKES: usize = 4;
 
 /// Pairs each mention with the existing path that it means, read from the folders that its place suggests.
 pub fn all<'a>(
@@ -115,7 +117,10 @@ pub fn removal<'a>(
     let by_ending = || {
         let removed = history.removed_ending_with(&mention.full()).into_iter();
         let own = removed.filter(|gone| !matches!(crate::repo::role_by_path(gone), Role::Vendored | Role::Fixture));
-        own.filter_map(|gone| history.removal(gone))
+        // A bare name that many files had, such as `index.md`, means a kind of file.
+        let is_a_kind = !mention.path.contains('/') && own.clone().count() > MOST_NAMESAKES;
+        own.filter(|_| !is_a_kind)
+            .filter_map(|gone| history.removal(gone))
             .filter(fits)
             .min_by_key(|removal| (!path::is_within(&removal.path, guide.folder()), removal.position))
     };

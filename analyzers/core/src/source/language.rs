@@ -101,6 +101,10 @@ impl Language {
         LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
     }
 
+    pub fn is_named(name: &str) -> bool {
+        LANGUAGES.iter().any(|language| language.name.eq_ignore_ascii_case(name))
+    }
+
     pub(super) fn grammar(&self) -> tree_sitter::Language {
         (self.grammar)()
     }

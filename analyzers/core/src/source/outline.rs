@@ -18,6 +18,7 @@ const LARGEST_SOURCE: usize = 4 << 20;
 const DEEPEST_BRACKETS: i64 = 1000;
 /// Minifiers write lines of thousands of characters; people average about forty.
 const LONGEST_AVERAGE_LINE: usize = 400;
+const LONG_LINE: usize = 5000;
 /// A longer module name is no import, and its copies could fill the memory.
 const LONGEST_MODULE: usize = 500;
 const MOST_IMPORTS: usize = 20_000;
@@ -96,12 +97,21 @@ pub(super) fn check_limits(bytes: &[u8]) -> Result<(), Reason> {
         Err(Reason::TooLarge)
     } else if nesting(bytes) > DEEPEST_BRACKETS {
         Err(Reason::TooDeep)
-    } else if bytes.len() > 2048 && bytes.len() / (memchr::memchr_iter(b'\n', bytes).count() + 1) > LONGEST_AVERAGE_LINE
-    {
+    } else if bytes.len() > 2048 && is_minified(bytes) {
         Err(Reason::Minified)
     } else {
         Ok(())
     }
+}
+
+/// A bundle may hold thousands of short lines too, in the strings that it carries.
+fn is_minified(bytes: &[u8]) -> bool {
+    let (mut lines, mut start, mut in_long_lines) = (0, 0, 0);
+    for end in memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]) {
+        in_long_lines += if end - start > LONG_LINE { end - start } else { 0 };
+        (lines, start) = (lines + 1, end);
+    }
+    bytes.len() / lines > LONGEST_AVERAGE_LINE || in_long_lines > bytes.len() / 3
 }
 
 struct Reader<'a> {
@@ -292,5 +302,6 @@ mod tests {
         let deep = format!("x = {}1{}\n", "(\n".repeat(10_000), ")\n".repeat(10_000));
         assert_eq!(check_limits(deep.as_bytes()), Err(Reason::TooDeep));
         assert_eq!(check_limits("var a=1;".repeat(2000).as_bytes()), Err(Reason::Minified));
+        assert_eq!(check_limits(("var a=1;".repeat(2000) + &"\nb;".repeat(2000)).as_bytes()), Err(Reason::Minified));
     }
 }

@@ -83,7 +83,19 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             is_magnet.then(|| format!("More bug fixes land in {name} than in any other file: {fixed} of {all_fixes}"))
         }
     };
-    records.iter().filter_map(|record| Some(insight(facts, record, title(record)?))).take(MOST_REPORTED).collect()
+    let titled = records.iter().filter_map(|record| Some((record, title(record)?)));
+    let broken = titled.filter(|(record, _)| !holds_a_version(facts, record));
+    broken.map(|(record, title)| insight(facts, record, title)).take(MOST_REPORTED).collect()
+}
+
+/// Fixes made elsewhere also come here, if they must raise a version number.
+fn holds_a_version(facts: &Facts, record: &Record) -> bool {
+    let sets_version = |line: &String| regex!(r#"(?i-u:version)[A-Za-z_: ]*= *["']?[0-9]"#).is_match(line);
+    let raises = |fix: &&&Commit| {
+        fix.change(record.file).is_some_and(|change| facts.history.added_lines(change).iter().any(sets_version))
+    };
+    let latest = &record.fixes[..record.fixes.len().min(MAGNET_FIXES)];
+    latest.iter().filter(raises).count() * 2 > latest.len()
 }
 
 fn insight(facts: &Facts, record: &Record, title: String) -> Insight {

@@ -1,5 +1,6 @@
 use apex_core::git::Commit;
 use apex_core::rule::prelude::*;
+use apex_core::source::Language;
 use apex_core::text;
 
 use crate::facts::Facts;
@@ -32,7 +33,12 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             names.iter().skip(1).flatten().next().map_or("", |name| name.as_str()).to_lowercase(),
             names[4].to_lowercase(),
         );
-        if old != new && found.iter().all(|known| known.subject() != format!("{old} to {new}")) {
+        // A language's name is also the root of its standard library, which both old and new files import.
+        if old != new
+            && !Language::is_named(&old)
+            && !Language::is_named(&new)
+            && found.iter().all(|known| known.subject() != format!("{old} to {new}"))
+        {
             found.extend(insight(facts, &added, start, &old, &new));
         }
     }

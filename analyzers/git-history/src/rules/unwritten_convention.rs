@@ -53,7 +53,7 @@ fn conventions() -> [Convention; 4] {
                     .is_match(&commit.subject)
             },
             stated: regex!(
-                r"(?i)conventional|semantic commit|commitlint|\b(feat|fix)(\([^)]*\))?:|<type>|type\(scope\)"
+                r"(?i)conventional|semantic commit|commit (message )?(convention|format|guideline|style)|commitlint|\b(feat|fix)(\([^)]*\))?:|<type>|type\(scope\)"
             ),
             sentence: "Write commit subjects and pull request titles as Conventional Commits: `fix(scope): what changed`.",
         },

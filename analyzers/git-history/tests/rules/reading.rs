@@ -1,3 +1,5 @@
+use apex_core::analyzer::{Analyzer, Scan};
+
 use super::*;
 
 #[test]
@@ -26,7 +28,7 @@ fn the_mailmap_joins_authors_and_only_cited_ones_are_impacted() {
         repo.touch(&["src/pay.py"]).commit_as(author, "Fix rounding");
     }
     let mut analysis = repo.analyze(&GitHistory);
-    apex_git_history::count_impacted_authors(&mut analysis, repo.view().history().unwrap());
+    GitHistory.measure_kept(&mut analysis, &Scan { repo: &repo.view(), now: Default::default(), offline: true });
     assert_eq!(
         ["commit_authors_impacted", "authors_seen"].map(|metric| analysis.scope.metric(metric)),
         [Some(2), Some(3)]

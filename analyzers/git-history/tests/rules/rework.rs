@@ -45,3 +45,15 @@ fn fixes_in_one_burst_are_the_rounds_of_one_review() {
     (0..6).for_each(|_| _ = repo.touch(&["src/pay.py"]).commit("Fix rounding"));
     assert_eq!(subjects(&repo, "fix-hotspot"), NONE);
 }
+
+#[test]
+fn a_file_whose_version_number_each_fix_raises_is_not_what_breaks() {
+    let fixed_by = |line: &str| {
+        let repo = TestRepo::new();
+        repo.background(24);
+        (0..8)
+            .for_each(|at| _ = repo.wait_days(7).write("src/db.py", format!("{line} = {at}\n")).commit("Fix parsing"));
+        subjects(&repo, "fix-hotspot").len()
+    };
+    assert_eq!([fixed_by("CONNECTION_LIMIT"), fixed_by("STORED_DATA_VERSION")], [1, 0]);
+}

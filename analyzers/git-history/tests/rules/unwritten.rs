@@ -111,3 +111,36 @@ fn a_migration_has_stalled_when_new_files_still_take_the_old_way() {
     add("requests");
     assert_eq!(subjects(&repo, "stalled-migration"), ["requests to httpx"]);
 }
+
+#[test]
+fn a_move_between_languages_is_no_move_between_their_libraries() {
+    let repo = TestRepo::new();
+    repo.commit("Convert the cart from java to kotlin");
+    for (index, library) in ["java", "kotlin"].repeat(3).into_iter().enumerate() {
+        repo.write(&format!("Part{index}.kt"), format!("import {library}.io.File\n")).commit("Add a part");
+    }
+    assert_eq!(subjects(&repo, "stalled-migration"), NONE);
+}
+
+#[test]
+fn a_swift_extension_is_linked_to_the_files_that_use_its_members() {
+    let extension = "extension UserDefaults {\n    var hasSeenTour: Bool { true }\n}\n";
+    let pair = |user: &str| {
+        subjects(&coupled(&[("App/Support/Keys.swift", extension), ("App/Tour/Guide.swift", user)]), "hidden-coupling")
+            .len()
+    };
+    assert_eq!([pair("let a = 1\n"), pair("let a = defaults.hasSeenTour\n")], [1, 0]);
+}
+
+#[test]
+fn a_link_to_the_commit_conventions_states_them() {
+    let repo = TestRepo::new();
+    assert_eq!(subjects(repeat(&repo, 20, &["a.py"], "feat: extend"), "unwritten-convention"), ["commit-format"]);
+    assert_eq!(
+        subjects(
+            repo.write("AGENTS.md", "See [Commit message conventions](https://example.com)."),
+            "unwritten-convention"
+        ),
+        NONE
+    );
+}

@@ -2,7 +2,7 @@
 
 mod details;
 mod listing;
-mod log;
+pub mod log;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,7 +1,7 @@
 //! What reviewers said, and the things that they ask for again and again.
 
 mod names;
-mod sentences;
+pub mod sentences;
 mod similar;
 mod themes;
 

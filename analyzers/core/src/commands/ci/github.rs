@@ -88,6 +88,7 @@ impl Reader<'_> {
                 name: name.to_owned(),
                 is_gate: is_gating && can_fail_a_change(job),
                 is_conditional: is_filtered || !job["if"].is_null(),
+                is_on_windows: strings(&job["runs-on"]).any(|runner| runner.starts_with("windows")),
                 services: images
                     .take_while(|_| self.budget.spend(1))
                     .map(|image| (image.to_owned(), source.locate(image)))

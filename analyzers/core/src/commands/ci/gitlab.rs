@@ -79,6 +79,7 @@ fn job(files: &Files, budget: &Budget, sources: &[Source], home: &Source, name: 
             && *field("when").1 != "manual"
             && (only.is_empty() || only.iter().any(|refs| matches!(*refs, "merge_requests" | "branches"))),
         is_conditional: !field("rules").1.is_null(),
+        is_on_windows: false,
         services: images
             .take_while(|_| budget.spend(1))
             .map(|image| (image.to_owned(), services_source.locate(image)))

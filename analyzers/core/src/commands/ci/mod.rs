@@ -26,6 +26,8 @@ pub struct Job {
     pub is_gate: bool,
     /// It runs only for changes to certain paths, or under some other condition.
     pub is_conditional: bool,
+    /// Its scripts are PowerShell's, which apex would misread.
+    pub is_on_windows: bool,
     /// The images of the services that run beside it, each with its line.
     pub services: Vec<(String, usize)>,
     /// The variables that it sets for all its steps.
@@ -62,6 +64,7 @@ pub struct Gate {
     pub job: usize,
     /// It guards one thing: a script of its own, or a tool that a script runs in a subfolder.
     pub is_narrow: bool,
+    is_on_windows: bool,
     /// The tasks and scripts through which it runs.
     pub steps: BTreeSet<String>,
 }
@@ -74,11 +77,12 @@ impl Gate {
 
     /// Whether the command means the same outside CI.
     pub fn is_portable(&self) -> bool {
-        !self.command.contains('$') && self.command.len() < 120
+        !self.is_on_windows && !self.command.contains('$') && self.command.len() < 120
     }
 
     pub fn local_command(&self) -> String {
-        in_folder(&self.folder, &self.command)
+        let for_ci_only = regex!(r" --(?:output-)?(?:format|reporter|logger)[ =]\S*(?i-u:github|junit)\S*");
+        in_folder(&self.folder, &for_ci_only.replace_all(&self.command, ""))
     }
 }
 
@@ -171,6 +175,7 @@ pub fn gates(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> 
                 line: step.line + line,
                 job: index,
                 is_narrow: false,
+                is_on_windows: job.is_on_windows,
                 steps: BTreeSet::new(),
             };
             if let Some(tool) = step.action.as_deref().and_then(Tool::of_action) {
@@ -276,6 +281,21 @@ mod tests {
         assert_eq!(
             found,
             ["pre-commit run at .github/actions/lint/action.yml:4", "mypy at .github/actions/lint/action.yml:4"]
+        );
+    }
+
+    #[test]
+    fn the_test_command_is_none_from_windows_and_has_no_flags_for_ci() {
+        let command = |runner: &str| {
+            let workflow = format!(
+                "on: push\njobs:\n  a:\n    runs-on: {runner}\n    steps:\n      - run: rspec --format Github::Formatter spec\n"
+            );
+            let view = TestRepo::with(&[(".github/workflows/a.yml", &workflow)]).view();
+            view.commands().unwrap().test_command(&view.files)
+        };
+        assert_eq!(
+            [command("ubuntu-latest").as_deref(), command("windows-2022").as_deref()],
+            [Some("rspec spec"), None]
         );
     }
 

@@ -4,10 +4,13 @@ mod jvm;
 mod make;
 mod packages;
 mod python;
+mod runner;
 mod scripted;
 mod task_files;
 
 use rayon::prelude::*;
+
+pub use runner::Runner;
 
 use crate::formats::SyntaxError;
 use crate::model::{Reason, Skipped};
@@ -20,48 +23,6 @@ const MOST_INCLUDED_FILES: usize = 200;
 const MOST_TASKS: usize = 3000;
 /// Variables and shared recipes multiply a manifest's text.
 const MOST_SCRIPT_BYTES: usize = 8 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Runner {
-    Make,
-    Just,
-    Task,
-    Mise,
-    Node,
-    Deno,
-    Composer,
-    Rake,
-    Tox,
-    Nox,
-    Python,
-    Cargo,
-    Gradle,
-    Maven,
-    PreCommit,
-}
-
-impl Runner {
-    /// What stands before a task's name on the command line.
-    pub fn prefix(self) -> &'static str {
-        match self {
-            Self::Make => "make",
-            Self::Just => "just",
-            Self::Task => "task",
-            Self::Mise => "mise run",
-            Self::Node => "npm run",
-            Self::Deno => "deno task",
-            Self::Composer => "composer run",
-            Self::Rake => "bundle exec rake",
-            Self::Tox => "tox -e",
-            Self::Nox => "nox -s",
-            Self::Python => "uv run",
-            Self::Cargo => "cargo",
-            Self::Gradle => "./gradlew",
-            Self::Maven => "mvn -P",
-            Self::PreCommit => "pre-commit run",
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Task {
@@ -102,33 +63,6 @@ struct Include {
 }
 
 type Reader = fn(&mut Manifest, &str) -> Result<(), SyntaxError>;
-
-/// Each runner's files, as a pattern whose first group is the folder that they serve.
-fn readers(file: &str) -> Vec<(Runner, &str)> {
-    let patterns = [
-        (Runner::Node, regex!(r"^(.*/)?package\.json$")),
-        (Runner::Deno, regex!(r"^(.*/)?deno\.jsonc?$")),
-        (Runner::Composer, regex!(r"^(.*/)?composer\.json$")),
-        (Runner::Cargo, regex!(r"^(.*/)?(?:Cargo\.toml|\.cargo/config(?:\.toml)?)$")),
-        (Runner::Make, regex!(r"^(.*/)?(?:GNUm|M|m)akefile$")),
-        (Runner::Just, regex!(r"^(.*/)?\.?[jJ]ustfile$")),
-        (Runner::Task, regex!(r"^(.*/)?[tT]askfile(?:\.dist)?\.ya?ml$")),
-        (Runner::Mise, regex!(r"^(.*?/)??(?:\.config/)?\.?mise(?:/config|/conf\.d/[^/]+)?(?:\.[a-z]+)?\.toml$")),
-        (Runner::Python, regex!(r"^(.*/)?pyproject\.toml$")),
-        (Runner::Tox, regex!(r"^(.*/)?(?:tox\.ini|tox\.toml|pyproject\.toml)$")),
-        (Runner::Nox, regex!(r"^(.*/)?noxfile\.py$")),
-        (Runner::Rake, regex!(r"^(.*/)?Rakefile$")),
-        (Runner::Gradle, regex!(r"^(.*/)?(?:settings|build)\.gradle(?:\.kts)?$")),
-        (Runner::Maven, regex!(r"^(.*/)?pom\.xml$")),
-        (Runner::PreCommit, regex!(r"^(.*/)?\.pre-commit-config\.ya?ml$")),
-    ];
-    let matching = patterns.into_iter().filter(|(_, pattern)| pattern.is_match(file));
-    matching
-        .filter_map(|(runner, pattern)| {
-            Some((runner, pattern.captures(file)?.get(1).map_or("", |folder| folder.as_str().trim_end_matches('/'))))
-        })
-        .collect()
-}
 
 fn reader(runner: Runner) -> Reader {
     match runner {
@@ -177,7 +111,7 @@ pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
     };
     let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule))
         .flat_map_iter(|file| {
-            readers(&file.path).into_iter().map(|(runner, folder)| read_one(runner, &file.path, folder))
+            Runner::of_file(&file.path).into_iter().map(|(runner, folder)| read_one(runner, &file.path, folder))
         })
         .collect();
 

@@ -1,0 +1,68 @@
+# A tag such as v0.1.0 builds an archive and a wheel for each system, and publishes them as a release.
+name: release
+
+on:
+  push:
+    tags: ["v[0-9]*"]
+
+permissions: {}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        # Each builds for itself, so that its binary can be tried. The older Ubuntu gives a lower glibc.
+        include:
+          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: windows-2022, target: x86_64-pc-windows-msvc, suffix: .exe }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    env:
+      BINARY: target/release/apex${{ matrix.suffix }}
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - run: rustup update stable --no-self-update
+      - run: cargo build --release --locked --bin apex
+      - name: The tag is the version
+        run: test "$("$BINARY" --version)" = "apex ${GITHUB_REF_NAME#v}"
+      - name: The binary scans a repository
+        run: '"$BINARY" scan . --offline --skip agent-logs --out "$RUNNER_TEMP/scan" --fail-on critical'
+      - run: release/archive "$BINARY" "$TARGET" dist
+      - run: pipx run maturin build --release --out dist
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      actions: read
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - run: |
+          gh run download "$GITHUB_RUN_ID" --dir built
+          mkdir dist
+          mv built/*/* dist
+          cd dist
+          sums=$(sha256sum -- *)
+          echo "$sums" >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *

@@ -1,0 +1,196 @@
+//! One target for each parser that apex has of its own. A panic, a hang or a burst of memory is a bug.
+//!
+//! Where a parser is chosen by a file's name, the first line of the input is that name.
+
+use std::path::Path;
+
+use apex::findings::Findings;
+use apex::render;
+use apex::settings::External;
+use apex::store;
+use apex_agent_logs::{AgentLogs, Options};
+use apex_core::analyzer::{Analyzer, Scan};
+use apex_core::cache::Cache;
+use apex_core::commands::{self, Runner};
+use apex_core::context::{Category, ContextFile};
+use apex_core::model::Reason;
+use apex_core::references::{Checker, Guide};
+use apex_core::repo::{Location, Needs, Repo, ViewOptions};
+use apex_core::source::{self, Language};
+use apex_core::testing::TestRepo;
+use apex_core::time::Window;
+use apex_core::{formats, git, redact, text};
+use gix::objs::{Kind, Write};
+use jiff::Timestamp;
+
+pub type Target = fn(&[u8]);
+
+pub const TARGETS: [(&str, Target); 15] = [
+    ("agent-log", agent_log),
+    ("cache", cache),
+    ("configuration", configuration),
+    ("external-report", external_report),
+    ("findings", findings),
+    ("git-tree", git_tree),
+    ("github-text", github_text),
+    ("guide", guide),
+    ("manifest", manifest),
+    ("run-record", run_record),
+    ("settings", settings),
+    ("shell", shell),
+    ("skill-cases", skill_cases),
+    ("source", source_file),
+    ("text", plain_text),
+];
+
+thread_local! {
+    static SHOP: (TestRepo, Repo) = {
+        let repo = TestRepo::with(&[("src/old.py", "x = 1\n"), ("src/app.py", ""), ("Makefile", "test:\n\tpytest\n")]);
+        let view = repo.rename("src/old.py", "src/new.py").commit("Rename").view();
+        (repo, view)
+    };
+    static SCRATCH: TestRepo = TestRepo::without_git();
+}
+
+fn decoded(bytes: &[u8]) -> String {
+    text::decode(bytes.to_vec()).unwrap_or_default()
+}
+
+fn named(bytes: &[u8]) -> (String, String) {
+    decoded(bytes).split_once('\n').map(|(name, content)| (name.to_owned(), content.to_owned())).unwrap_or_default()
+}
+
+fn source_file(bytes: &[u8]) {
+    let (name, content) = named(bytes);
+    let Some(language) = Language::of(&name) else { return };
+    let imports = source::outline(&content, language).map(|outline| outline.imports).unwrap_or_default();
+    assert!(imports.iter().all(|import| (1..=content.lines().count()).contains(&import.line)));
+    source::parse(&content, language);
+}
+
+fn guide(bytes: &[u8]) {
+    SHOP.with(|(_, repo)| {
+        let file = ContextFile::new("AGENTS.md", Category::EntryPoint, decoded(bytes), &repo.files);
+        let checker = Checker { files: &repo.files, commands: repo.commands().unwrap(), history: repo.history().ok() };
+        let guide = Guide::read(&file, &checker);
+        let places = guide.paths.iter().map(|(path, _)| path.place).chain(guide.calls.iter().map(|call| call.place));
+        for place in places {
+            _ = (place.is_disowned(), place.is_elsewhere(), place.is_example(), place.is_to_be_made());
+            file.quote(place.line(), place.sentence(), "");
+        }
+        _ = (checker.dead_paths(&guide), checker.dead_commands(&guide), file.front.globs("globs"));
+    });
+}
+
+fn shell(bytes: &[u8]) {
+    for call in commands::calls(&decoded(bytes)) {
+        _ = (commands::invocations(&call), commands::Tool::of(&call));
+    }
+}
+
+fn manifest(bytes: &[u8]) {
+    let (name, content) = named(bytes);
+    for (runner, _) in Runner::of_file(&name) {
+        _ = commands::read_manifest(runner, &name, &content);
+    }
+}
+
+fn plain_text(bytes: &[u8]) {
+    let content = decoded(bytes);
+    _ = (formats::yaml(&content), git::parse_remote(&content), content.parse::<Window>());
+    _ = (redact::snippet(&content), redact::prose(&content), apex_agent_logs::quote(&content));
+    assert!(!render::one_line(&content).contains(['\n', '\x1b']));
+}
+
+/// Workflows, hooks and rules are read only as part of a scan.
+fn configuration(bytes: &[u8]) {
+    let (name, content) = named(bytes);
+    let known =
+        [".github/workflows/a.yml", ".gitlab-ci.yml", ".claude/settings.json", ".mcp.json", ".cursor/rules/a.mdc"];
+    if !known.contains(&name.as_str()) {
+        return;
+    }
+    let folder = TestRepo::without_git();
+    let repo = folder.write(&name, content).write("AGENTS.md", "Run `make`.").view();
+    assert!(repo.commands().is_ok() && repo.context().is_ok());
+    for analyzer in apex::scan::registry::analyzers() {
+        _ = analyzer.contributions(&Scan { repo: &repo, now: Timestamp::UNIX_EPOCH, offline: true });
+    }
+}
+
+fn agent_log(bytes: &[u8]) {
+    let file = SCRATCH.with(|folder| folder.write("log", bytes).path().join("log"));
+    let logs = AgentLogs::new(Options { paths: vec![file], ..Options::default() });
+    let parts = SHOP.with(|(_, repo)| logs.contributions(&Scan { repo, now: Timestamp::UNIX_EPOCH, offline: true }));
+    assert!(
+        parts.iter().flatten().flat_map(|part| &part.analysis.scope.skipped).all(|log| log.reason != Reason::Crashed)
+    );
+}
+
+fn github_text(bytes: &[u8]) {
+    let content = decoded(bytes);
+    _ = (apex_github_data::log_excerpt(&content), apex_github_data::review_requests(&content));
+}
+
+/// The input is a record, an approval and a delivery log, with a form feed between them.
+fn run_record(bytes: &[u8]) {
+    let mut parts = bytes.split(|byte| *byte == b'\x0c');
+    let (record, task) =
+        (parts.next().unwrap_or_default(), apex_agent_runs::Task::parse("TASK-0001", parts.next(), parts.next()));
+    apex_agent_runs::verify(record, Some(&task));
+}
+
+fn skill_cases(bytes: &[u8]) {
+    _ = apex_skill_routing::cases::parse(bytes);
+}
+
+fn settings(bytes: &[u8]) {
+    _ = apex::settings::file::parse(bytes.to_vec(), "apex.toml", Some(&mut Vec::new()));
+}
+
+/// A baseline may come from anywhere, and is compared and rendered.
+fn findings(bytes: &[u8]) {
+    let Ok(mut findings) = store::parse::<Findings>(&decoded(bytes), Path::new("findings.json")) else { return };
+    apex::baseline::Baseline::from(&findings).mark(&mut findings);
+    _ = (render::page::render(&findings), render::markdown::summary(&findings), render::sarif::log(&findings, &[]));
+    _ = (render::annotations::commands(&findings), render::history::text(&findings.trend));
+}
+
+fn external_report(bytes: &[u8]) {
+    let analyzer =
+        External { name: "a".into(), command: Vec::new(), source: None, timeout_seconds: None, folder: "".into() };
+    SHOP.with(|(_, repo)| {
+        _ = apex::external::reply::read(bytes.to_vec(), &analyzer, &repo.files, repo.location.git.as_ref().ok())
+    });
+}
+
+fn cache(bytes: &[u8]) {
+    SCRATCH.with(|folder| {
+        let scan = || {
+            let cache = Cache::open(folder.path(), Path::new("/shop"), "a");
+            assert_eq!(cache.remember("key", || 7), 7);
+            cache.save();
+        };
+        scan();
+        let file = folder.path().join("repositories").read_dir().unwrap().next().unwrap().unwrap().path();
+        std::fs::write(file, bytes).unwrap();
+        scan();
+    });
+}
+
+/// The input is the tree of a commit that follows the shop's last.
+fn git_tree(bytes: &[u8]) {
+    SHOP.with(|(folder, repo)| {
+        let git = repo.location.git.as_ref().unwrap();
+        let write = |kind, bytes: &[u8]| git.reader().objects.write_buf(kind, bytes).unwrap();
+        let (tree, parent, person) =
+            (write(Kind::Tree, bytes), git.head().unwrap(), "a <a@example.com> 1735700000 +0000");
+        let commit = write(
+            Kind::Commit,
+            format!("tree {tree}\nparent {parent}\nauthor {person}\ncommitter {person}\n\nA\n").as_bytes(),
+        );
+        let location = Location::find(folder.path()).unwrap().at(&commit.to_string()).unwrap();
+        let view = Repo::build(location, &ViewOptions::default(), Needs { history: true, ..Needs::default() });
+        assert!(view.iter().all(|view| view.history().is_ok()));
+    });
+}
