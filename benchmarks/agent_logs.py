@@ -10,25 +10,17 @@ import itertools
 import json
 import os
 import re
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from measure import Cost, run, typical
 
 IDS = re.compile(rb'("(?:uuid|sessionId|call_id|turn_id|id)": ?")')
 CORES = 2
 RUNS = 3
 # jq is slow enough that a part of the logs gives its rate.
 PEER_BYTES = 300_000_000
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
 
 
 def replicate(sample: Path, logs: Path, wanted: int, is_one_file: bool) -> None:
@@ -44,20 +36,9 @@ def replicate(sample: Path, logs: Path, wanted: int, is_one_file: bool) -> None:
             return
 
 
-def measure(command: list[str], home: Path) -> Cost:
-    start = time.perf_counter()
-    child = subprocess.Popen(command, env={"HOME": str(home), "PATH": os.environ["PATH"]}, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
-
-
-def show(name: str, size: int, costs: list[Cost]) -> None:
+def show(name: str, size: int, cost: Cost) -> None:
     megabytes = size / 1e6
-    rate = megabytes / statistics.median(cost.seconds for cost in costs)
-    cpu_rate = megabytes / statistics.median(cost.cpu_seconds for cost in costs)
-    peak = max(cost.peak_megabytes for cost in costs)
+    rate, cpu_rate, peak = megabytes / cost.seconds, megabytes / cost.cpu_seconds, cost.megabytes
     print(f"{name}: {megabytes:.0f} MB at {rate:.0f} MB/s, {cpu_rate:.0f} MB per CPU second, peak {peak:.0f} MB")
 
 
@@ -77,19 +58,19 @@ def main() -> None:
         replicate(arguments.sample, logs, int(arguments.gigabytes * 1e9), arguments.one_file)
         scan = [str(arguments.apex.resolve()), "scan", str(arguments.repository), "--only", "agent-logs"]
         scan += ["--since", "2000-01-01", "--logs", str(logs), "--out", str(out)]
-        costs = [measure(scan, home) for _ in range(RUNS)]
+        cost = typical(lambda: run(scan, home), RUNS)
         scope = json.loads((out / "reports/agent-logs/local.json").read_text())["scope"]
         if scope["skipped"]:
             sys.exit(f"not every log was read: {scope['gaps']}")
         metrics = scope["metrics"]
-        show(f"apex ({metrics['sessions_parsed']} sessions)", metrics["bytes_read"], costs)
+        show(f"apex ({metrics['sessions_parsed']} sessions)", metrics["bytes_read"], cost)
 
         if arguments.one_file:
             return
         files = sorted(logs.iterdir())
         part = files[: max(1, int(len(files) * PEER_BYTES / metrics["bytes_read"]))]
-        peer = measure(["jq", "--raw-input", "fromjson? | empty", *map(str, part)], home)
-        show("jq (one core, parsing only)", sum(file.stat().st_size for file in part), [peer])
+        peer = run(["jq", "--raw-input", "fromjson? | empty", *map(str, part)], home)
+        show("jq (one core, parsing only)", sum(file.stat().st_size for file in part), peer)
 
 
 if __name__ == "__main__":

@@ -1,34 +1,36 @@
-"""Runs a command with a scratch home folder, and measures it."""
+"""Runs a command with a scratch home folder, and measures it. It needs Linux and GNU time."""
 
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 
-@dataclass
-class Cost:
+class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
 def run(command: Sequence[str | Path], home: Path, folder: Path | None = None, good: Sequence[int] = (0,)) -> Cost:
     environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
-    started = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in good:
-        raise SystemExit(f"{command} ended with {process.returncode}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    # A child of this process would count this one's memory as its own.
+    with tempfile.NamedTemporaryFile("r") as usage:
+        timed = ["/usr/bin/time", "--quiet", "--format=%U %S %M", f"--output={usage.name}", *command]
+        started = time.perf_counter()
+        done = subprocess.run(timed, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        seconds = time.perf_counter() - started
+        if done.returncode not in good:
+            raise SystemExit(f"{command} ended with {done.returncode}: {done.stderr.decode()}")
+        user, system, kibibytes = map(float, usage.read().split())
+    return Cost(seconds, user + system, kibibytes * 1024 / 1e6)
 
 
 def typical(measure: Callable[[], Cost], runs: int) -> Cost:
-    """The median time and the highest peak of memory."""
-    costs = [measure() for _ in range(runs)]
-    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    """The median times and the highest peak of memory."""
+    seconds, cpu_seconds, megabytes = zip(*(measure() for _ in range(runs)), strict=True)
+    return Cost(median(seconds), median(cpu_seconds), max(megabytes))

@@ -2,6 +2,7 @@
 """Times apex beside `git log --numstat` and lizard on full clones, and prints a Markdown table."""
 
 import argparse
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -10,16 +11,11 @@ from statistics import geometric_mean
 from measure import Cost, run, typical
 
 
-def git(repository: Path, *arguments: str) -> str:
-    return subprocess.run(["git", *arguments], cwd=repository, check=True, capture_output=True, text=True).stdout.strip()
-
-
 def window_start(repository: Path) -> str:
     """Six months before HEAD, as git counts them."""
-    head = git(repository, "log", "-1", "--format=%ct")
-    command = ["git", "rev-parse", "--since=6.months"]
-    answer = subprocess.run(command, cwd=repository, env={"GIT_TEST_DATE_NOW": head}, check=True, capture_output=True)
-    return answer.stdout.decode().strip()
+    head = subprocess.check_output(["git", "log", "-1", "--format=%ct"], cwd=repository, text=True).strip()
+    at_head = os.environ | {"GIT_TEST_DATE_NOW": head}
+    return subprocess.check_output(["git", "rev-parse", "--since=6.months"], cwd=repository, env=at_head, text=True).strip()
 
 
 def scan(apex: Path, repository: Path, *flags: str, after_parent: bool = False) -> Cost:
