@@ -96,13 +96,9 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
     let topic = case.recurring()?.subject();
     // "Use pnpm, not npm" has two topics and is one correction: the topic that more sessions share speaks for it.
     let rank = |case: &Case| (case.sightings.len(), case.key.to_owned());
+    let own: BTreeSet<_> = case.sightings.iter().map(|(seen, _)| (&seen.session, &seen.location)).collect();
     let shared = |other: &Case| {
-        case.sightings
-            .iter()
-            .filter(|(own, _)| {
-                other.sightings.iter().any(|(seen, _)| seen.location == own.location && seen.session == own.session)
-            })
-            .count()
+        other.sightings.iter().filter(|(seen, _)| own.contains(&(&seen.session, &seen.location))).count()
     };
     if all.iter().any(|other| rank(other) > rank(case) && 2 * shared(other) > case.sightings.len()) {
         return None;
