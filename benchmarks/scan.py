@@ -15,7 +15,9 @@ def window_start(repository: Path) -> str:
     """Six months before HEAD, as git counts them."""
     head = subprocess.check_output(["git", "log", "-1", "--format=%ct"], cwd=repository, text=True).strip()
     at_head = os.environ | {"GIT_TEST_DATE_NOW": head}
-    return subprocess.check_output(["git", "rev-parse", "--since=6.months"], cwd=repository, env=at_head, text=True).strip()
+    return subprocess.check_output(
+        ["git", "rev-parse", "--since=6.months"], cwd=repository, env=at_head, text=True
+    ).strip()
 
 
 def scan(apex: Path, repository: Path, *flags: str, after_parent: bool = False) -> Cost:

@@ -103,7 +103,9 @@ impl Stored {
 
 fn block<'a>(entries: impl Iterator<Item = (u128, &'a [u8])>) -> Vec<u8> {
     const HEAD: usize = size_of::<u64>() + size_of::<u32>();
+    let entries: Vec<_> = entries.collect();
     let mut block = vec![0; HEAD];
+    block.reserve_exact(entries.iter().map(|(_, value)| size_of::<u128>() + size_of::<u32>() + value.len()).sum());
     for (key, value) in entries {
         block.extend(key.to_le_bytes());
         block.extend((value.len() as u32).to_le_bytes());

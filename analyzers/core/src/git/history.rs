@@ -54,7 +54,8 @@ pub struct History {
 impl History {
     pub fn read(git: &Git, files: &Files, window: &Window) -> Availability<Self> {
         let head = git.head().ok_or_else(|| Gap::new(Reason::NoCommits, "the repository has no commits yet"))?;
-        let (mut commits, gaps) = walk::commits(git, files.cache(), head, &files.text(".mailmap").unwrap_or_default());
+        let (mut commits, gaps) =
+            walk::commits(&git.reopened(), files.cache(), head, &files.text(".mailmap").unwrap_or_default());
         let newest = commits.first().ok_or_else(|| Gap::new(Reason::MissingObjects, "HEAD's commit is missing"))?;
         let end = newest.time;
         let start = window.start(time::instant(end)).as_second();

@@ -54,6 +54,11 @@ impl Git {
         Ok(Self { repository, head, readers: reader::Pool::default() })
     }
 
+    /// A handle with mappings of the packs of its own, so that the memory of a long read ends with it.
+    fn reopened(&self) -> Self {
+        Self::open(self.repository.git_dir()).map_or_else(|_| self.clone(), |git| Self { head: self.head, ..git })
+    }
+
     /// `None` if `revision` leads to no commit.
     pub fn at(self, revision: &str) -> Option<Self> {
         let commit = self.local().rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok()?.id;
