@@ -95,5 +95,6 @@ pub fn is_release(commit: &Commit) -> bool {
 pub fn recur(commits: &[&Commit], weeks: usize, all: &[&Commit]) -> bool {
     let spread =
         |commits: &[&Commit]| commits.iter().map(|commit| commit.time / (7 * DAY)).collect::<BTreeSet<_>>().len();
-    spread(commits) >= weeks.min(spread(all) / 6)
+    let own = spread(commits);
+    own >= weeks || own >= spread(all) / 6
 }

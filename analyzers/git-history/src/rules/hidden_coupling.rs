@@ -33,7 +33,11 @@ const LARGEST_CLUSTER: usize = 4;
 const MOST_REPORTED: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Insight> {
-    let changes = |file: &str| facts.history.work_on(file).into_iter().filter(|commit| !is_release(commit)).count();
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for file in facts.work.iter().filter(|commit| !is_release(commit)).flat_map(|commit| &commit.touched) {
+        *counts.entry(file).or_default() += 1;
+    }
+    let changes = |file: &str| counts.get(file).copied().unwrap_or(0);
     let mut clusters: Vec<(Vec<&str>, Insight)> = Vec::new();
     for ((a, b), together) in pairs(facts) {
         let (fewer, more) = (changes(a).min(changes(b)) as f64, changes(a).max(changes(b)) as f64);
