@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             (Lexicon::JavaScript, _) => self.javascript(),
             (Lexicon::Go, _) => self.go(),
             (Lexicon::Ruby, _) => self.plain(pattern!(r#"\brequire(?:_relative)?[ (]+["'](_+)["']"#)),
-            (Lexicon::Php, _) => self.plain(pattern!(r"^use (?:function |const )?(\\?\w+(?:\\\w+)+)(?: as \w+)? *[;,]")),
+            (Lexicon::Php, _) => self.plain(pattern!(r"^(?:<\?php +)?use (?:function |const )?(\\?\w+(?:\\\w+)+)(?: as \w+)? *[;,]")),
             (_, ImportStyle::Path) => self.plain(pattern!(r#"^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)"#)),
             _ => self.plain(pattern!(r"^[ \t]*(?:@\w+ |global )?(?:import|using) +(?:static +|\w+ *= *)?(\w+(?:\.\w+)*)(?:\.\*)?(?: as \w+)? *;? *$")),
         }
