@@ -46,7 +46,7 @@ pub fn examine(location: Location, settings: &Settings, now: Timestamp) -> Resul
     let scan = Scan { repo: &repo, now, offline: settings.offline };
     let probe = |analyzer: &dyn Analyzer| match settings.analyzers.contains(&analyzer.name()) {
         true => isolated(|| analyzer.probe(&scan)),
-        false => Err(Gap::new(Reason::NotRun, "left out by `only` or `skip`")),
+        false => Err(scan::left_out()),
     };
     let analyzers = registry::configured(settings);
     let mut checks: Vec<Check> = analyzers

@@ -101,8 +101,8 @@ fn opens(evidence: &Evidence, files: &Files, git: Option<&Git>) -> Result<(), &'
         .checked_sub(1)
         .map(|start| start..last.unwrap_or(lines.len()))
         .filter(|range| !range.is_empty());
-    let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let cited = squeeze(&range.and_then(|range| lines.get(range)).ok_or("whose lines are not in the file")?.join("\n"));
+    let cited =
+        text::squeeze(&range.and_then(|range| lines.get(range)).ok_or("whose lines are not in the file")?.join("\n"));
     let mut pieces = regex!(r"…|\[redacted\]").split(evidence.snippet.as_deref().unwrap_or(""));
-    if pieces.all(|piece| cited.contains(&squeeze(piece))) { Ok(()) } else { Err("where its snippet is not") }
+    if pieces.all(|piece| cited.contains(&text::squeeze(piece))) { Ok(()) } else { Err("where its snippet is not") }
 }

@@ -1,7 +1,7 @@
 //! Collects what each analyzer gave: its reports, or the reason why there are none.
 
 use apex_core::analyzer::{Analyzer, Availability, Contribution, Scan, isolated};
-use apex_core::model::{Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source};
+use apex_core::model::{Gap, Report, ReportMetadata, SCHEMA_VERSION, Source};
 use apex_core::{redact, words};
 
 use super::finish::finish;
@@ -48,7 +48,7 @@ impl<'a> Harvest<'a> {
     /// Optional evidence is never missed, so only a source's own analyzer leaves a gap.
     pub fn leave_out(&mut self, analyzer: &dyn Analyzer) {
         if analyzer.source().analyzer() == analyzer.name() {
-            self.add(analyzer.name(), analyzer.source(), Err(Gap::new(Reason::NotRun, "left out by `only` or `skip`")));
+            self.add(analyzer.name(), analyzer.source(), Err(super::left_out()));
         }
     }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use apex_core::analyzer::{Analyzer, Scan, isolated};
 use apex_core::cache::Cache;
-use apex_core::model::SCHEMA_VERSION;
+use apex_core::model::{Gap, Reason, SCHEMA_VERSION};
 use apex_core::repo::{Location, Needs, Repo, ViewOptions};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -37,6 +37,10 @@ pub struct Scanned {
     pub warnings: Vec<String>,
 }
 
+pub fn left_out() -> Gap {
+    Gap::new(Reason::NotRun, "left out by `only` or `skip`")
+}
+
 /// The parts of the repository that `needs` names, under these settings.
 pub fn view(location: Location, settings: &Settings, needs: Needs) -> Result<Repo> {
     let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
@@ -55,7 +59,7 @@ pub fn run(
     now: Timestamp,
     progress: &Progress,
 ) -> Result<Scanned> {
-    let (chosen, left_out): (Vec<&dyn Analyzer>, Vec<_>) =
+    let (chosen, unchosen): (Vec<&dyn Analyzer>, Vec<_>) =
         analyzers.iter().map(Box::as_ref).partition(|found| settings.analyzers.contains(&found.name()));
     let needs = chosen.iter().map(|analyzer| analyzer.needs()).fold(Needs::default(), Needs::union);
     let repo = progress.during("repository", || view(location, settings, needs))?;
@@ -77,7 +81,7 @@ pub fn run(
         let analyze = |analyzer: &&dyn Analyzer| progress.during(analyzer.name(), || harvest.analyze(*analyzer));
         (chosen.par_iter().with_max_len(1).map(analyze).collect::<Vec<_>>(), external.join().unwrap_or_default())
     });
-    left_out.iter().for_each(|analyzer| harvest.leave_out(*analyzer));
+    unchosen.iter().for_each(|analyzer| harvest.leave_out(*analyzer));
     chosen
         .iter()
         .zip(built_in)
@@ -164,7 +168,7 @@ fn identify(location: &Location, now: Timestamp, snapshot: Snapshot) -> ScanIden
 #[cfg(test)]
 mod tests {
     use apex_core::analyzer::Availability;
-    use apex_core::model::{Analysis, Reason, Source};
+    use apex_core::model::{Analysis, Source};
     use apex_core::rule::RuleInfo;
     use apex_core::testing::TestRepo;
 

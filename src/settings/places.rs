@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::FILE_NAME;
 
-fn folder(variable: &str) -> Option<PathBuf> {
+pub(super) fn folder(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use apex_skill_routing::Options;
 
+use super::places::folder;
+
 /// Older versions keep the log in their index.
 const NAMES: [&str; 2] = ["audit.sqlite3", "index.sqlite3"];
 
@@ -26,7 +28,6 @@ pub fn resolve(audit: Option<PathBuf>, logs: &apex_agent_logs::Options) -> Resul
 }
 
 fn usual() -> Option<PathBuf> {
-    let folder = |variable| std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
     let in_home = || Some(folder("HOME").or_else(|| folder("USERPROFILE"))?.join(".local/state/skillmux"));
     let state = folder("SKILLMUX_STATE_DIR").or_else(in_home)?;
     NAMES.iter().map(|name| state.join(name)).find(|file| Path::is_file(file))

@@ -8,7 +8,7 @@ pub const LONGEST_QUOTE: usize = 160;
 
 /// Redacts before it cuts, since half a credential is no longer recognised as one.
 pub fn quote(text: &str) -> String {
-    words::clip(&scrub(text).split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_QUOTE)
+    words::clip(&apex_core::text::squeeze(&scrub(text)), LONGEST_QUOTE)
 }
 
 /// What somebody typed, without credentials, addresses, home folders and control characters.

@@ -203,7 +203,7 @@ fn purpose(file: &ContextFile) -> String {
         };
     }
     let opening = file.document.blocks.iter().take(3).map(Block::words).find(|words| words != path::name(&file.path));
-    let described = file.front.text("description").map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let described = file.front.text("description").map(apex_core::text::squeeze);
     described.or(opening).unwrap_or_else(|| path::name(&file.path).to_owned())
 }
 

@@ -86,6 +86,11 @@ pub fn line_of(text: &str, needle: &str) -> Option<usize> {
     text.find(needle).map(|offset| line_at(text, offset))
 }
 
+/// With one space for each run of white space, and none at the ends.
+pub fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 pub fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }

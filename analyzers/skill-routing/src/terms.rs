@@ -17,17 +17,13 @@ const VAGUE_WORDS: &str = "agent all anything ask assist assistant claude common
     general-purpose generic help helper helpful misc miscellaneous need skill stuff task thing tool useful user \
     utility utils various want work";
 
-fn stems(words: &str) -> HashSet<String> {
-    terms(words).map(|term| term.stem).collect()
-}
-
 pub fn is_common_verb(stem: &str) -> bool {
-    static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| stems(COMMON_VERBS));
+    static STEMS: LazyLock<BTreeSet<String>> = LazyLock::new(|| stem_set(COMMON_VERBS));
     STEMS.contains(stem)
 }
 
 pub fn is_vague(stem: &str) -> bool {
-    static STEMS: LazyLock<HashSet<String>> = LazyLock::new(|| stems(VAGUE_WORDS));
+    static STEMS: LazyLock<BTreeSet<String>> = LazyLock::new(|| stem_set(VAGUE_WORDS));
     STEMS.contains(stem)
 }
 
@@ -64,5 +60,5 @@ pub fn stem_set(text: &str) -> BTreeSet<String> {
 
 /// Equal for queries that differ only in case and spacing.
 pub fn normalised(query: &str) -> String {
-    query.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+    apex_core::text::squeeze(&query.to_lowercase())
 }

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use apex_core::limits::LARGEST_FILE;
 use apex_core::model::{Gap, Reason};
 use apex_core::redact;
 use apex_core::repo::Files;
@@ -15,9 +16,6 @@ use super::{Clues, Folder, Found, LARGEST_RECORD, Place, is_task, unread};
 use crate::record::object;
 use crate::task::{APPROVAL, DELIVERY, Task};
 use crate::verdict::{Verdict, verify};
-
-/// As for a file in the repository.
-const LARGEST_TASK_FILE: u64 = 8 << 20;
 
 /// A record's task folder is looked for below the same path, and then in the repository.
 pub fn exported(paths: &[PathBuf], files: &Files) -> Found {
@@ -93,8 +91,8 @@ fn read_task(folder: &Path, shown: &str) -> Result<Task, Gap> {
         if file.exists() && !is_real(&file) {
             return failed(Reason::OutsideLink);
         }
-        match head(&file, LARGEST_TASK_FILE + 1) {
-            Ok(bytes) if bytes.len() as u64 > LARGEST_TASK_FILE => failed(Reason::TooLarge),
+        match head(&file, LARGEST_FILE + 1) {
+            Ok(bytes) if bytes.len() as u64 > LARGEST_FILE => failed(Reason::TooLarge),
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(_) => failed(Reason::Unreadable),

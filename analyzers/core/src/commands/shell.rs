@@ -151,7 +151,7 @@ fn call(node: Node, script: &str, folder: Option<String>) -> Call {
     Call {
         words,
         wrappers,
-        text: script[node.byte_range()].replace("\\\n", " ").split_whitespace().collect::<Vec<_>>().join(" "),
+        text: crate::text::squeeze(&script[node.byte_range()].replace("\\\n", " ")),
         line: node.start_position().row,
         folder,
         may_fail: regex!(r"^[^\n;]*\|\|\s*(true|:|echo\s[^;&\n]*)\s*($|\n)").is_match(&script[node.end_byte()..]),

@@ -164,8 +164,7 @@ impl History {
 
     /// The renames in `commit` of the files at or below `old_path`.
     pub fn renames(&self, commit: &Commit, old_path: &str) -> Vec<Rename> {
-        let find = || renames::find(&self.reader(), &commit.changes, |file| path::is_within(file, old_path));
-        self.cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
+        renames_below(&self.git, &self.cache, commit, old_path)
     }
 
     /// What `work` makes of an old version of a file. `key` holds all else that it depends on.
@@ -210,14 +209,16 @@ fn number_authors(commits: &mut [Commit]) {
     }
 }
 
+fn renames_below(git: &Git, cache: &Cache, commit: &Commit, old_path: &str) -> Vec<Rename> {
+    let find = || renames::find(&git.reader(), &commit.changes, |file| path::is_within(file, old_path));
+    cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
+}
+
 /// Fills in `touched`, going back in time while keeping each old path's name of today.
 fn follow_renames(git: &Git, commits: &mut [Commit], files: &Files, start: i64) {
     let mut recent: Vec<&mut Commit> = commits.iter_mut().filter(|commit| commit.time >= start).collect();
-    let find = |commit: &&mut Commit| {
-        let key = ("renames", commit.id.as_bytes(), commit.changes.len(), "");
-        files.cache().remember(key, || renames::find(&git.reader(), &commit.changes, |_| true))
-    };
-    let renames: Vec<Vec<Rename>> = recent.par_iter().map(find).collect();
+    let renames: Vec<Vec<Rename>> =
+        recent.par_iter().map(|commit| renames_below(git, files.cache(), commit, "")).collect();
     let mut today: HashMap<String, String> = HashMap::default();
     for (commit, renames) in recent.iter_mut().zip(renames) {
         let name_today = |file: &String| today.get(file).unwrap_or(file).clone();

@@ -1,5 +1,5 @@
 use apex_core::rule::prelude::*;
-use apex_core::{digest, words};
+use apex_core::{digest, text, words};
 
 use crate::audit::Resolve;
 use crate::facts::Facts;
@@ -34,9 +34,7 @@ fn insight(facts: &Facts, query: &str, empty: &[&Resolve]) -> Insight {
     let times = count(empty.len(), "time");
     let last = empty[empty.len() - 1];
     let what = match facts.options.quotes {
-        true => {
-            code(&words::clip(&facts.options.quote(&last.query).split_whitespace().collect::<Vec<_>>().join(" "), 80))
-        }
+        true => code(&words::clip(&text::squeeze(&facts.options.quote(&last.query)), 80)),
         false => format!("the request in row {}", last.id),
     };
     // A key is stored even with quotes off.

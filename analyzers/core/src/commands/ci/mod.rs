@@ -15,7 +15,7 @@ use crate::{formats, path, regex, text};
 
 /// Steps, jobs and their variables in one CI file, with its local actions and templates written out.
 const MOST_STEPS: usize = 5000;
-/// The commands that all gates reach together. Real repositories stay under a tenth of it.
+/// The commands that all gates reach together.
 const MOST_REACHED: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]
