@@ -9,8 +9,11 @@ fn main() -> io::Result<()> {
     let mut hashes = Vec::new();
     for folder in entries(Path::new("analyzers"))?.iter().filter(|folder| folder.is_dir()) {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        hashes.push(format!("{name}={}", hash(&[folder.join("src"), folder.join("queries")])?));
+        hashes.push(format!("{name}={}", hash(&[folder.join("src")])?));
     }
+    let shared =
+        entries(Path::new("crates"))?.into_iter().flat_map(|folder| [folder.join("src"), folder.join("queries")]);
+    hashes.push(format!("crates={}", hash(&Vec::from_iter(shared))?));
     hashes.push(format!("apex={}", hash(&["src", "templates", "Cargo.lock"].map(PathBuf::from))?));
     println!("cargo::rustc-env=APEX_SOURCE_HASHES={}", hashes.join(","));
     Ok(())

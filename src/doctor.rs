@@ -3,17 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
-use apex_core::analyzer::{Analyzer, Availability, Scan, isolated};
-use apex_core::model::{Gap, Reason, Source};
-use apex_core::repo::{Location, Needs};
+use apex_files::Location;
+use apex_model::{Availability, Gap, Reason, Source, isolated};
+use apex_workspace::{Analyzer, Needs, Scan};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::external::Program;
 use crate::remedy::{Remedy, remedy};
-use crate::scan::{self, registry};
 use crate::settings::Settings;
-use crate::store;
+use crate::{scan, store};
 
 #[derive(Serialize)]
 pub struct Check {
@@ -48,7 +47,7 @@ pub fn examine(location: Location, settings: &Settings, now: Timestamp) -> Resul
         true => isolated(|| analyzer.probe(&scan)),
         false => Err(scan::left_out()),
     };
-    let analyzers = registry::configured(settings);
+    let analyzers = settings.built_in_analyzers();
     let mut checks: Vec<Check> = analyzers
         .iter()
         .map(|analyzer| check(analyzer.name(), Some(analyzer.source()), probe(analyzer.as_ref())))

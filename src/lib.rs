@@ -1,14 +1,11 @@
 //! The apex program. This library exists for its own tests, and has no stable interface.
 
-pub mod baseline;
 pub mod build;
 pub mod cli;
 pub mod doctor;
 pub mod external;
-pub mod findings;
 pub mod fix;
-pub mod history;
-pub mod merge;
+pub mod registry;
 pub mod remedy;
 pub mod render;
 pub mod rollup;

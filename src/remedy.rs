@@ -1,6 +1,6 @@
 //! What to do about a source that could not be read.
 
-use apex_core::model::{Reason, Source};
+use apex_model::{Reason, Source};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Serialize)]
@@ -12,7 +12,7 @@ pub struct Remedy {
 
 pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
     let (advice, command) = match reason {
-        _ if crate::external::is_external(analyzer) => {
+        _ if apex_model::scan::is_external(analyzer) => {
             ("Check its `command`, or leave it out.", "apex config show --sources")
         }
         Reason::NotRun => {

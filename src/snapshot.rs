@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use apex_core::context::FrontMatter;
-use apex_core::model::SCHEMA_VERSION;
-use apex_core::repo::{File, Files, Repo};
-use apex_core::{digest, path, redact};
+use apex_files::{File, Files};
+use apex_guides::FrontMatter;
+use apex_model::scan::{Inputs, REPOSITORY};
+use apex_model::{SCHEMA_VERSION, digest, path, redact};
+use apex_workspace::Repo;
 use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::build;
 
-const REPOSITORY: &str = "repository";
 /// The revision of a source that holds nothing.
 pub const NONE: &str = "none";
 
@@ -22,17 +20,6 @@ pub struct Snapshot {
     pub document: Value,
     pub scan_id: String,
     pub inputs: Inputs,
-}
-
-/// A snapshot in brief: enough to say what differs between two scans.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Inputs {
-    pub hash: String,
-    /// The hash of the build of apex.
-    pub apex: String,
-    pub settings: String,
-    /// The revision of each source, and the hash of each external analyzer.
-    pub sources: BTreeMap<String, String>,
 }
 
 /// What goes into a snapshot besides the repository.
@@ -74,28 +61,6 @@ impl Snapshot {
             (json!(uuid_of(&hash)), json!(scan_id), json!(hash));
         let sources = own.into_iter().chain(outside).chain(external).collect();
         Ok(Self { document, scan_id, inputs: Inputs { hash, apex: build::hash(), settings, sources } })
-    }
-}
-
-impl Inputs {
-    /// `repository`, `settings`, `apex`, and the name of each analyzer whose own input differs.
-    pub fn changed_since(&self, old: &Self) -> Vec<String> {
-        let owner = |id: &str| match id.split_once('/') {
-            Some((owner, _)) if !crate::external::is_external(id) => owner.to_owned(),
-            _ => id.to_owned(),
-        };
-        let differs = |id: &&String| match (old.sources.get(*id), self.sources.get(*id)) {
-            (Some(old), Some(new)) => old != new,
-            // Choosing other analyzers takes their inputs along, and is a change of the settings alone.
-            _ => owner(id) == REPOSITORY || old.settings == self.settings,
-        };
-        let mut changed: Vec<String> =
-            old.sources.keys().chain(self.sources.keys()).filter(differs).map(|id| owner(id)).collect();
-        changed.extend((old.settings != self.settings).then(|| "settings".to_owned()));
-        changed.extend((old.apex != self.apex).then(|| "apex".to_owned()));
-        changed.sort_by_key(|name| (name != REPOSITORY, name != "settings", name != "apex", name.clone()));
-        changed.dedup();
-        changed
     }
 }
 

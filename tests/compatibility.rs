@@ -9,6 +9,7 @@ mod support;
 use std::path::Path;
 
 use serde_json::Value;
+
 use support::*;
 
 /// A repository whose output folder is a copy of each version's.
@@ -21,7 +22,7 @@ fn stored_by_each_version() -> Vec<TestRepo> {
         repo
     };
     let repos: Vec<TestRepo> = versions.flatten().map(copy).collect();
-    assert_eq!(repos.len(), apex_core::model::SCHEMA_VERSION as usize);
+    assert_eq!(repos.len(), apex_model::SCHEMA_VERSION as usize);
     repos
 }
 
@@ -49,7 +50,7 @@ fn printed(repo: &TestRepo, arguments: &[&str]) -> Value {
 fn stored_findings_and_reports_open_whole() {
     for repo in stored_by_each_version() {
         let old = stored(&repo, "out/findings.json");
-        let opened: apex::findings::Findings = apex::store::read(&repo.path().join("out/findings.json")).unwrap();
+        let opened: apex_model::Findings = apex::store::read(&repo.path().join("out/findings.json")).unwrap();
         assert_keeps_shape(&old, &serde_json::to_value(opened).unwrap(), "findings");
         assert_keeps_shape(&old, &printed(&repo, &["merge", "out", "--format", "json"]), "merged");
         assert_eq!(
@@ -102,11 +103,11 @@ fn every_command_flag_rule_and_action_input_stays() {
     let (mut command, mut lines) = (apex::cli::command(), Vec::new());
     command.build();
     describe(&command, "apex", &mut lines);
-    lines.extend(apex::scan::registry::names().iter().map(|name| format!("analyzer {name}")));
-    lines.extend(apex::scan::registry::rule_ids().iter().map(|id| format!("rule {id}")));
-    let action = apex_core::formats::yaml(include_str!("../action.yml")).unwrap();
+    lines.extend(apex::registry::names().iter().map(|name| format!("analyzer {name}")));
+    lines.extend(apex::registry::rule_ids().iter().map(|id| format!("rule {id}")));
+    let action = apex_files::formats::yaml(include_str!("../action.yml")).unwrap();
     for kind in ["inputs", "outputs"] {
-        lines.extend(apex_core::formats::entries(&action[kind]).map(|(name, _)| format!("action {kind} {name}")));
+        lines.extend(apex_files::formats::entries(&action[kind]).map(|(name, _)| format!("action {kind} {name}")));
     }
     let promised: Vec<&str> = include_str!("../fixtures/interface.txt").lines().collect();
     let lost: Vec<_> = promised.iter().filter(|line| !lines.iter().any(|own| own == *line)).collect();

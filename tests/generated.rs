@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use apex::scan::registry;
+use apex::registry;
 use schemars::schema_for;
 
 fn assert_current(file: &str, expected: &str) {
@@ -17,14 +17,14 @@ fn assert_current(file: &str, expected: &str) {
 #[test]
 fn the_schemas_match_the_types() {
     for (name, schema) in [
-        ("findings", schema_for!(apex::findings::Findings)),
-        ("report", schema_for!(apex_core::model::Report)),
+        ("findings", schema_for!(apex_model::Findings)),
+        ("report", schema_for!(apex_model::Report)),
         ("rollup", schema_for!(apex::rollup::Rollup)),
-        ("scan", schema_for!(apex::store::ScanRecord)),
+        ("scan", schema_for!(apex_model::ScanRecord)),
         ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),
         ("agent-runs", schema_for!(apex_agent_runs::section::Section)),
         ("skill-routing", schema_for!(apex_skill_routing::section::Section)),
-        ("history", schema_for!(apex::history::Record)),
+        ("history", schema_for!(apex_model::trend::Record)),
         ("external-report", schema_for!(apex::external::reply::Reply)),
         ("settings", schema_for!(apex::settings::Layer)),
     ] {

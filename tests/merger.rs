@@ -1,9 +1,8 @@
 //! What holds for the merger whatever the reports say.
 
-use apex::findings::Findings;
-use apex::merge::merge;
-use apex::store::{ScanRecord, StoredReport, to_json};
-use apex_core::model::{Evidence, Source};
+use apex::store::to_json;
+use apex_diagnose::merge;
+use apex_model::{Evidence, Findings, ScanRecord, Source, StoredReport};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use apex_core::{Regex, regex};
+use apex_model::{Regex, regex};
 
 fn patterns_in(path: &Path, found: &mut Vec<String>) {
     if path.is_dir() {
@@ -17,7 +17,7 @@ fn patterns_in(path: &Path, found: &mut Vec<String>) {
 #[test]
 fn every_built_in_pattern_compiles() {
     let mut patterns = Vec::new();
-    for folder in ["src", "analyzers"] {
+    for folder in ["src", "crates", "analyzers"] {
         patterns_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &mut patterns);
     }
     assert!(patterns.len() > 50);

@@ -4,22 +4,19 @@
 
 use std::path::Path;
 
-use apex::findings::Findings;
-use apex::render;
 use apex::settings::External;
-use apex::store;
+use apex::{render, store};
 use apex_agent_logs::{AgentLogs, Options};
-use apex_core::analyzer::{Analyzer, Scan};
-use apex_core::cache::Cache;
-use apex_core::commands::{self, Runner};
-use apex_core::context::{Category, ContextFile};
-use apex_core::model::Reason;
-use apex_core::references::{Checker, Guide};
-use apex_core::repo::{Location, Needs, Repo, ViewOptions};
-use apex_core::source::{self, Language};
-use apex_core::testing::TestRepo;
-use apex_core::time::Window;
-use apex_core::{formats, git, redact, text};
+use apex_commands::Runner;
+use apex_files::cache::Cache;
+use apex_files::{Location, encoding, formats, git};
+use apex_guides::references::{Checker, Guide};
+use apex_guides::{Category, ContextFile};
+use apex_model::time::Window;
+use apex_model::{Findings, Reason, redact};
+use apex_syntax::Language;
+use apex_workspace::testing::TestRepo;
+use apex_workspace::{Analyzer, Needs, Repo, Scan, ViewOptions};
 use gix::objs::{Kind, Write};
 use jiff::Timestamp;
 
@@ -53,7 +50,7 @@ thread_local! {
 }
 
 fn decoded(bytes: &[u8]) -> String {
-    text::decode(bytes.to_vec()).unwrap_or_default()
+    encoding::decode(bytes.to_vec()).unwrap_or_default()
 }
 
 fn named(bytes: &[u8]) -> (String, String) {
@@ -63,9 +60,9 @@ fn named(bytes: &[u8]) -> (String, String) {
 fn source_file(bytes: &[u8]) {
     let (name, content) = named(bytes);
     let Some(language) = Language::of(&name) else { return };
-    let imports = source::outline(&content, language).map(|outline| outline.imports).unwrap_or_default();
+    let imports = apex_syntax::outline(&content, language).map(|outline| outline.imports).unwrap_or_default();
     assert!(imports.iter().all(|import| (1..=content.lines().count()).contains(&import.line)));
-    source::parse(&content, language);
+    apex_syntax::parse(&content, language);
 }
 
 fn guide(bytes: &[u8]) {
@@ -83,22 +80,22 @@ fn guide(bytes: &[u8]) {
 }
 
 fn shell(bytes: &[u8]) {
-    for call in commands::calls(&decoded(bytes)) {
-        _ = (commands::invocations(&call), commands::Tool::of(&call));
+    for call in apex_commands::calls(&decoded(bytes)) {
+        _ = (apex_commands::invocations(&call), apex_commands::Tool::of(&call));
     }
 }
 
 fn manifest(bytes: &[u8]) {
     let (name, content) = named(bytes);
     for (runner, _) in Runner::of_file(&name) {
-        _ = commands::read_manifest(runner, &name, &content);
+        _ = apex_commands::read_manifest(runner, &name, &content);
     }
 }
 
 fn plain_text(bytes: &[u8]) {
     let content = decoded(bytes);
     _ = (formats::yaml(&content), git::parse_remote(&content), content.parse::<Window>());
-    _ = (redact::snippet(&content), redact::prose(&content), apex_agent_logs::quote(&content));
+    _ = (redact::snippet(&content), redact::prose(&content), apex_model::quote::quote(&content));
     assert!(!render::one_line(&content).contains(['\n', '\x1b']));
 }
 
@@ -113,7 +110,7 @@ fn configuration(bytes: &[u8]) {
     let folder = TestRepo::without_git();
     let repo = folder.write(&name, content).write("AGENTS.md", "Run `make`.").view();
     assert!(repo.commands().is_ok() && repo.context().is_ok());
-    for analyzer in apex::scan::registry::analyzers() {
+    for analyzer in apex::registry::analyzers() {
         _ = analyzer.contributions(&Scan { repo: &repo, now: Timestamp::UNIX_EPOCH, offline: true });
     }
 }
@@ -151,7 +148,7 @@ fn settings(bytes: &[u8]) {
 /// A baseline may come from anywhere, and is compared and rendered.
 fn findings(bytes: &[u8]) {
     let Ok(mut findings) = store::parse::<Findings>(&decoded(bytes), Path::new("findings.json")) else { return };
-    apex::baseline::Baseline::from(&findings).mark(&mut findings);
+    apex_diagnose::mark(&findings.to_baseline(), &mut findings);
     _ = (render::page::render(&findings), render::markdown::summary(&findings), render::sarif::log(&findings, &[]));
     _ = (render::annotations::commands(&findings), render::history::text(&findings.trend));
 }

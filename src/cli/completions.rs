@@ -10,9 +10,9 @@ pub struct Arguments {
     shell: clap_complete::Shell,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, mut command: clap::Command) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut super::command(), "apex", &mut script);
+    clap_complete::generate(arguments.shell, &mut command, "apex", &mut script);
     super::output::print_exactly(&String::from_utf8_lossy(&script))?;
     Ok(ExitCode::SUCCESS)
 }

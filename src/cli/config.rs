@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use apex_core::model::SCHEMA_VERSION;
+use apex_model::SCHEMA_VERSION;
 use serde_json::json;
 
 use super::flags::Flags;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use apex_core::model::{SCHEMA_VERSION, Severity};
+use apex_model::baseline::Comparison;
+use apex_model::{SCHEMA_VERSION, Severity};
 use serde::Serialize;
 
 use super::output::{self, Format};
-use crate::baseline::{self, Baseline, Comparison};
 use crate::{render, store};
 
 #[derive(clap::Args)]
@@ -33,9 +33,9 @@ struct Printed<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let old = Baseline::from(&baseline::read_findings(&arguments.old)?);
-    let mut findings = baseline::read_findings(&arguments.new)?;
-    old.mark(&mut findings);
+    let old = store::read_named_findings(&arguments.old)?.to_baseline();
+    let mut findings = store::read_named_findings(&arguments.new)?;
+    apex_diagnose::mark(&old, &mut findings);
     let comparison = findings.baseline.as_ref().context("the scans could not be compared")?;
     match arguments.format {
         Format::Text => output::print(&render::diff::text(comparison))?,

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use apex_core::model::SCHEMA_VERSION;
+use apex_model::SCHEMA_VERSION;
 use serde_json::json;
 
 use super::flags::Flags;
-use super::output;
+use super::{common, output};
 use crate::{doctor, render, store};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let (location, mut settings) = arguments.flags.resolve()?;
     settings.cache = None;
-    let checks = doctor::examine(location, &settings, super::clock())?;
+    let checks = doctor::examine(location, &settings, common::clock())?;
     match arguments.json {
         true => output::print_exactly(&store::to_json(&json!({"schema_version": SCHEMA_VERSION, "checks": checks}))?)?,
         false => output::print(&render::doctor::text(&checks))?,

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use apex_core::repo::Location;
-use apex_core::words::count;
+use apex_files::Location;
+use apex_model::words::count;
+use apex_model::{Finding, Findings};
 
-use super::output;
-use crate::findings::{Finding, Findings};
+use super::{common, output};
 use crate::settings::DEFAULT_OUT;
 use crate::{fix, render, store};
 
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let out = super::results_folder(arguments.out.as_ref())?;
+    let out = common::results_folder(arguments.out.as_ref())?;
     let findings = store::read_findings(&out)?;
     let root = scanned_repository(&out, &findings)?.root;
     let named: Vec<&Finding> = arguments.ids.iter().map(|id| findings.find(id)).collect::<Result<_>>()?;
@@ -61,7 +61,7 @@ fn scanned_repository(out: &Path, findings: &Findings) -> Result<Location> {
         .ok()
         .filter(|out| out.ends_with(DEFAULT_OUT))
         .and_then(|out| out.parent().map(Path::to_owned));
-    let location = super::locate(around.as_deref().unwrap_or(Path::new(".")))?;
+    let location = common::locate(around.as_deref().unwrap_or(Path::new(".")))?;
     let scan = &findings.metadata.scan;
     let head = location.git.as_ref().ok().and_then(|git| git.head()).map(|id| id.to_string());
     let is_same = around.is_some() || location.name() == scan.repository || head.is_some() && head == scan.commit;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use apex_core::regex;
-use apex_core::repo::Location;
+use apex_files::Location;
+use apex_model::regex;
 
-use super::output;
+use super::{common, output};
 use crate::settings::{External, Layer, Logs, Settings, Skills};
 
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub struct Flags {
 
 impl Flags {
     pub fn resolve(self) -> Result<(Location, Settings)> {
-        let mut location = super::locate(&self.path)?;
+        let mut location = common::locate(&self.path)?;
         if let Some(revision) = &self.rev {
             location = location.at(revision).map_err(|cause| anyhow!(cause)).context("--rev cannot be used")?;
         }

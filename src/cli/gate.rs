@@ -2,12 +2,11 @@
 
 use std::process::ExitCode;
 
-use apex_core::model::Severity;
+use apex_diagnose::gate;
+use apex_model::{Findings, Severity};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output;
-use crate::baseline::gate;
-use crate::findings::Findings;
 
 pub fn level() -> impl TypedValueParser<Value = Severity> {
     PossibleValuesParser::new(["low", "medium", "high", "critical"]).try_map(|name| serde_json::from_value(name.into()))

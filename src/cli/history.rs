@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use apex_core::model::SCHEMA_VERSION;
-use apex_core::time::{self, Window};
-use apex_core::words::count;
+use apex_model::SCHEMA_VERSION;
+use apex_model::time::{self, Window};
+use apex_model::words::count;
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::output;
-use crate::history::folder::{Records, cutoff};
+use super::{common, output};
+use crate::store::history::{Records, cutoff};
 use crate::{render, store};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ struct Prune {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let out = super::results_folder(arguments.out.as_ref())?;
+    let out = common::results_folder(arguments.out.as_ref())?;
     ensure!(arguments.out.is_none() || out.is_dir(), "{} is not a folder", out.display());
     let writes = matches!(&arguments.command, Some(Command::Prune(prune)) if !prune.dry_run) && out.is_dir();
     let folder = writes.then(|| output::lock(&out, false)).transpose()?;
@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     records.problems.iter().for_each(|problem| output::warn(&format!("{problem:#}")));
     let is_refused = records.problems.iter().any(anyhow::Error::is::<store::TooNew>);
-    Ok(if is_refused { ExitCode::from(super::EXIT_ERROR) } else { ExitCode::SUCCESS })
+    Ok(if is_refused { ExitCode::from(common::EXIT_ERROR) } else { ExitCode::SUCCESS })
 }
 
 fn list(records: &mut Records, as_json: bool) -> Result<()> {
@@ -74,10 +74,10 @@ fn list(records: &mut Records, as_json: bool) -> Result<()> {
 
 /// Without a locked `folder`, nothing is removed.
 fn prune(records: &mut Records, options: &Prune, folder: Option<&store::Folder>, as_json: bool) -> Result<()> {
-    let now = options.now.unwrap_or_else(super::clock);
+    let now = options.now.unwrap_or_else(common::clock);
     let cutoff = match &options.older_than {
         Some(window) => Some(window.start(now)),
-        None => cutoff(super::settings_here()?.1.retention_days, now),
+        None => cutoff(common::settings_here()?.1.retention_days, now),
     };
     let mut old = cutoff.map(|cutoff| records.older_than(cutoff, None)).unwrap_or_default();
     if let Some(folder) = folder.filter(|_| !old.is_empty()) {

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
+use super::common;
 use super::output::{self, Format};
-use crate::store::team;
-use crate::{merge, store};
+use crate::store::{self, team};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +19,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let out = super::results_folder(arguments.out.as_ref())?;
+    let out = common::results_folder(arguments.out.as_ref())?;
     ensure!(out.is_dir(), "{} is not a folder; run `apex scan` first", out.display());
     let folder = output::lock(&out, false)?;
     let mut warnings = Vec::new();
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         copies.push((stored.file.clone(), store::to_json(&stored.report)?));
     }
     let outdated = store::files_in(&out, team::COPIES);
-    let findings = merge::merge(&record, &reports);
+    let findings = apex_diagnose::merge(&record, &reports);
     output::publish(&folder, &findings, copies, &outdated)?;
     output::print_findings(&findings, arguments.format, &out)?;
     Ok(ExitCode::SUCCESS)

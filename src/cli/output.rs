@@ -4,12 +4,13 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use apex_model::Findings;
 use clap::ValueEnum;
 
-use crate::findings::Findings;
+use super::common;
+use crate::registry;
 use crate::render::terminal::{self, Whereabouts};
 use crate::render::{annotations, markdown, one_line, page, sarif};
-use crate::scan::registry;
 use crate::store::{self, Folder};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -97,7 +98,7 @@ fn whereabouts(out: &Path) -> Whereabouts {
     let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
     let shown = out.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(out);
     let is_found_from_here =
-        super::results_folder(None).is_ok_and(|usual| usual.canonicalize().ok() == out.canonicalize().ok());
+        common::results_folder(None).is_ok_and(|usual| usual.canonicalize().ok() == out.canonicalize().ok());
     let text = shown.display().to_string();
     let quoted = if text.contains(' ') { format!("\"{text}\"") } else { text };
     Whereabouts {

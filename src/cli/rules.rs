@@ -5,9 +5,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::output;
-use crate::render;
-use crate::scan::registry;
 use crate::settings::unknown;
+use crate::{registry, render};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,18 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use apex_core::model::Severity;
-use apex_core::time;
+use apex_model::{Findings, ScanRecord, Severity, time};
 use jiff::Timestamp;
 
+use super::common;
 use super::flags::Flags;
 use super::output::{self, Format};
-use crate::baseline::{Baseline, read_findings};
-use crate::history::folder::{Records, cutoff};
-use crate::scan::{self, Progress, Scanned, registry};
-use crate::store::ScanRecord;
+use crate::scan::{self, Progress, Scanned};
+use crate::store::history::{Records, cutoff};
 use crate::store::team::{self, Shelf};
-use crate::{merge, store};
+use crate::store::{self, read_named_findings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,25 +50,25 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     settings.cache.take_if(|_| arguments.no_cache);
     // Before anything is written, since it may be the file that this scan replaces.
     let baseline =
-        arguments.baseline.as_deref().map(read_findings).transpose().context("the baseline cannot be used")?;
+        arguments.baseline.as_deref().map(read_named_findings).transpose().context("the baseline cannot be used")?;
     let folder = output::lock(&settings.out_folder(&location), settings.out.is_none())?;
     // After the wait for another scan, so that the history is in the order of the results.
-    let now = arguments.now.unwrap_or_else(super::clock);
+    let now = arguments.now.unwrap_or_else(common::clock);
 
     let mut shelf = Shelf::read(folder.path(), &location.name());
     arguments.include.iter().try_for_each(|given| shelf.include(given, &location.name()))?;
     let progress = Progress::new(!arguments.quiet);
     let Scanned { mut record, reports, snapshot, warnings } =
-        scan::run(&registry::configured(&settings), location, &settings, &mut shelf, now, &progress)?;
+        scan::run(&settings.built_in_analyzers(), location, &settings, &mut shelf, now, &progress)?;
     shelf.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
-    record.baseline = baseline.as_ref().map(Baseline::from);
+    record.baseline = baseline.as_ref().map(Findings::to_baseline);
     let (history_file, mut outdated) = consult_history(folder.path(), &mut record, settings.retention_days);
-    let findings = merge::merge(&record, &reports);
+    let findings = apex_diagnose::merge(&record, &reports);
 
     let mut files = Vec::from_iter(shelf.included);
     files.push((store::SNAPSHOT.to_owned(), snapshot));
     files.push((store::SCAN.to_owned(), store::to_json(&record)?));
-    files.push((history_file, store::to_json(&record.past.record(&findings))?));
+    files.push((history_file, store::to_json(&apex_diagnose::history_record(&record.past, &findings))?));
     for stored in &reports {
         files.push((stored.file.clone(), store::to_json(&stored.report)?));
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::output;
+use super::{common, output};
 use crate::render::{detail, prompt};
 use crate::store;
 
@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let findings = store::read_findings(&super::results_folder(arguments.out.as_ref())?)?;
+    let findings = store::read_findings(&common::results_folder(arguments.out.as_ref())?)?;
     let finding = findings.find(&arguments.id)?;
     output::print(&if arguments.prompt { prompt::task(finding) } else { detail::finding(finding, output::width()) })?;
     Ok(ExitCode::SUCCESS)

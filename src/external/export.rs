@@ -3,9 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use apex_core::analyzer::Availability;
-use apex_core::model::{Gap, Reason};
-use apex_core::repo::{Files, Repo, Target};
+use apex_files::{Files, Target};
+use apex_model::{Availability, Gap, Reason};
+use apex_workspace::Repo;
 use tempfile::TempDir;
 
 pub enum Checkout {

@@ -11,24 +11,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use apex_core::analyzer::{Availability, Scan};
-use apex_core::model::{Analysis, Gap, Reason, Source};
-use apex_core::{digest, programs};
-
-pub use export::Checkout;
+use apex_files::programs;
+use apex_model::scan::EXTERNAL;
+use apex_model::{Analysis, Availability, Gap, Reason, Source, digest};
+use apex_workspace::Scan;
 
 use crate::settings::{External, places};
 use crate::snapshot::NONE;
 
-const PREFIX: &str = "external/";
+pub use export::Checkout;
+
 const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
 /// A larger file in a command, such as an interpreter, is known by its size.
 const LARGEST_HASHED: u64 = 16 << 20;
-
-/// Whether an analyzer's name, as reports give it, is that of an external one.
-pub fn is_external(analyzer: &str) -> bool {
-    analyzer.starts_with(PREFIX)
-}
 
 /// An external analyzer whose program has been looked for.
 pub struct Program<'a> {
@@ -64,7 +59,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn name(&self) -> String {
-        format!("{PREFIX}{}", self.settings.name)
+        format!("{EXTERNAL}{}", self.settings.name)
     }
 
     /// The source under which its failure is listed.

@@ -5,9 +5,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use apex_core::analyzer::Availability;
-use apex_core::model::{Gap, Reason};
-use apex_core::words;
+use apex_model::{Availability, Gap, Reason, words};
 
 /// Some thousands of insights.
 const LARGEST_REPLY: u64 = 16 << 20;

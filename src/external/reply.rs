@@ -1,10 +1,13 @@
 //! What an external analyzer prints. It is held to the standard of apex's own rules: its evidence must open.
 
-use apex_core::analyzer::Availability;
-use apex_core::git::Git;
-use apex_core::model::{Analysis, Evidence, EvidenceType, Gap, Insight, Reason, SCHEMA_VERSION, Scope, Source, slug};
-use apex_core::repo::Files;
-use apex_core::{path, redact, regex, text, words};
+use apex_files::Files;
+use apex_files::encoding;
+use apex_files::git::Git;
+use apex_model::words::{self, slug};
+use apex_model::{
+    Analysis, Availability, Evidence, EvidenceType, Gap, Insight, Reason, SCHEMA_VERSION, Scope, Source, path, redact,
+    regex, text,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -36,7 +39,7 @@ pub fn read(
 ) -> Availability<(Source, Analysis)> {
     let refuse = |reason, cause: &str| Gap::new(reason, words::clip(&redact::prose(cause), LONGEST_CAUSE));
     let Reply { schema_version, metadata, scope, mut insights } =
-        serde_json::from_str(&text::decode(printed).unwrap_or_default())
+        serde_json::from_str(&encoding::decode(printed).unwrap_or_default())
             .map_err(|error| refuse(Reason::ProtocolError, &format!("it printed no report: {error}")))?;
     if schema_version > SCHEMA_VERSION {
         let cause =

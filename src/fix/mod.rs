@@ -8,9 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use apex_core::model::{Change, Edit};
-use apex_core::text::{self, Encoding};
-use apex_core::{digest, regex};
+use apex_files::encoding::{self, Encoding};
+use apex_model::{Change, Edit, digest, regex};
 
 /// What is to become of one file.
 pub struct Plan {
@@ -34,7 +33,7 @@ fn plan_file(root: &Path, path: &str, edits: &[&Edit]) -> Result<Option<Plan>> {
     let changes: Vec<&Change> = edits.iter().map(|edit| &edit.change).collect();
     let bytes = file.exists().then(|| fs::read(&file)).transpose().with_context(|| format!("cannot read {path}"))?;
     let encoding = bytes.as_deref().map_or(Encoding::Utf8, Encoding::of);
-    let before = bytes.clone().and_then(text::decode_verbatim);
+    let before = bytes.clone().and_then(encoding::decode_verbatim);
     if before.as_deref().is_some_and(|before| changes.iter().all(|change| rewrite::is_done(before, change))) {
         return Ok(None);
     }
@@ -74,8 +73,8 @@ impl Plan {
         let with_context = |lines| {
             diff.unified_diff().context_radius(lines).header(&old_name, &format!("b/{}", self.path)).to_string()
         };
-        let clean = (0..=3).rev().map(with_context).find(|diff| apex_core::redact::secrets(diff) == *diff);
-        clean.unwrap_or_else(|| apex_core::redact::secrets(&with_context(0)).into_owned())
+        let clean = (0..=3).rev().map(with_context).find(|diff| apex_model::redact::secrets(diff) == *diff);
+        clean.unwrap_or_else(|| apex_model::redact::secrets(&with_context(0)).into_owned())
     }
 
     /// Replaces the file in one step, with its permissions.

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use apex_core::model::Change;
-use apex_core::{regex, text};
+use apex_model::{Change, regex, text};
 
 pub fn apply(before: &str, changes: &[&Change]) -> String {
     let newline = if before.contains("\r\n") { "\r\n" } else { "\n" };

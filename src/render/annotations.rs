@@ -2,12 +2,10 @@
 
 use std::cmp::Reverse;
 
-use apex_core::model::{Confidence, Severity, slug};
-use apex_core::words::count;
+use apex_model::words::{count, slug};
+use apex_model::{Confidence, Finding, Findings, Severity, State};
 
 use super::one_line;
-use crate::baseline::State;
-use crate::findings::{Finding, Findings};
 
 /// With a baseline only new findings are annotated. GitHub shows only the first few, so the worst come first.
 pub fn commands(findings: &Findings) -> String {

@@ -1,10 +1,10 @@
 //! One finding in full, for `apex show`.
 
-use apex_core::model::{Evidence, EvidenceType, slug};
+use apex_model::words::slug;
+use apex_model::{Evidence, EvidenceType, Finding};
 
 use super::terminal::{BOLD, DIM, severity_style};
 use super::{inert, one_line};
-use crate::findings::Finding;
 
 pub fn finding(finding: &Finding, width: usize) -> String {
     let wrap = |text: &str, indent: &str| inert(&fill(text, indent, width));

@@ -1,11 +1,10 @@
 //! What `apex diff` prints.
 
-use apex_core::model::slug;
-use apex_core::words::{self, code_list};
+use apex_model::baseline::{Comparison, Difference, Entry};
+use apex_model::words::{self, code_list, slug};
 
 use super::one_line;
 use super::terminal::{BOLD, DIM, severity_style};
-use crate::baseline::{Comparison, Difference, Entry};
 
 const NAMED_KEYS: usize = 5;
 const USUAL_CAUSES: [&str; 3] = ["repository", "settings", "apex"];
@@ -43,7 +42,7 @@ pub fn explanation(comparison: &Comparison) -> Option<String> {
 /// "the repository and the settings", unless there are none.
 pub fn causes(names: &[String]) -> Option<String> {
     let word =
-        |name: &String| if name == "apex" { name.clone() } else { format!("the {}", crate::findings::label(name)) };
+        |name: &String| if name == "apex" { name.clone() } else { format!("the {}", apex_model::scan::label(name)) };
     (!names.is_empty()).then(|| words::list(names.iter().map(word), usize::MAX))
 }
 

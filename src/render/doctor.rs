@@ -1,7 +1,7 @@
 //! What `apex doctor` prints.
 
 use anstyle::AnsiColor;
-use apex_core::model::slug;
+use apex_model::words::slug;
 
 use super::one_line;
 use super::terminal::{BOLD, DIM};

@@ -1,11 +1,10 @@
 //! What `apex history` prints.
 
-use apex_core::model::slug;
-use apex_core::words::count;
+use apex_model::trend::{Headline, Point};
+use apex_model::words::{count, slug};
 
 use super::terminal::{BOLD, DIM};
 use super::{diff, one_line};
-use crate::history::{Headline, Point};
 
 /// `--json` has them all.
 const MOST_SCANS: usize = 30;

@@ -1,8 +1,7 @@
 //! What the report and the rollup page share: the look, the escaping and the security policy.
 
-use apex_core::context::Agent;
-use apex_core::model::{Source, Subcategory, slug};
-use apex_core::{digest, words};
+use apex_model::words::{self, slug};
+use apex_model::{Agent, Source, Subcategory, digest};
 use base64::Engine;
 use minijinja::value::Serde;
 use minijinja::{Environment, HtmlEscape, UndefinedBehavior, Value};

@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 
-use apex_core::model::{Confidence, Evidence, slug};
-use apex_core::words::{clip, count};
+use apex_model::baseline::Comparison;
+use apex_model::words::{clip, count, slug};
+use apex_model::{Confidence, Evidence, Finding, Findings, State};
 
 use super::detail::short_location;
 use super::markup::{block, code, prose};
-use crate::baseline::{Comparison, State};
-use crate::findings::{Finding, Findings};
 
 /// An issue's body holds 65,536 characters. What is left is for the notes after the findings.
 const ROOM_FOR_FINDINGS: usize = 45_000;
@@ -92,7 +91,7 @@ fn section(finding: &Finding, findings: &Findings) -> String {
 /// Only a run is linked. A link to a pull request would announce this text in that pull request's timeline.
 fn place(evidence: &Evidence, findings: &Findings) -> String {
     let remote = findings.metadata.scan.remote.as_deref().unwrap_or("\0");
-    let run = apex_core::regex!(r"^https://[\w.-]+/[\w.-]+/[\w.-]+/actions/runs/([0-9]+)(/job/[0-9]+)?$")
+    let run = apex_model::regex!(r"^https://[\w.-]+/[\w.-]+/[\w.-]+/actions/runs/([0-9]+)(/job/[0-9]+)?$")
         .captures(&evidence.location);
     match run.filter(|_| evidence.location.starts_with(&format!("{remote}/"))) {
         Some(run) => format!("[run {}]({})", &run[1], evidence.location),
@@ -104,7 +103,7 @@ fn sources(findings: &Findings) -> String {
     let mut lines = Vec::new();
     for used in &findings.metadata.data_sources_used {
         let whose = used.contributor.as_ref().map_or(String::new(), |name| format!(" of {name}"));
-        lines.push(format!("Read: {}{whose}", crate::findings::label(&used.analyzer)));
+        lines.push(format!("Read: {}{whose}", apex_model::scan::label(&used.analyzer)));
     }
     lines.dedup();
     let read = list(lines);

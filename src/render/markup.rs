@@ -1,6 +1,6 @@
 //! Puts untrusted text into GitHub's Markdown so that it stays text: no markup, link, mention or reference.
 
-use apex_core::regex;
+use apex_model::regex;
 
 use super::{inert, one_line};
 
@@ -39,7 +39,7 @@ pub fn prose(text: &str) -> String {
 }
 
 pub fn code(text: &str) -> String {
-    prose(&apex_core::words::code(text))
+    prose(&apex_model::words::code(text))
 }
 
 /// A block whose fence is longer than any run of backticks in it.

@@ -20,7 +20,7 @@ pub mod terminal;
 
 use std::borrow::Cow;
 
-use apex_core::regex;
+use apex_model::regex;
 
 /// Replaces what could move the cursor, recolour a terminal or reverse the reading order. Line breaks and tabs stay.
 pub fn visible(text: &str) -> Cow<'_, str> {

@@ -1,10 +1,9 @@
 //! A finding as a task that a coding agent can carry out and check.
 
-use apex_core::model::Source;
+use apex_model::{Finding, Source};
 
 use super::detail::short_location;
 use super::{inert, one_line};
-use crate::findings::Finding;
 
 pub fn task(finding: &Finding) -> String {
     let action = &finding.action.action;

@@ -1,8 +1,7 @@
 //! A rollup as a page, as terminal text and as Markdown.
 
 use anyhow::Result;
-use apex_core::model::slug;
-use apex_core::words::{self, count};
+use apex_model::words::{self, count, slug};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 

@@ -1,7 +1,8 @@
 //! The rules' own descriptions: as a list, one by one, and as the manual's page.
 
-use apex_core::model::{Subcategory, slug};
-use apex_core::rule::RuleInfo;
+use apex_model::Subcategory;
+use apex_model::rule::RuleInfo;
+use apex_model::words::slug;
 
 use super::detail::fill;
 use super::terminal::{BOLD, DIM};

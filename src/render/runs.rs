@@ -1,7 +1,7 @@
 //! The verdict on a run's record, for a terminal.
 
 use apex_agent_runs::Verdict;
-use apex_core::model::slug;
+use apex_model::words::slug;
 
 use super::one_line;
 

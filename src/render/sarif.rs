@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::model::{Confidence, Severity, slug};
-use apex_core::rule::RuleInfo;
-use apex_core::words::clip;
+use apex_model::rule::RuleInfo;
+use apex_model::words::{clip, slug};
+use apex_model::{Confidence, Finding, Findings, Severity, State};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::one_line;
-use crate::baseline::State;
-use crate::findings::{Finding, Findings};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// GitHub's limits on a rule's descriptions and on the locations that it shows.
@@ -110,7 +108,7 @@ fn physical(file: &str, line: Option<usize>) -> Value {
 
 /// In SARIF's plain text, brackets make links and braces make placeholders.
 fn message(text: &str) -> Value {
-    json!({"text": apex_core::regex!(r"[\\\[\]]").replace_all(&one_line(text), r"\$0").replace('{', "{{").replace('}', "}}")})
+    json!({"text": apex_model::regex!(r"[\\\[\]]").replace_all(&one_line(text), r"\$0").replace('{', "{{").replace('}', "}}")})
 }
 
 /// Every result needs a file. One about the whole repository is put on its guide, where most fixes go.

@@ -1,7 +1,6 @@
 //! What the `skills` commands print for people.
 
-use apex_core::model::slug;
-use apex_core::words::{self, count, percent};
+use apex_model::words::{self, count, percent, slug};
 use apex_skill_routing::audit::report::Report;
 use apex_skill_routing::eval::{Evaluation, Outcome};
 use apex_skill_routing::index::Candidate;

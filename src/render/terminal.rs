@@ -1,12 +1,10 @@
 //! The summary that a scan prints. It fits a screen of 24 lines.
 
 use anstyle::{AnsiColor, Style};
-use apex_core::model::{Reason, Severity, slug};
-use apex_core::words::{self, count};
+use apex_model::words::{self, count, slug};
+use apex_model::{Finding, Findings, Level, Reason, Severity, State};
 
 use super::one_line;
-use crate::baseline::State;
-use crate::findings::{Finding, Findings, Level};
 
 const SHOWN_FINDINGS: usize = 5;
 const SHOWN_GAPS: usize = 3;

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::findings::Findings;
+use apex_model::Findings;
+
 use crate::settings::DEFAULT_OUT;
-use crate::{baseline, store};
+use crate::store;
 
 /// Enough for `downloads/owner/name/.apex`, without crawling a whole disk.
 const DEEPEST: usize = 3;
@@ -18,7 +19,7 @@ pub fn read_all(named: &[PathBuf]) -> (Vec<Findings>, Vec<String>) {
             unreadable.push(format!("{} holds no {}", path.display(), store::FINDINGS));
         }
         for file in files {
-            match if file == *path { baseline::read_findings(&file) } else { store::read(&file) } {
+            match if file == *path { store::read_named_findings(&file) } else { store::read(&file) } {
                 Ok(findings) => scans.push(findings),
                 Err(error) => unreadable.push(format!("{error:#}")),
             }

@@ -5,16 +5,15 @@ mod find;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::model::{Confidence, SCHEMA_VERSION, Severity};
-use apex_core::redact;
+use apex_model::baseline::Entry;
+use apex_model::scan::{ScanIdentity, SourceGap};
+use apex_model::{BySeverity, Confidence, Finding, Findings, Level, SCHEMA_VERSION, Severity, redact};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use find::read_all;
+use crate::registry;
 
-use crate::baseline::Entry;
-use crate::findings::{BySeverity, Finding, Findings, Level, ScanIdentity, SourceGap};
-use crate::scan::registry;
+pub use find::read_all;
 
 const FIRST_FINDINGS: usize = 3;
 

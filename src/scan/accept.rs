@@ -1,8 +1,7 @@
 //! Finds the reason, in the settings or in a comment, for which a repository lives with an insight.
 
-use apex_core::model::Evidence;
-use apex_core::repo::Files;
-use apex_core::{path, regex};
+use apex_files::Files;
+use apex_model::{Evidence, path, regex};
 
 use crate::settings::Acceptance;
 

@@ -1,14 +1,12 @@
 //! Checks the log reports of other scans against the repository and the settings of this one.
 
 use anyhow::Result;
-use apex_core::analyzer::{Analyzer, Scan, isolated};
-use apex_core::digest;
-use apex_core::model::{Gap, Source};
+use apex_model::scan::SourceGap;
+use apex_model::{Gap, Source, StoredReport, digest, isolated};
+use apex_workspace::{Analyzer, Scan};
 
 use super::finish::finish;
-use crate::findings::SourceGap;
 use crate::settings::Settings;
-use crate::store::StoredReport;
 use crate::store::team::{self, Shelf};
 
 /// Takes the reports that `logs` is about to replace off the shelf, and gives the snapshot's entry for the rest.

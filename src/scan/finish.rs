@@ -1,9 +1,8 @@
 //! What every analysis goes through before it is stored: the settings, the scope and redaction.
 
-use apex_core::analyzer::Availability;
-use apex_core::model::{Analysis, Evidence, Gap, Observation, Reason, Source};
-use apex_core::repo::{Repo, Role};
-use apex_core::{path, redact};
+use apex_files::Role;
+use apex_model::{Analysis, Availability, Evidence, Gap, Observation, Reason, Source, path, redact};
+use apex_workspace::Repo;
 use serde_json::Value;
 
 use super::accept;

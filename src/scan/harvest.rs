@@ -1,14 +1,16 @@
 //! Collects what each analyzer gave: its reports, or the reason why there are none.
 
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Scan, isolated};
-use apex_core::model::{Gap, Report, ReportMetadata, SCHEMA_VERSION, Source};
-use apex_core::{redact, words};
+use apex_model::scan::SourceGap;
+use apex_model::{
+    Availability, Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source, StoredReport, isolated, redact, words,
+};
+use apex_workspace::{Analyzer, Contribution, Scan};
+use rayon::prelude::*;
 
 use super::finish::finish;
 use crate::external::{Outcome, Program};
-use crate::findings::SourceGap;
 use crate::settings::Settings;
-use crate::store::{REPORTS, StoredReport, team};
+use crate::store::{REPORTS, team};
 
 const LONGEST_LAST_WORDS: usize = 200;
 
@@ -48,7 +50,7 @@ impl<'a> Harvest<'a> {
     /// Optional evidence is never missed, so only a source's own analyzer leaves a gap.
     pub fn leave_out(&mut self, analyzer: &dyn Analyzer) {
         if analyzer.source().analyzer() == analyzer.name() {
-            self.add(analyzer.name(), analyzer.source(), Err(super::left_out()));
+            self.add(analyzer.name(), analyzer.source(), Err(left_out()));
         }
     }
 
@@ -88,4 +90,8 @@ impl<'a> Harvest<'a> {
         };
         self.reports.push(StoredReport { file, report: Report { schema_version: SCHEMA_VERSION, metadata, analysis } });
     }
+}
+
+pub fn left_out() -> Gap {
+    Gap::new(Reason::NotRun, "left out by `only` or `skip`")
 }

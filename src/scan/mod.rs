@@ -5,29 +5,29 @@ mod adopt;
 mod finish;
 mod harvest;
 mod progress;
-pub mod registry;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use apex_core::analyzer::{Analyzer, Scan, isolated};
-use apex_core::cache::Cache;
-use apex_core::model::{Gap, Reason, SCHEMA_VERSION};
-use apex_core::repo::{Location, Needs, Repo, ViewOptions};
+use apex_files::cache::Cache;
+use apex_files::{ListOptions, Location};
+use apex_model::scan::ScanIdentity;
+use apex_model::trend::Past;
+use apex_model::{SCHEMA_VERSION, ScanRecord, StoredReport, isolated};
+use apex_workspace::{Analyzer, Needs, Repo, Scan, ViewOptions};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-pub use progress::Progress;
-
 use crate::external::{Checkout, Outcome, Program};
-use crate::findings::ScanIdentity;
-use crate::history::Past;
 use crate::settings::Settings;
 use crate::snapshot::{Ingredients, Snapshot};
+use crate::store;
 use crate::store::team::{self, Shelf};
-use crate::store::{self, ScanRecord, StoredReport};
 use harvest::Harvest;
+
+pub use harvest::left_out;
+pub use progress::Progress;
 
 pub struct Scanned {
     pub record: ScanRecord,
@@ -37,16 +37,15 @@ pub struct Scanned {
     pub warnings: Vec<String>,
 }
 
-pub fn left_out() -> Gap {
-    Gap::new(Reason::NotRun, "left out by `only` or `skip`")
-}
-
 /// The parts of the repository that `needs` names, under these settings.
 pub fn view(location: Location, settings: &Settings, needs: Needs) -> Result<Repo> {
     let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
     let cache = settings.cache.as_ref().map(|folder| Cache::open(folder, &location.root, &crate::build::hash()));
     let cache = Arc::new(cache.unwrap_or_default());
-    let options = ViewOptions { window: settings.since.clone(), exclude: settings.exclude.clone(), output, cache };
+    let options = ViewOptions {
+        window: settings.since.clone(),
+        files: ListOptions { exclude: settings.exclude.clone(), output, cache },
+    };
     let root = location.root.display().to_string();
     Repo::build(location, &options, needs).with_context(|| format!("cannot read {root}"))
 }
@@ -167,10 +166,12 @@ fn identify(location: &Location, now: Timestamp, snapshot: Snapshot) -> ScanIden
 
 #[cfg(test)]
 mod tests {
-    use apex_core::analyzer::Availability;
-    use apex_core::model::{Analysis, Source};
-    use apex_core::rule::RuleInfo;
-    use apex_core::testing::TestRepo;
+    use crate::registry;
+    use apex_model::Availability;
+    use apex_model::Reason;
+    use apex_model::rule::RuleInfo;
+    use apex_model::{Analysis, Source};
+    use apex_workspace::testing::TestRepo;
 
     use super::*;
 

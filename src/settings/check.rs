@@ -1,12 +1,12 @@
 //! Finds the values that have the right type and no meaning.
 
 use anyhow::{Result, anyhow};
-use apex_core::regex;
-use apex_core::time::Window;
+use apex_model::regex;
+use apex_model::time::Window;
+use globset::GlobBuilder;
 
 use super::origin::Placed;
-use super::{exclusion, unknown};
-use crate::scan::registry;
+use crate::registry;
 
 /// `external` holds the names of the external analyzers in all layers.
 pub fn check(Placed { layer, origin }: &Placed, external: &[&str]) -> Result<()> {
@@ -59,4 +59,19 @@ pub fn check(Placed { layer, origin }: &Placed, external: &[&str]) -> Result<()>
         }
     }
     Ok(())
+}
+
+pub fn exclusion(pattern: &str) -> Result<globset::Glob, globset::Error> {
+    GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/')).literal_separator(true).build()
+}
+
+/// "unknown rule `x`; did you mean `y`?"
+pub fn unknown<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let scored = known.iter().map(|name| (strsim::jaro_winkler(given, name), name));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score > 0.75) {
+        Some((_, nearest)) => format!("unknown {kind} `{given}`; did you mean `{nearest}`?"),
+        None if known.len() <= 12 => format!("unknown {kind} `{given}`; the choices are {}", known.join(", ")),
+        None => format!("unknown {kind} `{given}`"),
+    }
 }

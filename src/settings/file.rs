@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use apex_core::repo::Location;
-use apex_core::{regex, text, words};
+use apex_files::Location;
+use apex_files::encoding;
+use apex_model::{regex, text, words};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
+use super::check::unknown;
+use super::layer::Layer;
 use super::origin::{Origin, Placed};
-use super::{FILE_NAME, Layer, places, unknown};
+use super::places::{self, FILE_NAME};
 
 /// A thousand acceptances take a tenth of this.
 const LARGEST_SETTINGS: u64 = 1 << 20;
@@ -63,7 +66,7 @@ fn read(file: &Path, shown: &str) -> Result<Vec<u8>> {
 
 /// With `warnings`, the file is a repository's, and they say what it was not allowed to set.
 pub fn parse(bytes: Vec<u8>, shown: &str, warnings: Option<&mut Vec<String>>) -> Result<Placed> {
-    let content = text::decode(bytes).with_context(|| format!("{shown} is not a text file"))?;
+    let content = encoding::decode(bytes).with_context(|| format!("{shown} is not a text file"))?;
     let locate = |error: toml::de::Error| {
         let line = error.span().map_or(1, |span| text::line_at(&content, span.start));
         anyhow!("{shown}:{line}: {}", explain(error.message(), text::line(&content, line)))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use apex_core::model::{Score, Source};
+use apex_model::{Score, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,9 @@
 //! The settings of the agent-logs analyzer. This is the only place that tells it where the home folder is.
 
 use anyhow::{Context, Result, ensure};
-use apex_agent_logs::{CHECKPOINTS, Homes, Options};
-use apex_core::time::Window;
+use apex_agent_logs::{CHECKPOINTS, Options};
+use apex_model::time::Window;
+use apex_sessions::find::Homes;
 
 use super::origin::Stack;
 use crate::store::team;

@@ -13,19 +13,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use apex_core::digest;
-use apex_core::repo::Location;
-use apex_core::time::Window;
-use apex_github_data::Access;
-use globset::{GlobBuilder, GlobSet};
+use apex_files::Location;
+use apex_github_data::{Access, GithubData};
+use apex_model::digest;
+use apex_model::time::Window;
+use apex_workspace::Analyzer;
+use globset::GlobSet;
 
-pub use layer::{Acceptance, External, Layer, Logs, RuleSettings, Skills};
-pub use origin::InForce;
-
-use crate::scan::registry;
+use crate::registry;
+use crate::settings::check::exclusion;
 use origin::{Origin, Placed, Stack};
 
-pub const FILE_NAME: &str = "apex.toml";
+pub use check::unknown;
+pub use layer::{Acceptance, External, Layer, Logs, RuleSettings, Skills};
+pub use origin::InForce;
+pub use places::FILE_NAME;
+
 pub const DEFAULT_OUT: &str = ".apex";
 const DEFAULT_RETENTION_DAYS: u32 = 90;
 
@@ -108,6 +111,12 @@ impl Settings {
         })
     }
 
+    /// All of them, set up to run, whether or not they are chosen.
+    pub fn built_in_analyzers(&self) -> Vec<Box<dyn Analyzer>> {
+        let github = GithubData { window: self.since.clone(), cache: self.cache.clone(), access: self.github.clone() };
+        registry::configured(&registry::Options { logs: self.logs.clone(), skills: self.skills.clone(), github })
+    }
+
     pub fn out_folder(&self, location: &Location) -> PathBuf {
         self.out.clone().unwrap_or_else(|| location.root.join(DEFAULT_OUT))
     }
@@ -122,10 +131,6 @@ impl Settings {
         let external: Vec<&String> = self.external.iter().map(|analyzer| &analyzer.name).collect();
         digest::revision(format!("{values}{:?}{external:?}", self.analyzers))
     }
-}
-
-fn exclusion(pattern: &str) -> Result<globset::Glob, globset::Error> {
-    GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/')).literal_separator(true).build()
 }
 
 fn choose_analyzers(stack: &mut Stack) -> Result<(Vec<&'static str>, Vec<External>)> {
@@ -156,15 +161,4 @@ fn tune_rules(stack: &mut Stack) -> BTreeMap<String, RuleSettings> {
         (id.clone(), RuleSettings { enabled, impact })
     };
     ids.into_iter().map(tune).collect()
-}
-
-/// "unknown rule `x`; did you mean `y`?"
-pub fn unknown<'a>(kind: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    let scored = known.iter().map(|name| (strsim::jaro_winkler(given, name), name));
-    match scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score > 0.75) {
-        Some((_, nearest)) => format!("unknown {kind} `{given}`; did you mean `{nearest}`?"),
-        None if known.len() <= 12 => format!("unknown {kind} `{given}`; the choices are {}", known.join(", ")),
-        None => format!("unknown {kind} `{given}`"),
-    }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::text;
+use apex_model::text;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Layer;
+use super::layer::Layer;
 
 pub enum Origin {
     Flags,

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::FILE_NAME;
-
 pub(super) fn folder(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
@@ -32,3 +30,5 @@ pub fn from(folder: &Path, path: &Path) -> PathBuf {
     let home = absolute("HOME").or_else(|| absolute("USERPROFILE"));
     path.strip_prefix("~").ok().zip(home).map_or_else(|| folder.join(path), |(rest, home)| home.join(rest))
 }
+
+pub const FILE_NAME: &str = "apex.toml";

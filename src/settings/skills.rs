@@ -22,7 +22,7 @@ pub fn resolve(audit: Option<PathBuf>, logs: &apex_agent_logs::Options) -> Resul
         audit,
         is_discovered,
         quotes: logs.quotes,
-        scrub: apex_agent_logs::scrub,
+        scrub: apex_model::quote::scrub,
         window: logs.window.clone(),
     })
 }

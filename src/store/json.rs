@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use apex_core::model::SCHEMA_VERSION;
-use apex_core::text;
+use apex_files::encoding;
+use apex_model::SCHEMA_VERSION;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,7 @@ fn content(file: &Path) -> Result<String> {
         Ok(found) if found.len() > LARGEST_STORED => {
             bail!("{shown} is larger than {} MiB, the limit", LARGEST_STORED >> 20)
         }
-        _ => Ok(text::decode(fs::read(file).with_context(|| format!("cannot read {shown}"))?).unwrap_or_default()),
+        _ => Ok(encoding::decode(fs::read(file).with_context(|| format!("cannot read {shown}"))?).unwrap_or_default()),
     }
 }
 

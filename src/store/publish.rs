@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{FINDINGS, HISTORY, PAGE, REPORTS, SCAN, SNAPSHOT, files_in, refuse_if_newer};
+use super::json::refuse_if_newer;
+use super::layout::{FINDINGS, HISTORY, PAGE, REPORTS, SCAN, SNAPSHOT, files_in};
 
 const STAGING: &str = ".staging";
 const READY: &str = ".ready";

@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use apex_core::model::{Analysis, Reason, Report, Source};
-use apex_core::{path, regex};
+use apex_model::scan::SourceGap;
+use apex_model::{Analysis, Reason, Report, ScanRecord, Source, StoredReport, path, regex};
 
-use super::{StoredReport, files_in, json_files, read, to_json};
-use crate::findings::SourceGap;
+use super::json::{read, to_json};
+use super::layout::{files_in, json_files};
 
 pub const ORIGINALS: &str = "reports/agent-logs";
 pub const COPIES: &str = "reports/adopted";
@@ -110,7 +110,7 @@ fn fits(report: &Report, repository: &str) -> Result<()> {
     // A fork has another owner, and a clone without a remote has its folder's name.
     let name = |repository: &str| repository.rsplit_once('/').map(|(_, name)| name.to_lowercase());
     let is_same = name(&metadata.repository).zip(name(repository)).is_none_or(|(theirs, ours)| theirs == ours);
-    ensure!(is_same, "is about {}, another repository", apex_agent_logs::quote(&metadata.repository));
+    ensure!(is_same, "is about {}, another repository", apex_model::quote::quote(&metadata.repository));
     Ok(())
 }
 
@@ -119,12 +119,12 @@ pub fn copy(file: &str, original: &Report) -> StoredReport {
     let Report { schema_version, mut metadata, analysis } = original.clone();
     let Analysis { scope, activity, sessions, mut observations, .. } = analysis;
     for sighting in observations.iter_mut().flat_map(|observation| &mut observation.sightings) {
-        sighting.location = apex_agent_logs::without_identity(&sighting.location);
+        sighting.location = apex_model::quote::without_identity(&sighting.location);
         let texts = sighting.snippet.iter_mut().chain(&mut sighting.remedy);
-        texts.for_each(|text| *text = apex_agent_logs::quote(text));
+        texts.for_each(|text| *text = apex_model::quote::quote(text));
     }
     metadata.origin_scan_id = Some(metadata.scan_id.clone());
-    metadata.contributor.iter_mut().chain(&mut metadata.tools).for_each(|name| *name = apex_agent_logs::quote(name));
+    metadata.contributor.iter_mut().chain(&mut metadata.tools).for_each(|name| *name = apex_model::quote::quote(name));
     let analysis = Analysis { scope, activity, sessions, observations, ..Analysis::default() };
     StoredReport { file: file.replacen(ORIGINALS, COPIES, 1), report: Report { schema_version, metadata, analysis } }
 }
@@ -141,7 +141,7 @@ pub fn enrol(scan_id: &str, own: &[StoredReport], copies: &mut [StoredReport]) {
 }
 
 /// For `apex merge`, which cannot see the repository: a copy that the scan checked is kept, and any other is new.
-pub fn adopt_unchecked(out: &Path, record: &super::ScanRecord, shelf: Shelf, reports: &mut Vec<StoredReport>) {
+pub fn adopt_unchecked(out: &Path, record: &ScanRecord, shelf: Shelf, reports: &mut Vec<StoredReport>) {
     let scan_id = &record.scan.scan_id;
     let mut copies = Vec::new();
     for (file, original) in shelf.reports {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use apex_core::text::Encoding;
+use apex_files::encoding::Encoding;
 
 use crate::support::*;
 

@@ -117,7 +117,7 @@ fn the_executive_summary_keeps_its_form_whatever_the_titles_hold() {
     let insights = ["a", "b"].map(|rule| with(insight(rule, &format!("k:{rule}"), rule, 5, 1), "title", title.clone()));
     let findings = merged(&[report("source_code", &insights)]);
     let summary = findings["executive_summary"].as_str().unwrap();
-    let sentences = apex_core::regex!(r"[.!?][*_`)]*(\s|$)").find_iter(summary).count();
+    let sentences = apex_model::regex!(r"[.!?][*_`)]*(\s|$)").find_iter(summary).count();
     assert!(summary.split_whitespace().count() <= 60 && (2..=3).contains(&sentences), "{summary}");
     assert!(
         summary.contains("go test") && !summary.contains('|') && !summary.contains("KCG") && !summary.contains("F-001")

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-#[cfg(unix)]
-use rustix::process::Signal;
-
 use crate::scan::written;
 use crate::support::*;
+
+#[cfg(unix)]
+use rustix::process::Signal;
 
 #[test]
 fn results_that_were_committed_but_not_moved_are_finished_by_the_next_run() {

@@ -80,7 +80,7 @@ fn config_show_gives_each_value_with_its_origin() {
         Run::from(show.env("APEX_CONFIG", home.path().join("own.toml")).env("APEX_OFFLINE", "1").output().unwrap())
             .stdout
     };
-    let text = apex_core::regex!(" +")
+    let text = apex_model::regex!(" +")
         .replace_all(&show(&["--sources"]), " ")
         .replace(&format!("{}/", home.path().display()), "");
     for line in [

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
-pub use apex_core::testing::TestRepo;
 use serde_json::Value;
+
+pub use apex_workspace::testing::TestRepo;
 
 pub const NOW: &str = "2025-06-01T00:00:00Z";
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
-use apex_core::{digest, regex};
+use apex_model::{digest, regex};
 use serde_json::{Value, json};
 
 use crate::baseline::with_dead_path;
@@ -227,7 +227,7 @@ fn a_previous_run_that_cannot_be_had_only_warns_and_a_refused_issue_fails() {
 fn session(id: &str) -> String {
     let record = |role: &str, content: Value| {
         let message = json!({"role": role, "content": content});
-        json!({"type": role, "uuid": format!("{id}-{content}"), "sessionId": id, "cwd": "/work/shop", "timestamp": apex_core::time::instant(jiff::Timestamp::now().as_second() - 60), "message": message})
+        json!({"type": role, "uuid": format!("{id}-{content}"), "sessionId": id, "cwd": "/work/shop", "timestamp": apex_model::time::instant(jiff::Timestamp::now().as_second() - 60), "message": message})
     };
     let call =
         json!([{"type": "tool_use", "id": "c", "name": "Read", "input": {"file_path": "/work/shop/src/routes.py"}}]);

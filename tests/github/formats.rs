@@ -1,6 +1,6 @@
 //! SARIF, Markdown and annotations, with hostile text in them.
 
-use apex_core::regex;
+use apex_model::regex;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
-use apex_core::{digest, time};
+use apex_model::{digest, time};
 use serde_json::{Value, json};
 
 use crate::server::{Request, Response, Server};

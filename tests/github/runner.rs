@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use apex_core::formats::{self, entries, items};
-use apex_core::regex;
+use apex_files::formats::{self, entries, items};
+use apex_model::regex;
 
 use crate::support::{Run, TestRepo};
 

@@ -116,7 +116,7 @@ fn doctor_names_the_permission_that_the_token_lacks() {
                 if request.path.ends_with("/runs") { Response::new(403, "") } else { hub.answer(request) }
             },
         );
-    let (repo, home) = (shop(), apex_core::testing::TestRepo::without_git());
+    let (repo, home) = (shop(), apex_workspace::testing::TestRepo::without_git());
     let mut doctor = std::process::Command::new(env!("CARGO_BIN_EXE_apex"));
     doctor.args(["doctor", "--only", "github-data"]).current_dir(repo.path()).env_clear().env("HOME", home.path());
     let output = doctor.env("GITHUB_API_URL", &server.url).env("GITHUB_TOKEN", TOKEN).output().unwrap();

@@ -49,7 +49,7 @@ fn every_harness_is_found_in_its_own_place() {
         let log = |name: &str, old_id: &str| {
             fixture(name).replace(CHECKOUT, text(folder)).replace(old_id, &old_id.replace('1', id))
         };
-        let (slug, hash) = (dashed(folder), apex_core::digest::sha256_hex(text(folder)));
+        let (slug, hash) = (dashed(folder), apex_model::digest::sha256_hex(text(folder)));
         home.write(&format!(".codex/sessions/2025/03/03/rollout-{id}.jsonl"), log("codex.jsonl", "codex-1"))
             .write(&format!(".copilot/session-state/{id}/events.jsonl"), log("copilot-cli.jsonl", "copilot-1"))
             .write(&format!(".gemini/tmp/{hash}/chats/session.json"), log("gemini-cli.json", "gemini-1"))

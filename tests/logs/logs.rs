@@ -34,7 +34,7 @@ impl Log {
         self.clock += 1;
         let record = json!({
             "type": role, "uuid": format!("{}-{}", self.id, self.clock), "sessionId": self.id, "cwd": CHECKOUT,
-            "timestamp": apex_core::time::instant(self.clock), "message": { "role": role, "content": content },
+            "timestamp": apex_model::time::instant(self.clock), "message": { "role": role, "content": content },
         });
         self.text += &format!("{record}\n");
         self

@@ -1,4 +1,4 @@
-use apex_core::text::Encoding;
+use apex_files::encoding::Encoding;
 use serde_json::{Value, json};
 
 use crate::records::Task;

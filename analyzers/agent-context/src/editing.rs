@@ -1,9 +1,8 @@
 //! Turns a correction into an edit of the file that a person should change.
 
-use apex_core::context::ContextFile;
-use apex_core::model::{Change, Edit};
-use apex_core::repo::Files;
-use apex_core::text;
+use apex_files::Files;
+use apex_guides::ContextFile;
+use apex_model::{Change, Edit, text};
 
 /// Replaces `old` on one line. For a generated guide, that is the same line in the generator's source.
 pub fn replace(files: &Files, guide: &ContextFile, line: usize, old: &str, new: &str) -> Option<Edit> {
@@ -21,7 +20,7 @@ pub fn regenerate(guide: &ContextFile) -> String {
 }
 
 fn source_of<'a>(files: &'a Files, line: &str) -> Option<(&'a str, usize)> {
-    let sources = apex_core::context::generator_sources().flat_map(|folder| files.under(folder));
+    let sources = apex_guides::generator_sources().flat_map(|folder| files.under(folder));
     let mut found = sources.filter_map(|file| {
         Some((file.path.as_str(), files.text(&file.path)?.lines().position(|own| own == line)? + 1))
     });

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use apex_core::analyzer::Availability;
-use apex_core::commands::{Commands, Reach};
-use apex_core::context::{Catalogue, ContextFile};
-use apex_core::git::History;
-use apex_core::references::{Checker, Guide, mentions};
-use apex_core::repo::{Files, Repo};
-use apex_core::{path, regex};
+use apex_commands::{Commands, Reach};
+use apex_files::Files;
+use apex_guides::references::{Checker, Guide, mentions};
+use apex_guides::{Catalogue, ContextFile};
+use apex_history::History;
+use apex_model::{Availability, path, regex};
+use apex_workspace::Repo;
 use rayon::prelude::*;
 
 pub struct Facts<'a> {

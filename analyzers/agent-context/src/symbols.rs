@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-use apex_core::git::{History, ObjectId};
-use apex_core::markdown::{BlockKind, SpanKind};
-use apex_core::references::Guide;
-use apex_core::references::mentions::{Place, is_placeholder};
-use apex_core::repo::{File, Files, Role, role_by_path};
-use apex_core::source::{self, Language};
-use apex_core::{digest, regex, text};
+use apex_files::git::ObjectId;
+use apex_files::{File, Files, Role, role_by_path};
+use apex_guides::markdown::{BlockKind, SpanKind};
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::{Place, is_placeholder};
+use apex_history::History;
+use apex_model::{digest, regex, text};
+use apex_syntax::Language;
 use rayon::prelude::*;
 
 /// Bounds the search through old versions of files.
@@ -151,7 +152,7 @@ fn is_defined(file: &str, content: &str, name: &str) -> bool {
                     && name.starts_with(char::is_uppercase)
         })
     };
-    let parsed = || Language::of(file).and_then(|language| source::parse(content, language));
+    let parsed = || Language::of(file).and_then(|language| apex_syntax::parse(content, language));
     is_variable
         || is_field()
         || parsed().is_some_and(|parsed| parsed.definitions.iter().any(|found| found.name == name))

@@ -1,7 +1,7 @@
 //! The toolchain versions that a repository pins.
 
-use apex_core::repo::Files;
-use apex_core::{Regex, text};
+use apex_files::Files;
+use apex_model::{Regex, text};
 
 pub struct Toolchain {
     pub name: &'static str,

@@ -1,17 +1,15 @@
 //! Boils each log down to the little that is kept of it, as it is read.
 
-use apex_core::context::Agent;
-use apex_core::model::Reason;
-use apex_core::redact;
+use apex_model::{Agent, Reason, quote, redact};
+use apex_sessions::checkout::Checkout;
+use apex_sessions::find::{Log, WorkTrees};
+use apex_sessions::read::{self, Sink, Tally};
+use apex_sessions::session::{Action, EventId, Kind, Outcome, Session};
 
-use crate::checkout::Checkout;
 use crate::facts::{Facts, Seen, Stretch};
-use crate::find::{Log, WorkTrees};
+use crate::options::Options;
 use crate::pushback::pushback;
-use crate::read::{self, Sink, Tally};
 use crate::rules::RULES;
-use crate::session::{Action, EventId, Kind, Outcome, Session};
-use crate::{Options, quote};
 
 /// Real session ids are UUIDs or the like.
 const LONGEST_ID: usize = 80;
@@ -50,7 +48,7 @@ impl Reading<'_> {
     /// Also gives a hash of this repository's sessions in the log, whatever their age.
     pub fn digest(&self, log: &Log) -> (Vec<Digest>, Tally, Option<EventId>) {
         let mut sink = Digester { reading: self, log, digests: Vec::new(), has_agent_acted: false, content: None };
-        let tally = apex_core::analyzer::isolated(|| Ok(read::read(log, &mut sink)));
+        let tally = apex_model::isolated(|| Ok(read::read(log, &mut sink)));
         let tally = tally.unwrap_or(Tally { fault: Some(Reason::Crashed), ..Tally::default() });
         let is_foreign = tally.is_foreign || log.needs_proof && sink.content.is_none() && tally.fault.is_none();
         (sink.digests, Tally { is_foreign, ..tally }, sink.content)
@@ -140,7 +138,7 @@ impl Digester<'_> {
             _ => {
                 let first = session.events.first().map(|event| event.time).filter(|_| id.is_empty());
                 let known_by = if id.is_empty() { format!("{} {first:?}", self.log.name) } else { id.clone() };
-                apex_core::digest::sha256_hex(known_by)[..16].to_owned()
+                apex_model::digest::sha256_hex(known_by)[..16].to_owned()
             }
         }
     }

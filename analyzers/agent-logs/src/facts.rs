@@ -1,16 +1,15 @@
 //! What the rules know of the repository, and of the session before them.
 
-use apex_core::analyzer::{Availability, Scan};
-use apex_core::commands::{self, Call, Commands, Manifest, Task, Wanted};
-use apex_core::context::{Catalogue, Category, ContextFile, Trigger};
-use apex_core::model::Evidence;
-use apex_core::repo::{Files, Repo};
-use apex_core::{path, regex, text};
+use apex_commands::{Call, Commands, Manifest, Task, Wanted};
+use apex_files::Files;
+use apex_guides::{Catalogue, Category, ContextFile, Trigger};
+use apex_model::{Availability, Evidence, path, regex, text};
+use apex_sessions::checkout::Checkout;
+use apex_sessions::session::{Event, EventId, Run, Session};
+use apex_workspace::{Repo, Scan};
 use rayon::prelude::*;
 
-use crate::checkout::Checkout;
 use crate::prohibitions::{self, Prohibition};
-use crate::session::{Event, EventId, Run, Session};
 use crate::setup::{self, SetupError};
 use crate::versions::Versions;
 
@@ -72,7 +71,7 @@ impl<'a> Facts<'a> {
 
     /// The declared task that a call starts, when it starts exactly one.
     pub fn task(&self, call: &Call, folder: &str) -> Option<(&'a Manifest, &'a Task)> {
-        let wanted = commands::invocations(call);
+        let wanted = apex_commands::invocations(call);
         let tasks: Vec<_> = wanted.iter().flat_map(|wanted| self.commands.tasks_for(wanted, folder)).collect();
         let named =
             wanted.iter().filter(|wanted| matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram)).count();
@@ -85,7 +84,7 @@ impl<'a> Facts<'a> {
 
     /// The task that [`Stretch::sole_task`] gave this name.
     pub fn task_named(&self, command: &str) -> Option<(&'a Manifest, &'a Task)> {
-        let call = commands::calls(command).pop()?;
+        let call = apex_commands::calls(command).pop()?;
         self.task(&call, call.folder.as_deref()?)
     }
 }

@@ -6,74 +6,44 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
-mod checkout;
 mod digest;
 mod facts;
-mod find;
+mod options;
 mod prohibitions;
 mod pushback;
-mod quote;
-mod read;
 mod report;
+mod review;
 mod rules;
-mod session;
 mod setup;
-mod shell;
 mod skill_use;
 mod team;
 mod versions;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
-use apex_core::digest::revision;
-use apex_core::model::{Analysis, Gap, Reason, Source, Standing};
-use apex_core::repo::{Needs, Repo};
-use apex_core::rule::RuleInfo;
-use apex_core::time::Window;
-use apex_core::words;
+use apex_model::digest::revision;
+use apex_model::rule::RuleInfo;
+use apex_model::{Analysis, Availability, Gap, Reason, Source, words};
+use apex_sessions::find::{self, Found, WorkTrees};
+use apex_sessions::session::EventId;
+use apex_workspace::{Analyzer, Contribution, Input, Needs, Scan};
 use rayon::prelude::*;
 
+use crate::review::{review_with, window_start};
 use digest::Reading;
 use facts::Facts;
-pub use find::Homes;
-use find::{Found, WorkTrees};
-
-pub use quote::{quote, scrub, without_identity};
 use report::Harvest;
-pub use report::count_sessions;
 use rules::RULES;
-use session::EventId;
+
+pub use options::{CHECKPOINTS, Options};
+pub use report::count_sessions;
+pub use review::review;
+pub use rules::conclude;
 pub use skill_use::{SkillUse, skill_uses};
-pub use team::{Conclusion, Witness, conclude};
+pub use team::{Conclusion, Witness};
 
 pub const NAME: &str = "agent-logs";
-/// The contributor of the transcripts in git, which are everybody's.
-pub const CHECKPOINTS: &str = "entire-checkpoints";
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// Read these, and discover nothing.
-    pub paths: Vec<PathBuf>,
-    pub homes: Homes,
-    pub contributor: String,
-    pub quotes: bool,
-    pub window: Window,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            paths: Vec::new(),
-            homes: Homes::default(),
-            contributor: "local".to_owned(),
-            quotes: true,
-            window: Window::default(),
-        }
-    }
-}
 
 pub struct AgentLogs {
     options: Options,
@@ -137,7 +107,7 @@ impl AgentLogs {
     fn read(&self, scan: &Scan, contents: &mut Vec<(String, EventId)>) -> Availability<Vec<Contribution>> {
         let (options, location) = (&self.options, &scan.repo.location);
         let trees = WorkTrees::of(location);
-        let (own, in_git) = find_logs(options, scan.repo, &trees);
+        let (own, in_git) = find::all(&options.paths, &options.homes, location, &scan.repo.files, &trees);
         let tried = words::list(own.tried.iter().chain(&in_git.tried), usize::MAX);
         if [&own, &in_git].iter().all(|found| found.logs.is_empty() && found.skipped.is_empty()) {
             return Err(no_logs(&tried, None, Vec::new()));
@@ -162,59 +132,6 @@ impl AgentLogs {
     }
 }
 
-/// This person's logs, and the transcripts in git.
-fn find_logs(options: &Options, repo: &Repo, trees: &WorkTrees) -> (Found, Found) {
-    match options.paths.is_empty() {
-        true => (
-            find::discover(&options.homes, trees, &repo.files),
-            repo.location.git.as_ref().map(find::checkpoints).unwrap_or_default(),
-        ),
-        false => (find::exported(&options.paths), Found::default()),
-    }
-}
-
-/// Checks reports that were made elsewhere or earlier against the repository as it is now.
-pub fn review<'a>(
-    scan: &Scan,
-    options: &Options,
-    analyses: impl IntoIterator<Item = &'a mut Analysis>,
-) -> Availability<()> {
-    let (facts, start) = (Facts::collect(scan)?, window_start(scan, &options.window));
-    for analysis in analyses {
-        analysis.sessions.retain(|session| session.time.as_second() >= start);
-        for observation in &mut analysis.observations {
-            observation.sightings.retain(|sighting| sighting.time.as_second() >= start);
-        }
-        if !options.quotes {
-            strip_quotes(analysis);
-        }
-        review_with(&facts, analysis);
-    }
-    Ok(())
-}
-
-/// Takes out of an adopted report what the settings would have kept out of one made here.
-fn strip_quotes(analysis: &mut Analysis) {
-    let needs_quotes = |id: &str| RULES.iter().any(|rule| rule.info.id == id && rule.needs_quotes);
-    analysis.observations.retain(|observation| !needs_quotes(&observation.rule));
-    for sighting in analysis.observations.iter_mut().flat_map(|observation| &mut observation.sightings) {
-        (sighting.snippet, sighting.remedy) = (None, None);
-    }
-}
-
-fn review_with(facts: &Facts, analysis: &mut Analysis) {
-    analysis.observations.retain_mut(|observation| {
-        let rule = RULES.iter().find(|rule| rule.info.id == observation.rule && !observation.sightings.is_empty());
-        let Some(standing) = rule.and_then(|rule| (rule.review)(facts, observation)) else { return false };
-        observation.standing = Standing { guide: Some(facts.context.main_guide_path().to_owned()), ..standing };
-        true
-    });
-}
-
-fn window_start(scan: &Scan, window: &Window) -> i64 {
-    scan.repo.history().map_or_else(|_| window.start(scan.now).as_second(), |history| history.start)
-}
-
 fn harvest(reading: &Reading, found: Found, contents: &mut Vec<(String, EventId)>) -> Harvest {
     let read: Vec<_> = found.logs.par_iter().with_max_len(1).map(|log| reading.digest(log)).collect();
     let mut harvest = Harvest { skipped: found.skipped, ..Harvest::default() };
@@ -228,7 +145,7 @@ fn harvest(reading: &Reading, found: Found, contents: &mut Vec<(String, EventId)
 
 fn no_logs(tried: &str, window_start: Option<i64>, gaps: Vec<Gap>) -> Gap {
     let since =
-        window_start.map_or(String::new(), |start| format!(" since {} (see --since)", apex_core::time::date(start)));
+        window_start.map_or(String::new(), |start| format!(" since {} (see --since)", apex_model::time::date(start)));
     let places =
         if tried.is_empty() { "there is no home folder to look in".to_owned() } else { format!("tried {tried}") };
     let faults: String = gaps.iter().map(|gap| format!("; {}", gap.detail)).collect();

@@ -1,11 +1,10 @@
 //! Commands that an always-loaded instruction forbids outright.
 
-use apex_core::commands::{self, Call};
-use apex_core::context::{Catalogue, ContextFile, Trigger};
-use apex_core::markdown::{Block, BlockKind, Span, SpanKind};
-use apex_core::regex;
-
-use crate::shell::typed;
+use apex_commands::Call;
+use apex_guides::markdown::{Block, BlockKind, Span, SpanKind};
+use apex_guides::{Catalogue, ContextFile, Trigger};
+use apex_model::regex;
+use apex_sessions::shell::typed;
 
 pub struct Prohibition<'a> {
     pub file: &'a ContextFile,
@@ -51,7 +50,7 @@ pub fn prohibitions(context: &Catalogue) -> Vec<Prohibition<'_>> {
 
 fn is_command(text: &str) -> bool {
     regex!(r"^(?:--[a-z][a-z-]+|[a-z./][A-Za-z0-9_./-]*(?: [A-Za-z0-9_./:=@-]+)*)$").is_match(text.trim())
-        && (text.starts_with("--") || commands::calls(text).len() == 1)
+        && (text.starts_with("--") || apex_commands::calls(text).len() == 1)
 }
 
 fn is_forbidden(file: &ContextFile, block: &Block, span: &Span) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! The phrases are those that carry a verdict. Questions, changes of plan and pasted errors carry none.
 
-use apex_core::regex;
+use apex_model::regex;
 
 /// A verdict comes early. Further on, the words are more often pasted than typed.
 const OPENING: usize = 300;

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use apex_core::analyzer::Contribution;
-use apex_core::model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sighting, Skipped, slug};
-use apex_core::{time, words};
+use apex_model::words::{self, slug};
+use apex_model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sighting, Skipped, time};
+use apex_sessions::read::Tally;
+use apex_sessions::session::EventId;
+use apex_workspace::Contribution;
 
 use crate::digest::{Counted, Digest};
 use crate::facts::Seen;
-use crate::read::Tally;
-use crate::session::EventId;
 
 const NAMED_FILES: usize = 3;
 

@@ -2,12 +2,11 @@
 
 use std::sync::LazyLock;
 
-use apex_core::commands::{Call, Tool};
-use apex_core::words::code;
-use apex_core::{Regex, path, regex};
-
-use crate::checkout::Checkout;
-use crate::session::Run;
+use apex_commands::{Call, Tool};
+use apex_model::words::code;
+use apex_model::{Regex, path, regex};
+use apex_sessions::checkout::Checkout;
+use apex_sessions::session::Run;
 
 /// The kind of key that each error has, and its patterns. The first group is what is missing.
 const ERRORS: &[(&str, &[&str])] = &[

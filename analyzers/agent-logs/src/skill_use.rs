@@ -2,15 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use apex_core::analyzer::isolated;
-use apex_core::model::{Reason, Skipped};
-use apex_core::repo::Repo;
+use apex_model::{Reason, Skipped, isolated};
+use apex_sessions::find::{self, Log, WorkTrees};
+use apex_sessions::read::{self, Sink};
+use apex_sessions::session::{Action, Kind, Outcome, Session};
+use apex_workspace::Repo;
 use rayon::prelude::*;
 
-use crate::find::{Log, WorkTrees};
-use crate::read::{self, Sink};
-use crate::session::{Action, Kind, Outcome, Session};
-use crate::{Options, find_logs};
+use crate::options::Options;
 
 /// A skill that is called later answers what the agent found on its way, and not the request.
 const FIRST_CALLS: usize = 3;
@@ -26,7 +25,7 @@ pub struct SkillUse {
 /// `period` is in seconds since 1970. Also gives the logs that could not be read to the end.
 pub fn skill_uses(repo: &Repo, options: &Options, period: RangeInclusive<i64>) -> (Vec<SkillUse>, Vec<Skipped>) {
     let trees = WorkTrees::of(&repo.location);
-    let (own, in_git) = find_logs(options, repo, &trees);
+    let (own, in_git) = find::all(&options.paths, &options.homes, &repo.location, &repo.files, &trees);
     let read_one = |log: &Log| {
         let mut sink = Collector { log, trees: &trees, period: &period, uses: Vec::new() };
         let fault = isolated(|| Ok(read::read(log, &mut sink).fault)).unwrap_or(Some(Reason::Crashed));

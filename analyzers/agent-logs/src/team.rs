@@ -3,10 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::model::{Evidence, EvidenceType, Insight, Observation, Sighting, Standing};
-use apex_core::{time, words};
-
-use crate::rules::RULES;
+use apex_model::{Evidence, EvidenceType, Insight, Observation, Sighting, Standing, time, words};
 
 /// One event is an anecdote, and two may be a coincidence.
 pub const FEWEST_SESSIONS: usize = 3;
@@ -31,27 +28,10 @@ pub struct Case<'a> {
     pub standing: &'a Standing,
     /// One for each session, newest first, with its contributor.
     pub sightings: Vec<(&'a Sighting, &'a str)>,
-    witnesses: BTreeSet<usize>,
+    pub witnesses: BTreeSet<usize>,
 }
 
-/// Of two witnesses that checked one subject against the repository, the earlier in the list is believed.
-pub fn conclude(witnesses: &[Witness]) -> Vec<Conclusion> {
-    let mut conclusions = Vec::new();
-    for rule in RULES {
-        let cases = cases(rule.info.id, witnesses);
-        for case in &cases {
-            let Some(mut insight) = (rule.judge)(case, &cases) else { continue };
-            if let Some(score) = case.standing.impact {
-                insight = insight.impact(score.get(), "The settings give this rule its impact.");
-            }
-            insight.accepted.clone_from(&case.standing.accepted);
-            conclusions.push(Conclusion { insight, witnesses: case.witnesses.clone() });
-        }
-    }
-    conclusions
-}
-
-fn cases<'a>(rule: &str, witnesses: &[Witness<'a>]) -> Vec<Case<'a>> {
+pub fn cases<'a>(rule: &str, witnesses: &[Witness<'a>]) -> Vec<Case<'a>> {
     let mut cases: BTreeMap<&str, Case> = BTreeMap::new();
     for (position, witness) in witnesses.iter().enumerate() {
         for Observation { key, standing, sightings, .. } in witness.observations.iter().filter(|seen| seen.rule == rule)

@@ -1,6 +1,6 @@
 //! When the repository last changed what a file says, to tell a fixed problem from a live one.
 
-use apex_core::repo::Repo;
+use apex_workspace::Repo;
 
 /// Logs are kept for weeks or months, and a fix after them is among a file's latest changes.
 const MOST_VERSIONS: usize = 60;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::path;
+use apex_model::path;
 use serde_json::{Value, json};
 
 use crate::record::{UNAVAILABLE, items, shown};

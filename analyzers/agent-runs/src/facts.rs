@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use apex_core::model::Evidence;
-use apex_core::repo::Repo;
-use apex_core::words;
+use apex_model::{Evidence, words};
+use apex_workspace::Repo;
 
 use crate::find::Run;
 use crate::record::{Harness, Record};

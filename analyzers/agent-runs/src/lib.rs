@@ -18,13 +18,13 @@ mod verdict;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
-use apex_core::model::{Analysis, Source};
-use apex_core::repo::Needs;
-use apex_core::rule::RuleInfo;
+use apex_model::rule::RuleInfo;
+use apex_model::{Analysis, Availability, Source};
+use apex_workspace::{Analyzer, Contribution, Input, Needs, Scan};
 
 use facts::Facts;
 use find::Found;
+
 pub use find::verify_file;
 pub use record::Note;
 pub use task::Task;

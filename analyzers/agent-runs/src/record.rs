@@ -1,6 +1,6 @@
 //! The fields of a valid record that apex draws conclusions from.
 
-use apex_core::text;
+use apex_files::encoding;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -62,7 +62,7 @@ fn available<'de, D: Deserializer<'de>, T: DeserializeOwned>(input: D) -> Result
 
 /// The fault is the end of a sentence about the file.
 pub fn object(bytes: &[u8]) -> Result<Value, String> {
-    let text = text::decode(bytes.to_vec()).ok_or("is not text")?;
+    let text = encoding::decode(bytes.to_vec()).ok_or("is not text")?;
     match serde_json::from_str(&text) {
         _ if text.trim().is_empty() => Err("is empty".to_owned()),
         Ok(value @ Value::Object(_)) => Ok(value),
@@ -79,5 +79,5 @@ pub fn items(list: &Value) -> &[Value] {
 /// A value as a reason quotes it.
 pub fn shown(value: &Value) -> String {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    apex_core::words::code(&apex_core::words::clip(&apex_core::redact::snippet(&text), 120))
+    apex_model::words::code(&apex_model::words::clip(&apex_model::redact::snippet(&text), 120))
 }

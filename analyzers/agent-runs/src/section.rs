@@ -90,7 +90,7 @@ pub(crate) fn build(facts: &Facts) -> Section {
 }
 
 fn row((run, record): (&Run, &Record)) -> Row {
-    let short = |text: &str| apex_core::words::clip(&apex_core::redact::snippet(text), 300);
+    let short = |text: &str| apex_model::words::clip(&apex_model::redact::snippet(text), 300);
     Row {
         record: run.place.name.clone(),
         task_id: record.task_id.clone(),

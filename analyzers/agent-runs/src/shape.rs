@@ -1,7 +1,8 @@
 //! What can be checked of a record without its task folder.
 
-use apex_core::regex;
-use apex_core::words::{code, code_list};
+use Shape::{Fields, ListOf, OrUnavailable, Plain};
+use apex_model::regex;
+use apex_model::words::{code, code_list};
 use serde_json::Value;
 
 use crate::binding::DELIVERED;
@@ -14,8 +15,6 @@ enum Shape {
     ListOf(&'static Shape),
     Fields(&'static [(&'static str, Shape)]),
 }
-
-use Shape::{Fields, ListOf, OrUnavailable, Plain};
 
 macro_rules! text {
     ($words:literal, $pattern:literal) => {

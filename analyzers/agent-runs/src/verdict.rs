@@ -1,7 +1,6 @@
 //! Whether a record can be believed. The status is always derived, and never read from the record.
 
-use apex_core::model::SCHEMA_VERSION;
-use apex_core::redact;
+use apex_model::{SCHEMA_VERSION, redact};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,14 +1,13 @@
 //! What the rules about context files look at.
 
-use apex_core::analyzer::Availability;
-use apex_core::commands::Call;
-use apex_core::context::{Agent, Catalogue, Category, ContextFile, Trigger};
-use apex_core::formats::{self, Parsed};
-use apex_core::git::History;
-use apex_core::model::Reason;
-use apex_core::repo::{Files, Repo};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_commands::Call;
+use apex_files::Files;
+use apex_files::formats::{self, Parsed};
+use apex_guides::{Catalogue, Category, ContextFile, Trigger};
+use apex_history::History;
+use apex_model::rule::prelude::*;
+use apex_model::{Agent, Availability, Reason, text};
+use apex_workspace::Repo;
 use serde_json::Value;
 
 pub struct Facts<'a> {

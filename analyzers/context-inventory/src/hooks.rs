@@ -1,8 +1,7 @@
 //! Each agent's hook events and matchers.
 
-use apex_core::context::Agent;
-use apex_core::regex;
-use apex_core::words::code;
+use apex_model::words::code;
+use apex_model::{Agent, regex};
 use serde_json::Value;
 
 const CLAUDE_EVENTS: &str = "SessionStart Setup UserPromptSubmit UserPromptExpansion PreToolUse PermissionRequest PermissionDenied \

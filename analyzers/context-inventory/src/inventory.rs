@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::context::{Agent, Catalogue, Category, ContextFile, Obstacle, Origin, Trigger};
-use apex_core::markdown::Block;
-use apex_core::model::{Evidence, Insight};
-use apex_core::repo::Repo;
-use apex_core::words::{self, code};
-use apex_core::{formats, path, redact, time};
+use apex_files::formats;
+use apex_guides::markdown::Block;
+use apex_guides::{Catalogue, Category, ContextFile, Obstacle, Origin, Trigger};
+use apex_model::words::{self, code};
+use apex_model::{Agent, Evidence, Insight, path, redact, time};
+use apex_workspace::Repo;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -203,7 +203,7 @@ fn purpose(file: &ContextFile) -> String {
         };
     }
     let opening = file.document.blocks.iter().take(3).map(Block::words).find(|words| words != path::name(&file.path));
-    let described = file.front.text("description").map(apex_core::text::squeeze);
+    let described = file.front.text("description").map(apex_model::text::squeeze);
     described.or(opening).unwrap_or_else(|| path::name(&file.path).to_owned())
 }
 

@@ -7,10 +7,9 @@ mod hooks;
 pub mod inventory;
 mod rules;
 
-use apex_core::analyzer::{Analyzer, Availability, Scan};
-use apex_core::model::{Analysis, Source};
-use apex_core::repo::Needs;
-use apex_core::rule::RuleInfo;
+use apex_model::rule::RuleInfo;
+use apex_model::{Analysis, Availability, Source};
+use apex_workspace::{Analyzer, Needs, Scan};
 
 use facts::Facts;
 

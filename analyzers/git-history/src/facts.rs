@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::analyzer::Availability;
-use apex_core::commands::Commands;
-use apex_core::context::Catalogue;
-use apex_core::git::{Commit, History};
-use apex_core::model::Evidence;
-use apex_core::repo::{Files, Repo, Role};
-use apex_core::source::Sources;
-use apex_core::time::DAY;
-use apex_core::words::count;
+use apex_commands::Commands;
+use apex_files::{Files, Role};
+use apex_guides::Catalogue;
+use apex_history::{Commit, History};
+use apex_model::time::DAY;
+use apex_model::words::count;
+use apex_model::{Availability, Evidence};
+use apex_syntax::Sources;
+use apex_workspace::Repo;
 
 /// Enough commits to show a pattern; the statistic beside them gives the total.
 const CITED_COMMITS: usize = 5;
@@ -50,7 +50,7 @@ impl<'a> Facts<'a> {
                 .touched
                 .iter()
                 .filter(|file| self.is_source(file))
-                .map(|file| apex_core::path::parent(file))
+                .map(|file| apex_model::path::parent(file))
                 .collect();
             folders
                 .into_iter()
@@ -62,15 +62,13 @@ impl<'a> Facts<'a> {
 
     /// Whether a reader can open it.
     pub fn is_citable(&self, file: &str) -> bool {
-        self.files.is_scanned(file)
-            && self.files.get(file).is_some_and(|file| file.kind == apex_core::repo::Kind::Regular)
+        self.files.is_scanned(file) && self.files.get(file).is_some_and(|file| file.kind == apex_files::Kind::Regular)
     }
 }
 
 /// The newest few of `commits`, and how many were left out.
 pub fn cite_commits(commits: &[&Commit], detail: &str) -> Vec<Evidence> {
-    let mut cited: Vec<Evidence> =
-        commits.iter().take(CITED_COMMITS).map(|commit| Evidence::commit(commit, detail)).collect();
+    let mut cited: Vec<Evidence> = commits.iter().take(CITED_COMMITS).map(|commit| commit.cite(detail)).collect();
     if let Some(last) = cited.last_mut().filter(|_| commits.len() > CITED_COMMITS) {
         last.detail += &format!("; {} left out", count(commits.len() - CITED_COMMITS, "earlier commit"));
     }
@@ -85,7 +83,7 @@ pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
 
 /// Version bumps touch the same files every time, and a script does them.
 pub fn is_release(commit: &Commit) -> bool {
-    let release = apex_core::regex!(
+    let release = apex_model::regex!(
         r"(?i)^(\w+(\([^)]*\))?!?: )?(release|bump (the )?version|bump to|prepare (for )?(release|v?[0-9])|version packages|v?[0-9]+\.[0-9]+)|^\w+\((deps|release)"
     );
     release.is_match(&commit.subject)

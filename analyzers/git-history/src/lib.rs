@@ -8,12 +8,10 @@ mod rules;
 
 use std::collections::BTreeSet;
 
-use apex_core::analyzer::{Analyzer, Availability, Scan};
-use apex_core::git::{Commit, History};
-use apex_core::heat;
-use apex_core::model::{Analysis, EvidenceType, Source};
-use apex_core::repo::Needs;
-use apex_core::rule::RuleInfo;
+use apex_history::{Commit, History};
+use apex_model::rule::RuleInfo;
+use apex_model::{Analysis, Availability, EvidenceType, Source};
+use apex_workspace::{Analyzer, Needs, Scan, heat};
 
 use facts::Facts;
 

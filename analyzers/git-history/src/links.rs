@@ -1,7 +1,7 @@
 //! Whether a reader of one file would be led to the other.
 
-use apex_core::source::{Definition, DefinitionKind};
-use apex_core::{path, regex, text};
+use apex_model::{path, regex, text};
+use apex_syntax::{Definition, DefinitionKind};
 
 use crate::facts::Facts;
 

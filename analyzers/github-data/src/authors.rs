@@ -1,7 +1,6 @@
 //! Who wrote a pull request: a person, automation, or a coding agent.
 
-use apex_core::context::Agent;
-use apex_core::regex;
+use apex_model::{Agent, regex};
 
 use crate::records::{Pull, User};
 

@@ -1,18 +1,17 @@
 //! What the rules about pull requests and CI look at.
 
-use apex_core::analyzer::Availability;
-use apex_core::context::Catalogue;
-use apex_core::git::History;
-use apex_core::model::{Evidence, EvidenceType};
-use apex_core::repo::{Files, Repo};
-use apex_core::time;
-use apex_core::words::count;
+use apex_files::Files;
+use apex_guides::Catalogue;
+use apex_history::History;
+use apex_model::words::count;
+use apex_model::{Availability, Evidence, EvidenceType, time};
+use apex_workspace::Repo;
 use jiff::Timestamp;
 
 use crate::ci::{Changes, Failure, Failures, Workflows};
-use crate::collect::Data;
+use crate::collect::data::Data;
 use crate::records::Run;
-use crate::requests::{self, Remark};
+use crate::requests::topic::{self, Remark};
 
 /// Enough to show a pattern; the statistic beside them gives the total.
 const CITED: usize = 4;
@@ -46,7 +45,7 @@ impl<'a> Facts<'a> {
             failures: Failures::sort(data, &changes, workflows),
             changes,
             examined: runs[..end].iter().filter(|run| run.has_verdict()).collect(),
-            remarks: requests::remarks(data),
+            remarks: topic::remarks(data),
         })
     }
 

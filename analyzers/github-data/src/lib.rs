@@ -14,19 +14,20 @@ mod rules;
 
 use std::path::PathBuf;
 
-use apex_core::analyzer::{Analyzer, Availability, Input, Scan};
-use apex_core::git::Git;
-use apex_core::model::{Analysis, Gap, Reason, Source};
-use apex_core::repo::Needs;
-use apex_core::rule::RuleInfo;
-use apex_core::time::Window;
+use apex_files::git::Git;
+use apex_model::rule::RuleInfo;
+use apex_model::time::Window;
+use apex_model::{Analysis, Availability, Gap, Reason, Source};
+use apex_workspace::{Analyzer, Input, Needs, Scan};
 
 use api::{Api, Cache, Client, Endpoint, Token};
 use ci::Workflows;
-pub use collect::log::excerpt as log_excerpt;
 use facts::Facts;
+
+pub use collect::log::excerpt as log_excerpt;
 pub use requests::sentences::requests as review_requests;
 
+#[derive(Clone, Default)]
 pub struct GithubData {
     /// It counts back from the scan's clock.
     pub window: Window,

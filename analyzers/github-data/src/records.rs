@@ -2,7 +2,7 @@
 //!
 //! Enumerations stay strings and nearly everything may be null, since GitHub adds values and deletes accounts.
 
-use apex_core::{redact, regex, words};
+use apex_model::{redact, regex, words};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::model::{Activity, Covered, Scope};
+use apex_model::{Activity, Covered, Scope};
 
 use crate::authors::Author;
 use crate::facts::{Facts, date};

@@ -1,11 +1,11 @@
 //! Scores the routing against cases.
 
-use apex_core::model::SCHEMA_VERSION;
+use apex_model::SCHEMA_VERSION;
 use serde::Serialize;
 
-use crate::Options;
 use crate::cases::Case;
 use crate::index::{Index, SHORTLIST};
+use crate::options::Options;
 
 #[derive(Serialize)]
 pub struct Evaluation {

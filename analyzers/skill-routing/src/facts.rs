@@ -3,16 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::analyzer::Availability;
-use apex_core::context::{Catalogue, Load, Origin, Trigger};
-use apex_core::model::Evidence;
-use apex_core::repo::Repo;
-use apex_core::{path, time, words};
+use apex_guides::{Catalogue, Load, Origin, Trigger};
+use apex_model::{Availability, Evidence, path, time, words};
+use apex_workspace::Repo;
 
 use crate::audit::{Log, Resolve};
 use crate::index::Index;
+use crate::options::Options;
 use crate::skill::{self, Skill};
-use crate::{Options, terms};
+use crate::terms;
 
 const CITED_ROWS: usize = 5;
 

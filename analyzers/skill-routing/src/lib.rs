@@ -10,52 +10,25 @@ pub mod cases;
 pub mod eval;
 mod facts;
 pub mod index;
+mod options;
 pub mod promote;
 mod rules;
 pub mod section;
 pub mod skill;
 mod terms;
 
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use apex_core::analyzer::{Analyzer, Availability, Contribution, Input, Scan};
-use apex_core::model::{Analysis, Gap, Reason, Source};
-use apex_core::repo::Needs;
-use apex_core::rule::RuleInfo;
-use apex_core::time::Window;
-use apex_core::{redact, words};
+use apex_model::rule::RuleInfo;
+use apex_model::{Analysis, Availability, Gap, Reason, Source};
+use apex_workspace::{Analyzer, Contribution, Input, Needs, Scan};
 
 use audit::Log;
 use facts::Facts;
 
+pub use options::Options;
+
 pub const NAME: &str = "skill-routing";
-/// In characters.
-const LONGEST_QUOTE: usize = 300;
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub audit: Option<PathBuf>,
-    /// The log was found in its usual place, so nobody has said that it is about this repository.
-    pub is_discovered: bool,
-    pub quotes: bool,
-    /// Takes what is private out of a query.
-    pub scrub: fn(&str) -> String,
-    pub window: Window,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { audit: None, is_discovered: false, quotes: true, scrub: redact::snippet, window: Window::default() }
-    }
-}
-
-impl Options {
-    /// The only way by which a query gets into a report.
-    pub fn quote(&self, query: &str) -> String {
-        if self.quotes { words::clip(&(self.scrub)(query), LONGEST_QUOTE) } else { redact::MARK.to_owned() }
-    }
-}
 
 pub struct SkillRouting {
     options: Options,

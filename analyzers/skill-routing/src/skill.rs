@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::context::{Catalogue, Category, ContextFile, Origin};
-use apex_core::model::Evidence;
-use apex_core::{formats, path, regex, text};
+use apex_files::formats;
+use apex_guides::{Catalogue, Category, ContextFile, Origin};
+use apex_model::{Evidence, path, regex, text};
 
 pub struct Skill<'a> {
     /// The name of its folder, as routers know it.

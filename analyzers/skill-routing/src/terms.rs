@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
-use apex_core::regex;
+use apex_model::regex;
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// Words that say nothing about a request.
@@ -60,5 +60,5 @@ pub fn stem_set(text: &str) -> BTreeSet<String> {
 
 /// Equal for queries that differ only in case and spacing.
 pub fn normalised(query: &str) -> String {
-    apex_core::text::squeeze(&query.to_lowercase())
+    apex_model::text::squeeze(&query.to_lowercase())
 }

@@ -2,17 +2,15 @@
 
 use std::sync::OnceLock;
 
-use apex_core::analyzer::Availability;
-use apex_core::commands::Commands;
-use apex_core::context::Catalogue;
-use apex_core::git::History;
-use apex_core::heat::Heat;
-use apex_core::model::{Evidence, Reason, Skipped};
-use apex_core::repo::{File, Files, Repo, Role};
-use apex_core::source::{DefinitionKind, SourceFile, Sources};
-use apex_core::words::count;
-use apex_core::{regex, text};
-
+use apex_commands::Commands;
+use apex_files::{File, Files, Role};
+use apex_guides::Catalogue;
+use apex_history::History;
+use apex_model::words::count;
+use apex_model::{Availability, Evidence, Reason, Skipped, regex, text};
+use apex_syntax::{DefinitionKind, SourceFile, Sources};
+use apex_workspace::Repo;
+use apex_workspace::heat::Heat;
 use rayon::prelude::*;
 
 use crate::usage::{self, Api, Imported};

@@ -6,11 +6,10 @@ mod facts;
 mod rules;
 mod usage;
 
-use apex_core::analyzer::{Analyzer, Availability, Scan};
-use apex_core::heat;
-use apex_core::model::{Analysis, Source};
-use apex_core::repo::{Needs, Role};
-use apex_core::rule::RuleInfo;
+use apex_files::Role;
+use apex_model::rule::RuleInfo;
+use apex_model::{Analysis, Availability, Source};
+use apex_workspace::{Analyzer, Needs, Scan, heat};
 
 use facts::Facts;
 

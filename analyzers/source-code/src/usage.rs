@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use apex_core::path;
-use apex_core::repo::{Files, Role};
-use apex_core::source::{Definition, Import, SourceFile, Sources};
+use apex_files::{Files, Role};
+use apex_model::path;
+use apex_syntax::{Definition, Import, SourceFile, Sources};
 
 /// An index file passes a name on, perhaps to another index file.
 const MOST_REEXPORTS: usize = 3;

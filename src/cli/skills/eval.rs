@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use apex_skill_routing::index::Index;
 use apex_skill_routing::{cases, eval};
 
-use super::{Common, output, skills};
+use super::shared::{Common, skills};
+use crate::cli::output;
 use crate::settings::Layer;
 use crate::{render, store};
 

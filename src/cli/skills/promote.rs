@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use apex_core::model::SCHEMA_VERSION;
-use apex_core::words;
+use apex_model::{SCHEMA_VERSION, words};
 use apex_skill_routing::promote::{Promotion, observed, promote};
 use apex_skill_routing::skill;
 use serde_json::json;
 
-use super::{Common, Period, output, read_log, skills};
+use super::shared::{Common, Period, read_log, skills};
+use crate::cli::output;
 use crate::render::one_line;
 use crate::store;
 

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use apex_skill_routing::audit::report::Report;
 
-use super::{Common, Period, output, read_log};
+use super::shared::{Common, Period, read_log};
+use crate::cli::output;
 use crate::{render, store};
 
 #[derive(clap::Args)]

@@ -3,11 +3,12 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use apex_core::model::SCHEMA_VERSION;
+use apex_model::SCHEMA_VERSION;
 use apex_skill_routing::index::Index;
 use serde_json::json;
 
-use super::{Common, output, skills};
+use super::shared::{Common, skills};
+use crate::cli::output;
 use crate::settings::Layer;
 use crate::{render, store};
 

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use apex_core::model::{Evidence, EvidenceType};
-use apex_core::regex;
+use apex_model::scan::ScanIdentity;
+use apex_model::{Evidence, EvidenceType, Finding, Findings, regex};
 use serde::Serialize;
 
+use super::citations::cited_paths;
 use super::inventory::Inventory;
-use super::{cited_paths, permalinks};
-use crate::findings::{Finding, Findings, ScanIdentity};
+use super::permalinks;
 use crate::render::detail::short_location;
 
 #[derive(Serialize)]

@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::formats::{items, strings};
+use apex_files::formats::{items, strings};
+use apex_model::Findings;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Citations;
-use crate::findings::Findings;
+use super::citations::Citations;
 
 pub struct Inventory<'a> {
     block: &'a Value,
@@ -55,7 +55,7 @@ impl<'a> Inventory<'a> {
 
     pub fn data(&self) -> Value {
         let labels: BTreeMap<String, &str> =
-            apex_core::context::Agent::ALL.iter().map(|agent| (apex_core::model::slug(agent), agent.label())).collect();
+            apex_model::Agent::ALL.iter().map(|agent| (apex_model::words::slug(agent), agent.label())).collect();
         json!({"files": self.by_path.values().collect::<Vec<_>>(), "agents": items(&self.block["agents"]), "cited": self.cited, "labels": labels})
     }
 

@@ -1,6 +1,7 @@
 //! `report.html`: one file that loads nothing from anywhere. Each part of the page has its view here.
 
 mod card;
+mod citations;
 mod inventory;
 mod permalinks;
 mod scatter;
@@ -12,14 +13,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use apex_core::model::{Confidence, EffortSize, Evidence, Severity};
+use apex_model::{Confidence, EffortSize, Finding, Findings, Severity, State};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::{html, prompt, visible};
-use crate::baseline::State;
-use crate::findings::{Finding, Findings};
+use citations::citations;
 
 const SCRIPT: &str = concat!(
     include_str!("../../../templates/state.js"),
@@ -39,16 +39,13 @@ const TEMPLATES: [(&str, &str); 7] = [
 /// In each column of "Start here".
 const START_HERE: usize = 3;
 
-/// For each file or folder that findings cite, those findings.
-type Citations<'a> = BTreeMap<&'a str, Vec<&'a Finding>>;
-
 pub fn render(findings: &Findings) -> Result<String> {
     let mut environment = html::environment();
     for (name, source) in TEMPLATES {
         // Indentation would double the nodes that a browser must build for a thousand findings.
         environment.add_template_owned(
             name,
-            apex_core::regex!(r"([>}])\n\s*([<{])").replace_all(source, "$1$2").into_owned(),
+            apex_model::regex!(r"([>}])\n\s*([<{])").replace_all(source, "$1$2").into_owned(),
         )?;
     }
     let citations = citations(findings);
@@ -61,7 +58,7 @@ pub fn render(findings: &Findings) -> Result<String> {
         severe => value(severe),
         quick => value(quick),
         sources => value(sources::all(findings)),
-        source_ids => value(apex_core::model::Source::ALL),
+        source_ids => value(apex_model::Source::ALL),
         cards => value(card::all(findings, &inventory)),
         bubbles => value(scatter::bubbles(&findings.findings)),
         tiles => value(treemap::tiles(&findings.code_map, &citations)),
@@ -85,21 +82,6 @@ fn value(view: impl Serialize) -> Value {
 /// JSON with no `<`, so that nothing in it can close its element.
 fn script_data(data: &impl Serialize) -> Result<Value> {
     Ok(Value::from_safe_string(serde_json::to_string(data)?.replace('<', "\\u003c")))
-}
-
-fn cited_paths(finding: &Finding) -> Vec<&str> {
-    let mut paths: Vec<&str> = finding.evidence.iter().filter_map(Evidence::place).map(|(path, _)| path).collect();
-    paths.sort_unstable();
-    paths.dedup();
-    paths
-}
-
-fn citations(findings: &Findings) -> Citations<'_> {
-    let mut citations = Citations::new();
-    for finding in &findings.findings {
-        cited_paths(finding).into_iter().for_each(|path| citations.entry(path).or_default().push(finding));
-    }
-    citations
 }
 
 /// The most severe findings, and the quickest wins among the rest.

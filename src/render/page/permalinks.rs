@@ -1,10 +1,8 @@
 //! Links to the scanned commit on its host. Every address starts with the remote's, whatever a report says.
 
-use apex_core::model::{Evidence, EvidenceType};
-use apex_core::regex;
+use apex_model::scan::ScanIdentity;
+use apex_model::{Evidence, EvidenceType, regex};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
-use crate::findings::ScanIdentity;
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::model::Severity;
+use apex_model::{Finding, Severity};
 use serde::Serialize;
-
-use crate::findings::Finding;
 
 #[derive(Serialize)]
 pub struct Bubble<'a> {

@@ -1,9 +1,8 @@
 //! Which sources were read, and how to get the rest.
 
-use apex_core::model::Source;
+use apex_model::{Findings, Source, SourceUsed};
 use serde::Serialize;
 
-use crate::findings::{self, Findings, SourceUsed};
 use crate::remedy::{Remedy, remedy};
 
 #[derive(Serialize)]
@@ -32,7 +31,7 @@ pub fn all(findings: &Findings) -> Vec<SourceState<'_>> {
             (false, _) => "missing",
         };
         let reports = used.iter().filter(|used| used.analyzer == analyzer).collect();
-        SourceState { label: findings::label(analyzer), state, gaps, reports }
+        SourceState { label: apex_model::scan::label(analyzer), state, gaps, reports }
     };
     analyzers.into_iter().map(describe).collect()
 }

@@ -1,10 +1,9 @@
 //! The code as tiles: area is size and colour is heat, and what shares a folder stays together.
 
-use apex_core::model::Area;
-use apex_core::{path, words};
+use apex_model::{Area, path, words};
 use serde::Serialize;
 
-use super::Citations;
+use super::citations::Citations;
 
 /// Tiles are laid out for this shape, and stretch with the page.
 const ASPECT: f64 = 2.4;

@@ -1,8 +1,7 @@
 //! Earlier scans as columns, stacked by severity.
 
+use apex_model::trend::Point;
 use serde::Serialize;
-
-use crate::history::Point;
 
 /// With fewer scans than this, columns keep their width and leave room on the right.
 const FEWEST_SLOTS: usize = 12;

@@ -1,6 +1,6 @@
-use apex_core::commands::{Gate, Purpose, Runner, Tool};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_commands::{Gate, Purpose, Runner, Tool};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 
@@ -72,8 +72,7 @@ fn is_mentioned(facts: &Facts, gate: &Gate, told: &str) -> bool {
     });
     // A task that runs something unknown may well run this.
     let by_opaque_task = facts.commands.own().filter(|manifest| manifest.runner != Runner::PreCommit).any(|manifest| {
-        let is_told =
-            |task: &&apex_core::commands::Task| reach.steps.contains(&format!("{}#{}", manifest.file, task.name));
+        let is_told = |task: &&apex_commands::Task| reach.steps.contains(&format!("{}#{}", manifest.file, task.name));
         manifest.tasks.iter().filter(is_told).any(|task| task.scripts.concat().contains(&name))
     });
     text::has_word(told, &name)

@@ -1,9 +1,9 @@
-use apex_core::Regex;
-use apex_core::context::Trigger;
-use apex_core::markdown::BlockKind;
-use apex_core::references::Guide;
-use apex_core::references::mentions::Place;
-use apex_core::rule::prelude::*;
+use apex_guides::Trigger;
+use apex_guides::markdown::BlockKind;
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::Place;
+use apex_model::Regex;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 

@@ -1,10 +1,10 @@
 use std::ops::Range;
 
-use apex_core::context::{Agent, Trigger};
-use apex_core::markdown::Block;
-use apex_core::references::Guide;
-use apex_core::rule::prelude::*;
-use apex_core::{text, words};
+use apex_guides::Trigger;
+use apex_guides::markdown::Block;
+use apex_guides::references::Guide;
+use apex_model::rule::prelude::*;
+use apex_model::{Agent, text, words};
 
 use crate::facts::Facts;
 

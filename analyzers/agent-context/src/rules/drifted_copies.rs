@@ -1,8 +1,8 @@
 use std::collections::{BTreeMap, HashSet};
 
-use apex_core::context::{Category, ContextFile};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_guides::{Category, ContextFile};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 

@@ -1,8 +1,8 @@
-use apex_core::markdown::{BlockKind, SpanKind};
-use apex_core::redact;
-use apex_core::references::Guide;
-use apex_core::references::mentions::{Place, is_placeholder};
-use apex_core::rule::prelude::*;
+use apex_guides::markdown::{BlockKind, SpanKind};
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::{Place, is_placeholder};
+use apex_model::redact;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 

@@ -14,7 +14,7 @@ mod unmapped_area;
 mod version_mismatch;
 mod wrong_tool;
 
-apex_core::rules!(crate::Facts:
+apex_workspace::rules!(crate::facts::Facts:
     stale_path,
     stale_command,
     stale_symbol,

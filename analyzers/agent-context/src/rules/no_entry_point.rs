@@ -1,7 +1,7 @@
-use apex_core::commands::Purpose;
-use apex_core::context::Agent;
-use apex_core::git::Commit;
-use apex_core::rule::prelude::*;
+use apex_commands::Purpose;
+use apex_history::Commit;
+use apex_model::Agent;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 
@@ -37,17 +37,14 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     agents.dedup();
     let title = format!(
         "{} worked on {} here, and no guide loads for {}",
-        apex_core::words::list(&agents, 3),
+        apex_model::words::list(&agents, 3),
         count(commits.len(), "commit"),
         if agents.len() == 1 { "it" } else { "them" }
     );
     let insight = INFO
         .insight("entry-point", "root", title)
         .cite_all(commits.iter().take(FEWEST_COMMITS).map(|commit| {
-            Evidence::commit(
-                commit,
-                format!("One of the {} commits, by {}", commits.len(), commit.agent.map_or("", Agent::label)),
-            )
+            commit.cite(format!("One of the {} commits, by {}", commits.len(), commit.agent.map_or("", Agent::label)))
         }))
         .impact(5, format!("{} by agents {}.", count(commits.len(), "commit"), history.since()))
         .effort(1, "One short file.");

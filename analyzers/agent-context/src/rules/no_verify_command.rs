@@ -1,6 +1,6 @@
-use apex_core::commands::Purpose;
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
+use apex_commands::Purpose;
+use apex_files::Role;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 

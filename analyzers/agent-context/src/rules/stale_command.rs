@@ -1,6 +1,6 @@
-use apex_core::commands::Manifest;
-use apex_core::references::{DeadCommand, Guide};
-use apex_core::rule::prelude::*;
+use apex_commands::Manifest;
+use apex_guides::references::{DeadCommand, Guide};
+use apex_model::rule::prelude::*;
 
 use crate::editing;
 use crate::facts::Facts;
@@ -41,7 +41,7 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
         &wanted.name,
         format!(
             "{guide_name} tells agents to run {}, and there is no {name}",
-            code(&apex_core::words::clip(&mention.call.text, 60))
+            code(&apex_model::words::clip(&mention.call.text, 60))
         ),
     )
     .gather(
@@ -52,11 +52,7 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
     )
     .describe(format!("{detail}."))
     .cite(guide.file.quote(line, &wanted.name, detail))
-    .cite_all(
-        retirement
-            .iter()
-            .map(|retired| Evidence::commit(retired.commit, format!("{name} left {}", code(&retired.file)))),
-    )
+    .cite_all(retirement.iter().map(|retired| retired.commit.cite(format!("{name} left {}", code(&retired.file)))))
     .impact(guide.stakes(), guide.file.reach())
     .effort(if successor.is_some() { 1 } else { 2 }, "An edit to each cited line.")
     .action(

@@ -1,8 +1,8 @@
-use apex_core::references::Guide;
-use apex_core::references::mentions::{Form, PathMention};
-use apex_core::references::resolve::{self, Proof};
-use apex_core::rule::prelude::*;
-use apex_core::time;
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::{Form, PathMention};
+use apex_guides::references::resolve::{self, Proof};
+use apex_model::rule::prelude::*;
+use apex_model::time;
 
 use crate::editing;
 use crate::facts::Facts;
@@ -36,7 +36,7 @@ fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) ->
                 commit.short_id(),
                 time::date(commit.time)
             );
-            let witness = Evidence::commit(commit, format!("{} was {verb}", code(&removal.path)));
+            let witness = commit.cite(format!("{} was {verb}", code(&removal.path)));
             (removal.path, actual, detail, Some(witness))
         }
         Proof::NearMiss { missing, actual } => {

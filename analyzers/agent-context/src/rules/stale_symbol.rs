@@ -1,9 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::git::History;
-use apex_core::references::Guide;
-use apex_core::rule::prelude::*;
-use apex_core::time;
+use apex_guides::references::Guide;
+use apex_history::History;
+use apex_model::rule::prelude::*;
+use apex_model::time;
 
 use crate::editing;
 use crate::facts::Facts;
@@ -58,7 +58,7 @@ fn insight(history: &History, guide: &Guide, symbol: &str, line: usize, (file, p
         )
         .describe(format!("{detail}."))
         .cite(guide.file.quote(line, symbol, detail))
-        .cite(Evidence::commit(commit, format!("{name} left {}", code(file))))
+        .cite(commit.cite(format!("{name} left {}", code(file))))
         .impact(guide.stakes(), guide.file.reach())
         .effort(2, "Reading the commit, and rewriting a few lines.")
         .action(

@@ -1,10 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::git::History;
-use apex_core::references::Guide;
-use apex_core::references::mentions::{Form, PathMention};
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
+use apex_files::Role;
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::{Form, PathMention};
+use apex_history::History;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 

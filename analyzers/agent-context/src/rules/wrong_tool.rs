@@ -1,9 +1,9 @@
-use apex_core::commands::{LOCKFILES, Runner, TOOLS, Tool};
-use apex_core::markdown::SpanKind;
-use apex_core::references::Guide;
-use apex_core::references::mentions::{CallMention, Place};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_commands::{LOCKFILES, Runner, TOOLS, Tool};
+use apex_guides::markdown::SpanKind;
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::{CallMention, Place};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 

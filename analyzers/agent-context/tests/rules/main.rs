@@ -6,7 +6,7 @@ mod paths;
 mod statements;
 
 use apex_agent_context::AgentContext;
-use apex_core::testing::TestRepo;
+use apex_workspace::testing::TestRepo;
 
 const NONE: [&str; 0] = [];
 

@@ -1,5 +1,5 @@
-use apex_core::model::Change;
-use apex_core::text::Encoding;
+use apex_files::encoding::Encoding;
+use apex_model::Change;
 
 use super::*;
 

@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 
-use apex_core::commands::Call;
+use apex_commands::Call;
+use apex_sessions::shell::{is_plumbing, typed};
 
 use super::prelude::*;
 use super::recurring_setup_error;
-
 use crate::setup::{self, SetupError};
-use crate::shell::{is_plumbing, typed};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "failed-then-working-command",

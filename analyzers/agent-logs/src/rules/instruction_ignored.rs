@@ -1,4 +1,4 @@
-use apex_core::context::Trigger;
+use apex_guides::Trigger;
 
 use super::prelude::*;
 use crate::facts::first_named;
@@ -13,7 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     let mut seen = Vec::new();
-    let is_loaded = |file: &apex_core::context::ContextFile| {
+    let is_loaded = |file: &apex_guides::ContextFile| {
         stretch.session.agent.and_then(|agent| file.trigger_for(agent)) == Some(Trigger::Always)
     };
     for ban in stretch.facts.prohibitions.iter().filter(|ban| is_loaded(ban.file)) {
@@ -38,7 +38,7 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
 pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
     let ban = facts.prohibitions.iter().find(|ban| ban.command == subject(observation))?;
     // What ran before the ban was written broke nothing.
-    let line = apex_core::text::line(ban.file.text(), ban.line);
+    let line = apex_model::text::line(ban.file.text(), ban.line);
     let written = facts
         .guides
         .iter()

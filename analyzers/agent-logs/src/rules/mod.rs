@@ -6,17 +6,18 @@ mod instruction_ignored;
 mod noisy_command;
 mod permission_friction;
 mod phantom_path;
+mod prelude;
 mod recurring_setup_error;
 mod repeated_correction;
 mod slow_command;
 mod tasks;
 mod unknown_skill;
 
-use apex_core::model::{Insight, Observation, Standing};
-use apex_core::rule::RuleInfo;
+use apex_model::rule::RuleInfo;
+use apex_model::{Insight, Observation, Standing};
 
 use crate::facts::{Facts, Seen, Stretch};
-use crate::team::Case;
+use crate::team::{Case, Conclusion, Witness, cases};
 
 pub struct Rule {
     pub info: &'static RuleInfo,
@@ -55,28 +56,19 @@ rules![
     permission_friction,
 ];
 
-/// What a rule's file needs, in one import.
-mod prelude {
-    pub use apex_core::model::{Observation, Standing};
-    pub use apex_core::rule::prelude::*;
-
-    pub use crate::facts::{Facts, Seen, Stretch};
-    pub use crate::session::{Action, Kind, Outcome, Run};
-    pub use crate::team::Case;
-
-    /// From this many sessions on, the harm is seen again and again.
-    const MANY_SESSIONS: usize = 5;
-
-    pub fn subject(observation: &Observation) -> &str {
-        observation.key.split_once(':').map_or("", |(_, subject)| subject)
+/// Of two witnesses that checked one subject against the repository, the earlier in the list is believed.
+pub fn conclude(witnesses: &[Witness]) -> Vec<Conclusion> {
+    let mut conclusions = Vec::new();
+    for rule in RULES {
+        let cases = cases(rule.info.id, witnesses);
+        for case in &cases {
+            let Some(mut insight) = (rule.judge)(case, &cases) else { continue };
+            if let Some(score) = case.standing.impact {
+                insight = insight.impact(score.get(), "The settings give this rule its impact.");
+            }
+            insight.accepted.clone_from(&case.standing.accepted);
+            conclusions.push(Conclusion { insight, witnesses: case.witnesses.clone() });
+        }
     }
-
-    pub fn addressed(time: Option<i64>) -> Standing {
-        Standing { addressed_at: time.map(apex_core::time::instant), ..Standing::default() }
-    }
-
-    /// `usual`, or one more for a case with many sessions.
-    pub fn by_spread(case: &Case, usual: u8) -> u8 {
-        usual + u8::from(case.sightings.len() >= MANY_SESSIONS)
-    }
+    conclusions
 }

@@ -1,6 +1,7 @@
 use super::prelude::*;
-pub use super::tasks::review;
 use crate::team::median;
+
+pub use super::tasks::review;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "noisy-command",
@@ -33,7 +34,7 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
     if (times as f64) < SMALLEST_SHARE * runs as f64 {
         return None;
     }
-    let size = |bytes: u64| format!("{} KB", apex_core::words::thousands(bytes / 1024));
+    let size = |bytes: u64| format!("{} KB", apex_model::words::thousands(bytes / 1024));
     let usual = size(median(floods()));
     let insight = INFO
         .insight(

@@ -1,4 +1,4 @@
-use apex_core::commands::{Call, Purpose, Tool};
+use apex_commands::{Call, Purpose, Tool};
 
 use super::prelude::*;
 

@@ -1,4 +1,4 @@
-use apex_core::text;
+use apex_model::text;
 
 use super::prelude::*;
 

@@ -1,4 +1,4 @@
-use apex_core::text::has_word;
+use apex_model::text::has_word;
 
 use super::prelude::*;
 use crate::facts::first_named;

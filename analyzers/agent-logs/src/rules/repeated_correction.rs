@@ -1,9 +1,8 @@
 use std::collections::BTreeSet;
 
-use apex_core::text::has_word;
+use apex_model::text::has_word;
 
 use super::prelude::*;
-
 use crate::pushback::{own_words, pushback};
 
 pub const INFO: RuleInfo = RuleInfo {

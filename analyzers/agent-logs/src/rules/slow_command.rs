@@ -1,6 +1,7 @@
 use super::prelude::*;
-pub use super::tasks::review;
 use crate::team::median;
+
+pub use super::tasks::review;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "slow-command",

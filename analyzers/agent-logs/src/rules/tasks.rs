@@ -1,7 +1,5 @@
 //! What the two rules about the repository's own tasks share.
 
-use apex_core::commands;
-
 use super::prelude::*;
 
 /// Cites the task, and notes when its definition last changed: runs before that say nothing about it now.
@@ -9,7 +7,7 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     let command = subject(observation);
     let (manifest, task) = facts.task_named(command)?;
     let content = facts.files.text(&task.file)?;
-    let is_as_today = |text: &str| match commands::read_manifest(manifest.runner, &task.file, text) {
+    let is_as_today = |text: &str| match apex_commands::read_manifest(manifest.runner, &task.file, text) {
         Ok(old) if task.file == manifest.file => {
             old.task(&task.name).is_some_and(|old| old.scripts == task.scripts && old.needs == task.needs)
         }

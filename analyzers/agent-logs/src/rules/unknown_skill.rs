@@ -1,5 +1,5 @@
-use apex_core::context::Category;
-use apex_core::text;
+use apex_guides::Category;
+use apex_model::text;
 
 use super::prelude::*;
 

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use apex_core::model::{Gap, Reason};
-use apex_core::repo::{Files, Kind, Target};
-use apex_core::{path, regex};
+use apex_files::{Files, Kind, Target};
+use apex_model::{Gap, Reason, path, regex};
 
-use super::{Clues, Folder, Found, LARGEST_RECORD, Place, is_task, unread};
+use super::found::{Clues, Folder, Found, LARGEST_RECORD, Place, is_task, unread};
 use crate::task::{APPROVAL, DELIVERY, Task};
 
 /// A record can be written anywhere. Only where there are task folders is that worth opening every JSON file for.

@@ -6,13 +6,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use apex_core::limits::LARGEST_FILE;
-use apex_core::model::{Gap, Reason};
-use apex_core::redact;
-use apex_core::repo::Files;
+use apex_files::Files;
+use apex_model::limits::LARGEST_FILE;
+use apex_model::{Gap, Reason, redact};
 
 use super::committed::Tasks;
-use super::{Clues, Folder, Found, LARGEST_RECORD, Place, is_task, unread};
+use super::found::{Clues, Folder, Found, LARGEST_RECORD, Place, is_task, unread};
 use crate::record::object;
 use crate::task::{APPROVAL, DELIVERY, Task};
 use crate::verdict::{Verdict, verify};

@@ -1,5 +1,5 @@
-use apex_core::rule::prelude::*;
-use apex_core::{redact, words};
+use apex_model::rule::prelude::*;
+use apex_model::{redact, words};
 
 use crate::facts::{Facts, Pattern};
 use crate::find::Run;

@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
-use apex_core::commands::Gate;
-use apex_core::rule::prelude::*;
+use apex_commands::Gate;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, Pattern};
 use crate::find::{Folder, Run};

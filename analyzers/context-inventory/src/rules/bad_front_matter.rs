@@ -1,5 +1,6 @@
-use apex_core::context::{Agent, Category, ContextFile, Obstacle, Trigger};
-use apex_core::rule::prelude::*;
+use apex_guides::{Category, ContextFile, Obstacle, Trigger};
+use apex_model::Agent;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 use crate::inventory::explain;

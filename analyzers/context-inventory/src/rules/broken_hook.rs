@@ -1,8 +1,9 @@
-use apex_core::commands::calls;
-use apex_core::context::{Agent, ContextFile};
-use apex_core::formats::{entries, items, strings};
-use apex_core::repo::Target;
-use apex_core::rule::prelude::*;
+use apex_commands::calls;
+use apex_files::Target;
+use apex_files::formats::{entries, items, strings};
+use apex_guides::ContextFile;
+use apex_model::Agent;
+use apex_model::rule::prelude::*;
 use serde_json::Value;
 
 use crate::facts::{Facts, cite};

@@ -1,6 +1,7 @@
-use apex_core::context::{Agent, Category, ContextFile, Import, Trigger};
-use apex_core::repo::{Kind, Target};
-use apex_core::rule::prelude::*;
+use apex_files::{Kind, Target};
+use apex_guides::{Category, ContextFile, Import, Trigger};
+use apex_model::Agent;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 
@@ -64,7 +65,7 @@ fn import_insight(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
             &written,
             format!("An import starts from its own file's folder, and {} is not there", code(&target)),
         ))
-        .cite_all(removal.map(|removal| Evidence::commit(removal.commit, format!("{} was removed", code(&target)))))
+        .cite_all(removal.map(|removal| removal.commit.cite(format!("{} was removed", code(&target)))))
         .impact(if file.trigger() == Some(Trigger::Always) { 7 } else { 5 }, file.reach())
         .effort(1, "One line.")
         .action(

@@ -1,8 +1,7 @@
-use apex_core::commands::calls;
-use apex_core::context::Agent;
-use apex_core::formats::{entries, strings};
-use apex_core::redact;
-use apex_core::rule::prelude::*;
+use apex_commands::calls;
+use apex_files::formats::{entries, strings};
+use apex_model::rule::prelude::*;
+use apex_model::{Agent, redact};
 use serde_json::Value;
 
 use crate::facts::{Config, Facts};

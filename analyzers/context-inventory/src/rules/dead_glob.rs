@@ -1,6 +1,6 @@
-use apex_core::context::{Agent, ContextFile, Load, Trigger};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_guides::{ContextFile, Load, Trigger};
+use apex_model::rule::prelude::*;
+use apex_model::{Agent, text};
 
 use crate::facts::Facts;
 

@@ -11,7 +11,7 @@ mod shadowed_entry;
 mod truncated_chain;
 mod unsafe_permissions;
 
-apex_core::rules!(crate::Facts:
+apex_workspace::rules!(crate::facts::Facts:
     shadowed_entry,
     truncated_chain,
     broken_import,

@@ -1,5 +1,5 @@
-use apex_core::context::{ContextFile, Obstacle};
-use apex_core::rule::prelude::*;
+use apex_guides::{ContextFile, Obstacle};
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 use crate::inventory::explain;

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
-use apex_core::context::{Category, ContextFile};
-use apex_core::formats::entries;
-use apex_core::rule::prelude::*;
-use apex_core::{redact, text};
+use apex_files::formats::entries;
+use apex_guides::{Category, ContextFile};
+use apex_model::rule::prelude::*;
+use apex_model::{redact, text};
 use serde_json::Value;
 
 use crate::facts::Facts;

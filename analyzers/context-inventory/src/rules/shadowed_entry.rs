@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use apex_core::context::{Agent, ContextFile, Obstacle};
-use apex_core::model::Change;
-use apex_core::rule::prelude::*;
+use apex_guides::{ContextFile, Obstacle};
+use apex_model::rule::prelude::*;
+use apex_model::{Agent, Change};
 
 use crate::facts::Facts;
 

@@ -1,6 +1,7 @@
-use apex_core::context::{Agent, Category, ContextFile};
-use apex_core::rule::prelude::*;
-use apex_core::words::thousands;
+use apex_guides::{Category, ContextFile};
+use apex_model::Agent;
+use apex_model::rule::prelude::*;
+use apex_model::words::thousands;
 
 use crate::facts::Facts;
 

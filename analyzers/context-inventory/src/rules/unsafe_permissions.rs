@@ -1,6 +1,6 @@
-use apex_core::context::Agent;
-use apex_core::formats::strings;
-use apex_core::rule::prelude::*;
+use apex_files::formats::strings;
+use apex_model::Agent;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Config, Facts};
 

@@ -5,7 +5,7 @@ mod inventory;
 mod reach;
 
 use apex_context_inventory::ContextInventory;
-use apex_core::testing::TestRepo;
+use apex_workspace::testing::TestRepo;
 
 const NONE: [&str; 0] = [];
 

@@ -1,7 +1,7 @@
-use apex_core::Regex;
-use apex_core::commands::Purpose;
-use apex_core::git::{Commit, Intent};
-use apex_core::rule::prelude::*;
+use apex_commands::Purpose;
+use apex_history::{Commit, Intent};
+use apex_model::Regex;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, cite_commits};
 
@@ -45,7 +45,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                 .context
                 .instructions()
                 .flat_map(|file| file.document.spans())
-                .filter(|(_, span)| span.kind != apex_core::markdown::SpanKind::Text)
+                .filter(|(_, span)| span.kind != apex_guides::markdown::SpanKind::Text)
         };
         let is_stated = || {
             commands().any(|(_, span)| {

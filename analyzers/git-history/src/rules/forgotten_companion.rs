@@ -1,9 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::git::Commit;
-use apex_core::repo::{Role, is_lockfile};
-use apex_core::rule::prelude::*;
-use apex_core::time::DAY;
+use apex_files::{Role, is_lockfile};
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
+use apex_model::time::DAY;
 
 use crate::facts::{Facts, cite_commits, is_release};
 
@@ -115,7 +115,7 @@ fn causes<'a>(facts: &Facts, companion: &str, catch_ups: &[CatchUp<'a>]) -> Vec<
 }
 
 /// What the companion is, what is done to it, and the words by which a task or a guide would name that.
-fn kind(companion: &str, catch_ups: &[CatchUp]) -> (&'static str, &'static str, &'static apex_core::Regex) {
+fn kind(companion: &str, catch_ups: &[CatchUp]) -> (&'static str, &'static str, &'static apex_model::Regex) {
     let words = catch_ups.iter().fold(companion.to_owned(), |words, catch_up| words + " " + &catch_up.commit.subject);
     let kinds = [
         ("recordings", "made again", regex!(r"(?i)\bre-?record|cassette|\bvcr\b|[:-]record\b|\brecordings\b")),

@@ -1,10 +1,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use apex_core::git::Commit;
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
-use apex_core::time::DAY;
+use apex_files::Role;
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
+use apex_model::time::DAY;
 
 use crate::facts::{Facts, cite_commits, is_release, recur};
 use crate::links::{are_linked, refers_to};

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_core::git::Commit;
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
+use apex_files::Role;
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, cite_commits};
 
@@ -59,7 +59,7 @@ fn is_documented(facts: &Facts, folder: &str) -> bool {
         .map(|file| file.path.clone())
         .chain([format!("{folder}.rs")])
         .filter_map(|file| facts.files.text(&file));
-    code.any(|content| apex_core::source::has_module_comment(&content))
+    code.any(|content| apex_syntax::has_module_comment(&content))
         || facts.files.with_role(Role::Doc).any(|doc| {
             let home = path::parent(&doc.path);
             let is_near = path::is_within(&doc.path, folder) || !home.is_empty() && path::is_within(folder, home);

@@ -9,7 +9,7 @@ mod revert_cluster;
 mod stalled_migration;
 mod unwritten_convention;
 
-apex_core::rules!(crate::Facts:
+apex_workspace::rules!(crate::facts::Facts:
     hidden_coupling,
     forgotten_companion,
     fix_hotspot,

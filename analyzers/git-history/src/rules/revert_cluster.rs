@@ -1,5 +1,5 @@
-use apex_core::git::{Commit, Intent};
-use apex_core::rule::prelude::*;
+use apex_history::{Commit, Intent};
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, cite_commits, recur, surprise};
 

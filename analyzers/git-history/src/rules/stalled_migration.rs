@@ -1,7 +1,7 @@
-use apex_core::git::Commit;
-use apex_core::rule::prelude::*;
-use apex_core::source::Language;
-use apex_core::text;
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
+use apex_model::text;
+use apex_syntax::Language;
 
 use crate::facts::Facts;
 
@@ -117,7 +117,7 @@ fn insight(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &st
         )
         .cite_all(with_old.iter().take(FEWEST_NEW_FILES).filter_map(|place| quote(place, old, with_old.len())))
         .cite_all(quote(&with_new[0], new, with_new.len()))
-        .cite(Evidence::commit(start, "The move began"))
+        .cite(start.cite("The move began"))
         .impact(4, "The old way is still gaining uses.")
         .effort(1, "One sentence, or a lint rule.")
         .confidence(Confidence::Medium)

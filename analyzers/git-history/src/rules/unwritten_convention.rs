@@ -1,6 +1,6 @@
-use apex_core::Regex;
-use apex_core::git::Commit;
-use apex_core::rule::prelude::*;
+use apex_history::Commit;
+use apex_model::Regex;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, cite_commits, is_release};
 

@@ -4,8 +4,8 @@ mod reading;
 mod rework;
 mod unwritten;
 
-use apex_core::testing::TestRepo;
 use apex_git_history::GitHistory;
+use apex_workspace::testing::TestRepo;
 
 const NONE: [&str; 0] = [];
 

@@ -1,4 +1,4 @@
-use apex_core::analyzer::{Analyzer, Scan};
+use apex_workspace::{Analyzer, Scan};
 
 use super::*;
 

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use apex_core::digest;
+use apex_model::digest;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Endpoint;
+use super::endpoint::Endpoint;
 
 /// Raise it when a record gains a field. A file of another version is ignored.
 const VERSION: u32 = 1;

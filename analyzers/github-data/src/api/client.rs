@@ -6,8 +6,11 @@ use http::header::{ACCEPT, AUTHORIZATION, IF_NONE_MATCH, USER_AGENT};
 use http::{HeaderMap, HeaderValue, StatusCode};
 use url::Url;
 
-use super::transport::{Reply, Transport};
-use super::{Endpoint, Fault, Token};
+use super::endpoint::Endpoint;
+use super::fault::Fault;
+use super::reply::Reply;
+use super::token::Token;
+use super::transport::Transport;
 
 /// A workflow's token has 1,000 requests an hour, shared with the repository's other workflows.
 pub const BUDGET: usize = 300;

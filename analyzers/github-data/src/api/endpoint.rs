@@ -1,9 +1,7 @@
 //! Which API to ask about which repository. The user's environment names the host; the remote never does.
 
-use apex_core::analyzer::Availability;
-use apex_core::git::Remote;
-use apex_core::model::{Gap, Reason};
-use apex_core::regex;
+use apex_files::git::Remote;
+use apex_model::{Availability, Gap, Reason, regex};
 use url::{Host, Url};
 
 const PUBLIC_API: &str = "https://api.github.com";

@@ -1,9 +1,8 @@
 //! Why a request gave nothing, in apex's own words. No text of the server's reaches a report.
 
-use apex_core::model::{Gap, Reason};
-use apex_core::{regex, time};
+use apex_model::{Gap, Reason, regex, time};
 
-use super::transport::{PATIENCE, Reply};
+use super::reply::{PATIENCE, Reply};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {

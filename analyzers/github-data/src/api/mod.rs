@@ -4,23 +4,24 @@ mod cache;
 mod client;
 mod endpoint;
 mod fault;
+mod reply;
 mod token;
 mod transport;
 
-use apex_core::regex;
+use apex_model::regex;
 use http::StatusCode;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
+use client::Reach;
+
 pub use cache::Cache;
 pub use client::{BUDGET, Client};
 pub use endpoint::{Endpoint, is_repository_name};
 pub use fault::{Fault, Part};
 pub use token::Token;
-
-use client::Reach;
 
 /// The most that GitHub gives at once.
 pub const PAGE: usize = 100;

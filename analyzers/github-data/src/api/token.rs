@@ -4,9 +4,8 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use apex_core::analyzer::Availability;
-use apex_core::model::{Gap, Reason};
-use apex_core::{programs, redact};
+use apex_files::programs;
+use apex_model::{Availability, Gap, Reason, redact};
 use http::HeaderValue;
 
 const VARIABLES: [&str; 2] = ["GITHUB_TOKEN", "GH_TOKEN"];

@@ -1,36 +1,17 @@
 //! One request and its reply, bounded in time and size. Nothing here retries, redirects or adds a token.
 
-use std::time::Duration;
-
-use http::{HeaderMap, StatusCode};
+use http::HeaderMap;
 use http_body_util::BodyExt;
 use octocrab::Octocrab;
 use tokio::runtime::Runtime;
 use url::Url;
 
-use super::Fault;
 use super::endpoint::is_loopback;
+use super::fault::Fault;
+use super::reply::{PATIENCE, Reply};
 
-/// GitHub itself gives up on a request after 10 seconds.
-pub const PATIENCE: Duration = Duration::from_secs(12);
 /// A page of 100 pull requests with the longest descriptions stays below this.
 const LARGEST_REPLY: usize = 32 << 20;
-
-pub struct Reply {
-    pub status: StatusCode,
-    pub headers: HeaderMap,
-    pub body: Vec<u8>,
-}
-
-impl Reply {
-    pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    pub fn number(&self, name: &str) -> Option<u64> {
-        self.header(name)?.trim().parse().ok()
-    }
-}
 
 pub struct Transport {
     octocrab: Octocrab,

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::time::DAY;
+use apex_model::time::DAY;
 
-use super::{Change, Changes, Definition, Workflows};
-use crate::collect::Data;
+use super::changes::{Change, Changes};
+use super::workflows::{Definition, Workflows};
+use crate::collect::data::Data;
 use crate::records::{Job, Run};
 
 /// No rule reports fewer failures than this, so their logs are not worth a request.
@@ -74,7 +75,7 @@ impl<'a> Failures<'a> {
 impl Failure<'_> {
     /// The same for every leg of a matrix.
     pub fn job_subject(&self) -> String {
-        format!("{}/{}", apex_core::path::name(self.run.workflow()), self.definition.job)
+        format!("{}/{}", apex_model::path::name(self.run.workflow()), self.definition.job)
     }
 }
 

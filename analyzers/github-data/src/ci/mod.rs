@@ -9,4 +9,4 @@ mod workflows;
 pub use changes::{Change, Changes};
 pub use failures::{Failure, Failures};
 pub use pace::Pace;
-pub use workflows::{Definition, Workflows};
+pub use workflows::Workflows;

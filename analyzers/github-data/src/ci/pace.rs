@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Changes, Workflows};
+use super::changes::Changes;
+use super::workflows::Workflows;
 use crate::records::Run;
 
 /// Past this, an agent's session has usually ended before the result arrives.

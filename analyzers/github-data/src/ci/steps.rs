@@ -1,7 +1,7 @@
 //! Tells the steps that check a change from those around them, and words a step as a local command.
 
-use apex_core::commands::{Call, Gate};
-use apex_core::regex;
+use apex_commands::{Call, Gate};
+use apex_model::regex;
 use serde_json::Value;
 
 /// Programs that report or prepare, and check nothing.

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::commands::{Commands, Gate, Purpose, Tool, calls};
-use apex_core::formats::{self, entries, items};
-use apex_core::model::Evidence;
-use apex_core::repo::Files;
-use apex_core::{path, regex};
+use apex_commands::{Commands, Gate, Purpose, Tool, calls};
+use apex_files::Files;
+use apex_files::formats::{self, entries, items};
+use apex_model::{Evidence, path, regex};
 use serde_json::Value;
 
 use super::steps;
@@ -203,7 +202,7 @@ fn line_after(text: &str, after: usize, written: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use apex_core::testing::TestRepo;
+    use apex_workspace::testing::TestRepo;
 
     use super::*;
 

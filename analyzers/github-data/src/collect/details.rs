@@ -5,12 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use apex_core::model::{Gap, Reason};
+use apex_model::{Gap, Reason};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::{Reader, log};
+use super::log;
+use super::reader::Reader;
 use crate::api::{Api, Fault, PAGE, Part, Shape};
 use crate::records::{Job, Pull, Review, Run};
 

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::time::{self, DAY};
+use apex_model::time::{self, DAY};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use url::Url;

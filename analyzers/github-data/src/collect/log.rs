@@ -1,6 +1,6 @@
 //! Picks, from the tail of a failed job's log, the few lines that say what went wrong.
 
-use apex_core::{redact, regex, words};
+use apex_model::{redact, regex, words};
 
 /// The failed step is followed only by clean-up, which is far shorter than this.
 const TAIL_BYTES: usize = 256 << 10;

@@ -1,23 +1,25 @@
 //! Decides what to read, cheapest first, and shares the budget of requests among the parts.
 
+pub mod data;
 mod details;
 mod listing;
 pub mod log;
+mod reader;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::analyzer::Availability;
-use apex_core::model::{Gap, Reason};
-use apex_core::{time, words};
+use apex_model::{Availability, Gap, Reason, time, words};
 use jiff::Timestamp;
-
-pub use listing::Listing;
 
 use crate::api::{Api, BUDGET, Fault, PAGE, Part, Shape, is_repository_name};
 use crate::authors::Author;
 use crate::ci::{Changes, Failures, Pace, Workflows};
-use crate::records::{Comment, Job, Listed, Pull, Repository, Review, Run};
+use crate::collect::reader::Reader;
+use crate::records::{Listed, Pull, Repository, Run};
+use data::Data;
 use listing::List;
+
+pub use listing::Listing;
 
 const REPOSITORY: Part = Part { name: "the repository", permission: "contents" };
 
@@ -58,33 +60,6 @@ const SPARE_REQUESTS: usize = 14;
 /// Reviews add little to the comments, so jobs come first beyond one part in this many.
 const REVIEW_DIVISOR: usize = 4;
 const MOST_REVIEWS: usize = 100;
-
-/// All that was read.
-pub struct Data {
-    /// The repository's web address.
-    pub web: String,
-    pub default_branch: String,
-    pub start: Timestamp,
-    pub now: Timestamp,
-    pub pulls: Listing<Pull>,
-    pub review_comments: Listing<Comment>,
-    pub conversation: Listing<Comment>,
-    pub runs: Listing<Run>,
-    /// By pull request.
-    pub reviews: BTreeMap<u64, Vec<Review>>,
-    /// By run: those that failed or were repeated.
-    pub jobs: BTreeMap<u64, Vec<Job>>,
-    /// The jobs of one run of the slowest workflow.
-    pub typical_jobs: Vec<Job>,
-    /// By job.
-    pub logs: BTreeMap<u64, String>,
-    pub gaps: Vec<Gap>,
-}
-
-struct Reader {
-    api: Api,
-    gaps: BTreeSet<Gap>,
-}
 
 pub fn collect(api: Api, workflows: &Workflows, start: Timestamp, now: Timestamp) -> Availability<Data> {
     let mut reader = Reader { api, gaps: BTreeSet::new() };

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::words::code;
-use apex_core::{regex, text};
+use apex_model::words::code;
+use apex_model::{regex, text};
 
-use super::{Request, Topic, one_per_pull};
+use super::topic::{Request, Topic, one_per_pull};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Advice {

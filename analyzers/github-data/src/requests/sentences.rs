@@ -1,6 +1,6 @@
 //! Finds the sentences of a comment that ask for something.
 
-use apex_core::regex;
+use apex_model::regex;
 
 /// A longer sentence is an argument.
 const LONGEST_REQUEST: usize = 280;

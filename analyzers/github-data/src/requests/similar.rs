@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::regex;
-use apex_core::words::{clip, code};
+use apex_model::regex;
+use apex_model::words::{clip, code};
 
-use super::{Request, Topic, one_per_pull};
+use super::topic::{Request, Topic, one_per_pull};
 
 /// Of the words that either of two sentences has, the share that both must have.
 const LEAST_OVERLAP: f64 = 0.5;

@@ -1,8 +1,8 @@
 //! Requests that reviewers make in any project, in many wordings, and that one line in a guide would prevent.
 
-use apex_core::{Regex, regex};
+use apex_model::{Regex, regex};
 
-use super::{Request, Topic, one_per_pull};
+use super::topic::{Request, Topic, one_per_pull};
 
 struct Theme {
     subject: &'static str,

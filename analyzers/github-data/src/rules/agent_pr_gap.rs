@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::model::EvidenceType;
-use apex_core::rule::prelude::*;
+use apex_model::EvidenceType;
+use apex_model::rule::prelude::*;
 
 use crate::authors::Author;
 use crate::facts::{Facts, date, first_few, lead};

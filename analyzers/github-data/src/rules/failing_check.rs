@@ -1,9 +1,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use apex_core::commands::{Gate, Purpose};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_commands::{Gate, Purpose};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::ci::{Change, Failure};
 use crate::facts::{Facts, first_few, since};

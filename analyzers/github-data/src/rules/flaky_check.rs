@@ -1,4 +1,4 @@
-use apex_core::rule::prelude::*;
+use apex_model::rule::prelude::*;
 
 use crate::ci::Failure;
 use crate::facts::{Facts, first_few, since};

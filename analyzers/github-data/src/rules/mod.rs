@@ -8,4 +8,4 @@ mod repeated_review_request;
 mod review_hotspot;
 mod slow_ci;
 
-apex_core::rules!(crate::Facts: failing_check, repeated_review_request, flaky_check, slow_ci, red_default_branch, agent_pr_gap, review_hotspot);
+apex_workspace::rules!(crate::facts::Facts: failing_check, repeated_review_request, flaky_check, slow_ci, red_default_branch, agent_pr_gap, review_hotspot);

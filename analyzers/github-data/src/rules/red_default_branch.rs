@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use apex_core::model::EvidenceType;
-use apex_core::rule::prelude::*;
+use apex_model::EvidenceType;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, date, first_few, since};
 use crate::records::Run;

@@ -1,10 +1,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use apex_core::rule::prelude::*;
+use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, date, first_few};
-use crate::requests::{self, Request, Topic};
+use crate::requests;
+use crate::requests::topic::{Request, Topic};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "repeated-review-request",

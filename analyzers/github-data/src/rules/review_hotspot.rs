@@ -1,13 +1,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_core::git::Commit;
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
-use apex_core::words::clip;
+use apex_files::Role;
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
+use apex_model::words::clip;
 
 use crate::facts::{Facts, date, first_few, lead};
-use crate::requests::Remark;
+use crate::requests::topic::Remark;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "review-hotspot",

@@ -1,5 +1,5 @@
-use apex_core::model::EvidenceType;
-use apex_core::rule::prelude::*;
+use apex_model::EvidenceType;
+use apex_model::rule::prelude::*;
 
 use crate::ci::Pace;
 use crate::facts::{Facts, date};

@@ -5,7 +5,7 @@ pub mod report;
 
 use std::collections::BTreeSet;
 
-use apex_core::{digest, words};
+use apex_model::{digest, words};
 use jiff::Timestamp;
 
 /// The part of a log that lies in a window.

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use apex_core::analyzer::Availability;
-use apex_core::model::{Gap, Reason};
-use apex_core::{regex, sqlite, time, words};
+use apex_files::sqlite;
+use apex_model::{Availability, Gap, Reason, regex, time, words};
 use jiff::Timestamp;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, Row};

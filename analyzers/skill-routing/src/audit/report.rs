@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Log, Resolve};
-use crate::Options;
+use crate::options::Options;
 
 const LISTED_QUERIES: usize = 20;
 

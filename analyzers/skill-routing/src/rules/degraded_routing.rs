@@ -1,4 +1,4 @@
-use apex_core::rule::prelude::*;
+use apex_model::rule::prelude::*;
 
 use crate::audit::Resolve;
 use crate::audit::report::most_common;

@@ -6,4 +6,4 @@ mod skill_gap;
 mod skill_unroutable;
 mod unused_shortlist;
 
-apex_core::rules!(crate::Facts: skill_collision, skill_unroutable, skill_gap, unused_shortlist, degraded_routing);
+apex_workspace::rules!(crate::facts::Facts: skill_collision, skill_unroutable, skill_gap, unused_shortlist, degraded_routing);

@@ -1,8 +1,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use apex_core::context::{Load, Origin};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_guides::{Load, Origin};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 use crate::skill::Skill;

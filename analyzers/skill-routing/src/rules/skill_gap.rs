@@ -1,5 +1,5 @@
-use apex_core::rule::prelude::*;
-use apex_core::{digest, text, words};
+use apex_model::rule::prelude::*;
+use apex_model::{digest, text, words};
 
 use crate::audit::Resolve;
 use crate::facts::Facts;

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, HashMap};
 
-use apex_core::rule::prelude::*;
+use apex_model::rule::prelude::*;
 
 use crate::audit::Resolve;
 use crate::audit::report::most_common;

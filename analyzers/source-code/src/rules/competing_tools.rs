@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_core::commands::{LOCKFILES, Manifest, Runner};
-use apex_core::rule::prelude::*;
-use apex_core::time;
+use apex_commands::{LOCKFILES, Manifest, Runner};
+use apex_model::rule::prelude::*;
+use apex_model::time;
 
 use crate::facts::Facts;
 

@@ -1,8 +1,8 @@
 use std::collections::{BTreeMap, HashSet};
 
-use apex_core::git::Commit;
-use apex_core::rule::prelude::*;
-use apex_core::source::{Definition, DefinitionKind, SourceFile};
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
+use apex_syntax::{Definition, DefinitionKind, SourceFile};
 use rayon::prelude::*;
 
 use crate::facts::Facts;
@@ -61,7 +61,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 /// hardly changes the sample.
 fn usual(facts: &Facts, language: &str) -> usize {
     let mut sample: Vec<&SourceFile> = facts.product().filter(|source| source.language.name == language).collect();
-    sample.sort_by_cached_key(|source| apex_core::digest::sha256(&source.path));
+    sample.sort_by_cached_key(|source| apex_model::digest::sha256(&source.path));
     let mut bytes = 0;
     sample.retain(|source| {
         let had_room = bytes < SAMPLE_BYTES;
@@ -108,9 +108,12 @@ fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes
         .insight("complexity", &format!("{file}#{}", function.name), title)
         .cite(facts.quote(file, function.line, &function.name, detail)?)
         .cite_all(facts.activity(file))
-        .cite_all(fixes.iter().take(FEWEST_FIXES).map(|commit| {
-            Evidence::commit(commit, format!("One of {} that wrote lines in it", count(fixes.len(), "fix")))
-        }))
+        .cite_all(
+            fixes
+                .iter()
+                .take(FEWEST_FIXES)
+                .map(|commit| commit.cite(format!("One of {} that wrote lines in it", count(fixes.len(), "fix")))),
+        )
         .impact(4, "Each branch counts once, and once more for every branch around it.")
         .effort(5, "Extracting functions, under the cover of tests.")
         .confidence(Confidence::Medium)

@@ -1,5 +1,5 @@
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 use crate::usage::Api;

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_core::git::Commit;
-use apex_core::repo::{Role, has_generated_header};
-use apex_core::rule::prelude::*;
+use apex_files::{Role, has_generated_header};
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 
@@ -96,9 +96,8 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Insight> {
     };
     let edits: Vec<&Commit> = facts.history?.work_on(file).into_iter().filter(is_by_hand).collect();
     // Generated workflows and settings are often taken over on purpose.
-    let is_edited = apex_core::source::is_code(file)
-        && edits.len() >= FEWEST_HAND_EDITS
-        && has_generated_header(&facts.files.text(file)?);
+    let is_edited =
+        apex_files::is_code(file) && edits.len() >= FEWEST_HAND_EDITS && has_generated_header(&facts.files.text(file)?);
     is_edited.then(|| {
         INFO.insight(
             "generated",
@@ -106,7 +105,7 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Insight> {
             format!("{} is generated, and {} changed it alone", code(file), count(edits.len(), "fix")),
         )
         .cite(Evidence::file(file, "Its header says that it is generated").about(file))
-        .cite_all(edits.iter().map(|commit| Evidence::commit(commit, "Changed without its source")))
+        .cite_all(edits.iter().map(|commit| commit.cite("Changed without its source")))
         .impact(5, "Those fixes last only until it is generated again.")
         .effort(3, "Moving the fixes, and one CI step.")
         .confidence(Confidence::Medium)

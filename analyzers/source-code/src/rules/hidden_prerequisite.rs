@@ -1,7 +1,7 @@
-use apex_core::commands::{Call, Gate, Job, Purpose, Step};
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
-use apex_core::{formats, text};
+use apex_commands::{Call, Gate, Job, Purpose, Step};
+use apex_files::{Role, formats};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 
@@ -148,7 +148,7 @@ fn is_used(facts: &Facts, prerequisite: &Prerequisite) -> bool {
     let name = &prerequisite.name;
     match prerequisite.verb {
         "installs" => {
-            let starts_it = apex_core::Regex::new(&format!(
+            let starts_it = apex_model::Regex::new(&format!(
                 r#"(Command(::new)?|Context|run|Popen|output|spawn\w*|exec\w*|which|LookPath|system)\((ctx, )?\[?["']{}["' ]"#,
                 regex::escape(name)
             ));

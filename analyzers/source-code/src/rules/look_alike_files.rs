@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_core::repo::{File, Role};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_files::{File, Role};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 
@@ -54,7 +54,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         .collect()
 }
 
-fn leftover_mark() -> &'static apex_core::Regex {
+fn leftover_mark() -> &'static apex_model::Regex {
     regex!(r"(?i)[ _.-](old|new|copy|backup|bak|orig|legacy|final|fixed|v?2)\.")
 }
 

@@ -17,7 +17,7 @@ mod undocumented_env_var;
 mod unpinned_environment;
 mod untested_area;
 
-apex_core::rules!(crate::Facts:
+apex_workspace::rules!(crate::facts::Facts:
     no_test_loop,
     no_static_check,
     untested_area,

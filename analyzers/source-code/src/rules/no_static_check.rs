@@ -1,6 +1,6 @@
-use apex_core::commands::{Purpose, TOOLS};
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_commands::{Purpose, TOOLS};
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 
@@ -52,7 +52,7 @@ fn is_checked(facts: &Facts) -> bool {
         regex!(r"(?i)lint|[jt]sconfig|ruff|flake8|mypy|pyright|rubocop|standard\.yml|phpstan|psalm|phpcs|phan|biome|pre-commit|sorbet|sonar|deno\.json").is_match(file)
     };
     let may_name_one = |file: &str| {
-        !file.contains('/') && !file.ends_with(".md") && !apex_core::repo::is_lockfile(file)
+        !file.contains('/') && !file.ends_with(".md") && !apex_files::is_lockfile(file)
             || regex!(r"^\.(github|circleci)/|requirements|(package|composer)\.json$|pyproject\.toml$|Gemfile$")
                 .is_match(file)
     };

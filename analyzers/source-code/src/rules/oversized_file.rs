@@ -1,8 +1,7 @@
-use apex_core::model::Activity;
-use apex_core::repo::File;
-use apex_core::rule::prelude::*;
-use apex_core::source::Definition;
-use apex_core::{text, words};
+use apex_files::File;
+use apex_model::rule::prelude::*;
+use apex_model::{Activity, text, words};
+use apex_syntax::Definition;
 
 use crate::facts::Facts;
 

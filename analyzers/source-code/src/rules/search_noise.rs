@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_core::repo::{File, Kind, Role};
-use apex_core::rule::prelude::*;
-use apex_core::words::thousands;
+use apex_files::{File, Kind, Role};
+use apex_model::rule::prelude::*;
+use apex_model::words::thousands;
 
 use crate::facts::Facts;
 

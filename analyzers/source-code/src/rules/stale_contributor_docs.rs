@@ -1,10 +1,10 @@
-use apex_core::context::{Category, ContextFile};
-use apex_core::git::Commit;
-use apex_core::references::mentions::Place;
-use apex_core::references::resolve::Proof;
-use apex_core::references::{Checker, Guide};
-use apex_core::rule::prelude::*;
-use apex_core::time;
+use apex_guides::references::mentions::Place;
+use apex_guides::references::resolve::Proof;
+use apex_guides::references::{Checker, Guide};
+use apex_guides::{Category, ContextFile};
+use apex_history::Commit;
+use apex_model::rule::prelude::*;
+use apex_model::time;
 
 use crate::facts::Facts;
 
@@ -76,7 +76,7 @@ fn insight(file: &ContextFile, (line, named): (usize, &str), detail: String, rem
             format!("Correct the {{count}} references in {doc}"),
         )
         .cite(file.quote(line, named, detail))
-        .cite_all(removal.map(|commit| Evidence::commit(commit, format!("{} went", code(named)))))
+        .cite_all(removal.map(|commit| commit.cite(format!("{} went", code(named)))))
         .impact(4, "It is where a newcomer looks first.")
         .effort(2, "An edit to each cited line.")
         .action(

@@ -1,5 +1,4 @@
-use apex_core::rule::prelude::*;
-use apex_core::source;
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 use crate::usage::Api;
@@ -19,7 +18,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let is_opaque = |api: &&Api| {
         !api.definition.is_documented
             && api.definition.last_line - api.definition.line >= FEWEST_LINES
-            && !source::has_module_comment(&facts.files.text(api.file).unwrap_or_default())
+            && !apex_syntax::has_module_comment(&facts.files.text(api.file).unwrap_or_default())
     };
     facts
         .core_apis

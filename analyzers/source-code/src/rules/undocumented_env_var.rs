@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
-use apex_core::text;
+use apex_files::Role;
+use apex_model::rule::prelude::*;
+use apex_model::text;
 
 use crate::facts::Facts;
 

@@ -1,5 +1,5 @@
-use apex_core::commands::{Manifest, Runner};
-use apex_core::rule::prelude::*;
+use apex_commands::{Manifest, Runner};
+use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 

@@ -1,11 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::AhoCorasick;
-use apex_core::git::{Commit, History};
-use apex_core::repo::Role;
-use apex_core::rule::prelude::*;
-use apex_core::source::SourceFile;
-use apex_core::text;
+use apex_files::Role;
+use apex_history::{Commit, History};
+use apex_model::rule::prelude::*;
+use apex_model::text;
+use apex_syntax::SourceFile;
 
 use crate::facts::Facts;
 
@@ -80,7 +80,7 @@ fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
     let names_it = |content: String| {
         searcher.find_overlapping_iter(&content).any(|found| text::stands_alone(&content, found.start(), found.end()))
     };
-    let key = ("names any", apex_core::digest::sha256(names.join(" ")));
+    let key = ("names any", apex_model::digest::sha256(names.join(" ")));
     defined.count() < FEWEST_DEFINITIONS
         || files
             .with_role(Role::Test)
@@ -97,7 +97,7 @@ fn insight(history: &History, folder: &str, commits: &[&Commit]) -> Insight {
         format!("No test imports or names anything in {area}, which changed {} times", commits.len()),
     )
     .cite(Evidence::file(folder, &figures).about(folder))
-    .cite_all(fixes.first().map(|commit| Evidence::commit(commit, "The latest fix")))
+    .cite_all(fixes.first().map(|commit| commit.cite("The latest fix")))
     .impact(if fixes.len() >= 3 { 5 } else { 4 }, format!("{figures}."))
     .effort(5, "The first tests for an area.")
     .confidence(Confidence::Medium)

@@ -4,8 +4,8 @@ mod clutter;
 mod setup;
 mod structure;
 
-use apex_core::testing::TestRepo;
 use apex_source_code::SourceCode;
+use apex_workspace::testing::TestRepo;
 
 const NONE: [&str; 0] = [];
 

@@ -1,0 +1,52 @@
+//! Checks observations against the repository as it is now.
+
+use apex_model::time::Window;
+use apex_model::{Analysis, Availability, Standing};
+use apex_workspace::Scan;
+use rayon::prelude::*;
+
+use crate::facts::Facts;
+use crate::options::Options;
+use crate::rules::RULES;
+
+/// Checks reports that were made elsewhere or earlier against the repository as it is now.
+pub fn review<'a>(
+    scan: &Scan,
+    options: &Options,
+    analyses: impl IntoIterator<Item = &'a mut Analysis>,
+) -> Availability<()> {
+    let (facts, start) = (Facts::collect(scan)?, window_start(scan, &options.window));
+    for analysis in analyses {
+        analysis.sessions.retain(|session| session.time.as_second() >= start);
+        for observation in &mut analysis.observations {
+            observation.sightings.retain(|sighting| sighting.time.as_second() >= start);
+        }
+        if !options.quotes {
+            strip_quotes(analysis);
+        }
+        review_with(&facts, analysis);
+    }
+    Ok(())
+}
+
+/// Takes out of an adopted report what the settings would have kept out of one made here.
+fn strip_quotes(analysis: &mut Analysis) {
+    let needs_quotes = |id: &str| RULES.iter().any(|rule| rule.info.id == id && rule.needs_quotes);
+    analysis.observations.retain(|observation| !needs_quotes(&observation.rule));
+    for sighting in analysis.observations.iter_mut().flat_map(|observation| &mut observation.sightings) {
+        (sighting.snippet, sighting.remedy) = (None, None);
+    }
+}
+
+pub fn review_with(facts: &Facts, analysis: &mut Analysis) {
+    analysis.observations.retain_mut(|observation| {
+        let rule = RULES.iter().find(|rule| rule.info.id == observation.rule && !observation.sightings.is_empty());
+        let Some(standing) = rule.and_then(|rule| (rule.review)(facts, observation)) else { return false };
+        observation.standing = Standing { guide: Some(facts.context.main_guide_path().to_owned()), ..standing };
+        true
+    });
+}
+
+pub fn window_start(scan: &Scan, window: &Window) -> i64 {
+    scan.repo.history().map_or_else(|_| window.start(scan.now).as_second(), |history| history.start)
+}

@@ -1,0 +1,44 @@
+//! One check on which CI fails a change.
+
+use std::collections::BTreeSet;
+
+use apex_model::regex;
+
+use crate::shell::in_folder;
+use crate::tools::{Purpose, Tool};
+
+/// One check on which CI fails a change.
+#[derive(Clone, Debug)]
+pub struct Gate {
+    pub purpose: Purpose,
+    pub tool: Option<&'static Tool>,
+    /// As CI writes it.
+    pub command: String,
+    pub folder: String,
+    pub file: String,
+    pub line: usize,
+    /// Its place in [`Commands::jobs`].
+    pub job: usize,
+    /// It guards one thing: a script of its own, or a tool that a script runs in a subfolder.
+    pub is_narrow: bool,
+    pub(crate) is_on_windows: bool,
+    /// The tasks and scripts through which it runs.
+    pub steps: BTreeSet<String>,
+}
+
+impl Gate {
+    /// The subject of every `check:` insight about it, so that they join whichever analyzer made them.
+    pub fn subject(&self) -> String {
+        self.tool.map_or_else(|| self.local_command(), |tool| tool.command.to_owned())
+    }
+
+    /// Whether the command means the same outside CI.
+    pub fn is_portable(&self) -> bool {
+        !self.is_on_windows && !self.command.contains('$') && self.command.len() < 120
+    }
+
+    pub fn local_command(&self) -> String {
+        let for_ci_only = regex!(r" --(?:output-)?(?:format|reporter|logger)[ =]\S*(?i-u:github|junit)\S*");
+        in_folder(&self.folder, &for_ci_only.replace_all(&self.command, ""))
+    }
+}

@@ -1,0 +1,76 @@
+//! A repository's manifests and CI jobs, and the lookups over them.
+
+use apex_files::Files;
+use apex_model::{Skipped, path};
+
+use crate::ci::gate::Gate;
+use crate::ci::job::Job;
+use crate::declared::manifest::Manifest;
+use crate::managers::package_manager;
+use crate::runner::Runner;
+use crate::shell::in_folder;
+use crate::tools::Purpose;
+
+#[derive(Default)]
+pub struct Commands {
+    pub manifests: Vec<Manifest>,
+    pub jobs: Vec<Job>,
+    /// The checks on which CI fails a change.
+    pub gates: Vec<Gate>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Commands {
+    pub fn of(&self, runner: Runner) -> impl Iterator<Item = &Manifest> {
+        self.manifests.iter().filter(move |manifest| manifest.runner == runner)
+    }
+
+    /// The manifests of the project itself, without those of its examples and fixtures.
+    pub fn own(&self) -> impl Iterator<Item = &Manifest> {
+        self.manifests.iter().filter(|manifest| manifest.is_own)
+    }
+
+    /// The manifest that `runner` finds when started in `folder`.
+    pub fn nearest(&self, runner: Runner, folder: &str) -> Option<&Manifest> {
+        path::upwards(folder).find_map(|folder| self.of(runner).find(|manifest| manifest.folder == folder))
+    }
+
+    /// What to type at the root to run a task.
+    pub fn command_for(&self, files: &Files, manifest: &Manifest, task: &str) -> String {
+        let manager = |fallback| package_manager(files, manifest.runner, &manifest.folder).unwrap_or(fallback);
+        let command = match manifest.runner {
+            Runner::Node => format!("{} run {task}", manager("npm")),
+            Runner::Python => format!("{} run {task}", manager("uv")),
+            runner => format!("{} {task}", runner.prefix()),
+        };
+        in_folder(&manifest.folder, &command)
+    }
+
+    /// How to run the tests: as CI does, else by the task named for it, else by the ecosystem's convention.
+    pub fn test_command(&self, files: &Files) -> Option<String> {
+        let by_task = || {
+            let mut at_root = self.own().filter(|manifest| manifest.folder.is_empty());
+            at_root.find_map(|manifest| {
+                let task = ["test", "tests", "spec"].iter().find_map(|name| manifest.task(name))?;
+                (!task.scripts.concat().contains("no test specified"))
+                    .then(|| self.command_for(files, manifest, &task.name))
+            })
+        };
+        let by_ci = || {
+            self.gates.iter().find(|gate| gate.purpose == Purpose::Test && gate.is_portable()).map(Gate::local_command)
+        };
+        let by_convention = || {
+            let conventions = [
+                ("Cargo.toml", "cargo test"),
+                ("go.mod", "go test ./..."),
+                ("gradlew", "./gradlew test"),
+                ("pom.xml", "mvn test"),
+                ("Package.swift", "swift test"),
+                ("mix.exs", "mix test"),
+                ("pytest.ini", "pytest"),
+            ];
+            conventions.iter().find(|(file, _)| files.exists(file)).map(|(_, command)| (*command).to_owned())
+        };
+        by_task().or_else(by_ci).or_else(by_convention)
+    }
+}

@@ -1,0 +1,116 @@
+//! Looks a result up by its key, or works it out and keeps it.
+
+use std::cell::Cell;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::file::Stored;
+
+thread_local! {
+    /// How often this thread has failed to read something.
+    static FAILED_READS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The default keeps nothing beyond this scan.
+#[derive(Default)]
+pub struct Cache {
+    stored: Stored,
+    fresh: Mutex<HashMap<u128, Vec<u8>>>,
+    /// The file, and the build of apex that may read it.
+    place: Option<(PathBuf, String)>,
+}
+
+/// Keeps whatever is being worked out from being remembered: what is missing now may be there next time.
+pub fn note_failed_read() {
+    FAILED_READS.set(FAILED_READS.get() + 1);
+}
+
+impl Cache {
+    /// Each checkout has a file of its own, so that no repository can change another's results.
+    pub fn open(folder: &Path, repository_root: &Path, build: &str) -> Self {
+        let name = apex_model::digest::sha256_hex(repository_root.as_os_str().as_encoded_bytes());
+        let file = folder.join("repositories").join(&name[..32]);
+        Self { stored: Stored::read(&file, build), fresh: Mutex::default(), place: Some((file, build.to_owned())) }
+    }
+
+    /// `work` must depend on nothing but `key`, whose first part says what is asked. It must not use rayon.
+    pub fn remember<T: Serialize + DeserializeOwned>(&self, key: impl Hash, work: impl FnOnce() -> T) -> T {
+        let mut hasher = Xxh3Default::new();
+        key.hash(&mut hasher);
+        let key = hasher.digest128();
+        let decode = |bytes: &[u8]| postcard::from_bytes(bytes).ok();
+        let from_this_scan = || decode(self.fresh.lock().ok()?.get(&key)?);
+        if let Some(known) = self.stored.get(key).and_then(decode).or_else(from_this_scan) {
+            return known;
+        }
+        let failed_before = FAILED_READS.get();
+        let value = work();
+        if FAILED_READS.get() == failed_before
+            && let Ok(bytes) = postcard::to_stdvec(&value)
+            && let Ok(mut fresh) = self.fresh.lock()
+        {
+            fresh.insert(key, bytes);
+        }
+        value
+    }
+
+    /// A cache that cannot be written costs time in the next scan, and nothing else.
+    pub fn save(&self) {
+        if let (Some((file, build)), Ok(fresh)) = (&self.place, self.fresh.lock()) {
+            let _ = self.stored.write(file, build, &fresh);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scan(folder: &Path, build: &str, work: impl FnOnce() -> u32) -> u32 {
+        let cache = Cache::open(folder, Path::new("/shop"), build);
+        let value = cache.remember(("test", 1), work);
+        cache.save();
+        value
+    }
+
+    #[test]
+    fn a_value_lasts_until_the_build_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(
+            [("a", 1), ("a", 2), ("b", 3), ("b", 4)].map(|(build, n)| scan(folder.path(), build, || n)),
+            [1, 1, 3, 3]
+        );
+    }
+
+    #[test]
+    fn what_rests_on_a_failed_read_is_worked_out_again() {
+        let folder = tempfile::tempdir().unwrap();
+        scan(folder.path(), "a", || {
+            note_failed_read();
+            1
+        });
+        assert_eq!(scan(folder.path(), "a", || 2), 2);
+    }
+
+    #[test]
+    fn damage_to_any_byte_is_noticed_and_mended() {
+        let folder = tempfile::tempdir().unwrap();
+        scan(folder.path(), "a", || 1);
+        let file = folder.path().join("repositories").read_dir().unwrap().next().unwrap().unwrap().path();
+        let whole = std::fs::read(&file).unwrap();
+        for at in 0..whole.len() {
+            let mut flipped = whole.clone();
+            flipped[at] ^= 4;
+            for damaged in [&flipped[..], &whole[..at]] {
+                std::fs::write(&file, damaged).unwrap();
+                assert_eq!([2, 3].map(|n| scan(folder.path(), "a", || n)), [2, 2], "{at}");
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Lists the files of a commit, from git's objects alone.
+
+use std::io;
+
+use apex_model::limits::LONGEST_PATH;
+use apex_model::{Reason, Skipped, path};
+use rayon::prelude::*;
+
+use crate::file::{File, Kind};
+use crate::git::{BlobReader, Entry, Tracked};
+use crate::ignores::Ignores;
+use crate::listing::Listing;
+use crate::location::Location;
+
+pub fn list(location: &Location) -> io::Result<Listing> {
+    let git = location.git.as_ref().map_err(|gap| io::Error::other(gap.detail.clone()))?;
+    git.head().ok_or_else(|| io::Error::other("it has no work tree, and no commit at HEAD; name one with --rev"))?;
+    let tree = git.tree().map_err(io::Error::other)?;
+    if !location.folder.is_empty() && !tree.keys().any(|file| path::is_within(file, &location.folder)) {
+        return Err(io::Error::other(format!("that commit has no folder {}", location.folder)));
+    }
+    let (misnamed, named): (Vec<_>, Vec<_>) =
+        tree.iter().partition(|(file, _)| file.contains(char::REPLACEMENT_CHARACTER));
+    let files: Vec<File> =
+        named.par_iter().map_init(|| git.reader(), |reader, (file, entry)| describe(reader, file, entry)).collect();
+
+    let misnamed = misnamed.into_iter().map(|(file, _)| Skipped { path: file.clone(), reason: Reason::NonUtf8Name });
+    let (mut ignores, mut skipped, reader) = (Ignores::default(), Vec::from_iter(misnamed), git.reader());
+    for file in files.iter().filter(|file| path::name(&file.path) == ".gitignore" && file.kind == Kind::Regular) {
+        skipped
+            .extend(ignores.add(path::parent(&file.path), &file.id.and_then(|id| reader.text(id)).unwrap_or_default()));
+    }
+    Ok(Listing { files, ignores, skipped, committed: tree })
+}
+
+fn describe(reader: &BlobReader, path: &str, entry: &Entry) -> File {
+    let link = || {
+        Some((Kind::Link(String::from_utf8_lossy(&reader.bytes(entry.id, LONGEST_PATH as u64)?).replace('\\', "/")), 0))
+    };
+    let found = match entry.mode {
+        Tracked::Submodule => Some((Kind::Submodule, 0)),
+        Tracked::Link => link(),
+        Tracked::File | Tracked::Executable => reader.size(entry.id).map(|size| (Kind::Regular, size)),
+    };
+    let (kind, size) = found.unwrap_or((Kind::Absent, 0));
+    let is_executable = kind == Kind::Regular && entry.mode == Tracked::Executable;
+    File { size, is_executable, is_tracked: true, id: Some(entry.id), ..File::new(path.to_owned(), kind) }
+}

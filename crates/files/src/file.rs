@@ -1,0 +1,53 @@
+//! One entry of the file list.
+
+use crate::content::Content;
+use crate::git::{Entry, ObjectId, Tracked};
+use crate::roles::Role;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Regular,
+    /// A symlink, with its target as written.
+    Link(String),
+    Submodule,
+    /// Tracked, but not in the work tree.
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: String,
+    pub kind: Kind,
+    pub role: Role,
+    pub size: u64,
+    pub is_executable: bool,
+    pub is_tracked: bool,
+    /// What git calls its content, committed or not.
+    pub id: Option<ObjectId>,
+    pub(super) content: Content,
+}
+
+impl File {
+    pub(super) fn new(path: String, kind: Kind) -> Self {
+        let content = Content::default();
+        Self { path, kind, role: Role::Other, size: 0, is_executable: false, is_tracked: false, id: None, content }
+    }
+
+    pub(crate) fn is_as_committed(&self, entry: &Entry) -> bool {
+        let mode = match self.kind {
+            Kind::Absent => return false,
+            Kind::Submodule => return entry.mode == Tracked::Submodule,
+            Kind::Link(_) => Tracked::Link,
+            Kind::Regular if self.is_executable => Tracked::Executable,
+            Kind::Regular => Tracked::File,
+        };
+        self.is_tracked && entry.mode == mode && self.id == Some(entry.id)
+    }
+
+    /// A line that differs whenever a rule could tell the difference.
+    pub fn identity(&self) -> String {
+        let content = self.id.map_or_else(|| format!("{} bytes", self.size), |id| id.to_string());
+        let content = if matches!(self.kind, Kind::Regular | Kind::Link(_)) { content.as_str() } else { "" };
+        format!("{:?} {:?} {content} {} {}", self.path, self.kind, self.is_executable, self.is_tracked)
+    }
+}

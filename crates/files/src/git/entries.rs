@@ -1,0 +1,130 @@
+//! The files that git knows: those of the scanned commit, and those of the index.
+
+use std::collections::BTreeMap;
+use std::fs::Metadata;
+use std::time::SystemTime;
+
+use apex_model::limits::{LONGEST_PATH, MOST_FILES};
+use apex_model::{path, words};
+use gix::ObjectId;
+use gix::index::entry::{Mode, Stat};
+use gix::objs::tree::EntryKind;
+
+use super::repository::Git;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tracked {
+    File,
+    Executable,
+    Link,
+    Submodule,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub mode: Tracked,
+    pub id: ObjectId,
+    /// How the file looked on disk when it had this id.
+    pub stamp: Option<Stamp>,
+}
+
+/// What changes on disk whenever a file's content does, as finely as git's index records it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    size: u32,
+    modified: (u32, u32),
+    changed: (u32, u32),
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        let changed = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ctime() as u32, metadata.ctime_nsec() as u32)
+        };
+        #[cfg(not(unix))]
+        let changed = (0, 0);
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let modified = modified.map_or((0, 0), |time| (time.as_secs() as u32, time.subsec_nanos()));
+        Self { size: metadata.len() as u32, modified, changed }
+    }
+
+    /// Clocks of file systems tick as seldom as every two seconds, so such a file could still change without a trace.
+    pub fn is_recent(&self) -> bool {
+        let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.as_secs());
+        u64::from(self.modified.0.max(self.changed.0)) + 2 >= now
+    }
+
+    fn recorded(stat: &Stat) -> Self {
+        let changed = if cfg!(unix) { (stat.ctime.secs, stat.ctime.nsecs) } else { (0, 0) };
+        Self { size: stat.size, modified: (stat.mtime.secs, stat.mtime.nsecs), changed }
+    }
+}
+
+impl Git {
+    /// `None` where there is no index to read.
+    pub fn index(&self) -> Option<BTreeMap<String, Entry>> {
+        let index = self.local().open_index().ok()?;
+        let written = (index.timestamp().unix_seconds() as u32, index.timestamp().nanoseconds());
+        let describe = |entry: &gix::index::Entry| {
+            let mode = match entry.mode {
+                Mode::FILE_EXECUTABLE => Tracked::Executable,
+                Mode::SYMLINK => Tracked::Link,
+                // A sparse index lists a whole folder that is not checked out; like a submodule, it is opaque.
+                Mode::COMMIT | Mode::DIR => Tracked::Submodule,
+                _ => Tracked::File,
+            };
+            // A file written in the same tick as the index may have changed again without a trace.
+            let stamp = Some(Stamp::recorded(&entry.stat)).filter(|stamp| stamp.modified < written);
+            (entry.path(&index).to_string().trim_end_matches('/').to_owned(), Entry { mode, id: entry.id, stamp })
+        };
+        Some(index.entries().iter().map(describe).collect())
+    }
+
+    /// The files of the scanned commit; none before the first commit.
+    pub fn tree(&self) -> Result<BTreeMap<String, Entry>, String> {
+        let Some(head) = self.head() else { return Ok(BTreeMap::new()) };
+        let reader = self.reader();
+        let missing = || format!("commit {} lacks objects in this clone", head.to_hex_with_len(10));
+        let top = reader.find_commit(head).ok().and_then(|commit| Some(commit.tree_id().ok()?.detach()));
+        let (mut pending, mut files) = (vec![(String::new(), top.ok_or_else(missing)?)], Vec::new());
+        let mut seen = 0;
+        while let Some((folder, id)) = pending.pop() {
+            for entry in reader.find_tree(id).map_err(|_| missing())?.iter().flatten() {
+                let name = String::from_utf8_lossy(entry.filename());
+                let (here, id) = (path::child(&folder, &name), entry.object_id());
+                // A crafted tree can refer to one subtree many times over.
+                seen += 1;
+                if seen > MOST_FILES || here.len() > LONGEST_PATH {
+                    let most = words::count(MOST_FILES, "file");
+                    return Err(format!("its tree has over {most}, or a path of over {LONGEST_PATH} bytes"));
+                }
+                let mode = match entry.mode().kind() {
+                    _ if !is_plain_name(&name) => continue,
+                    EntryKind::Tree => {
+                        pending.push((here, id));
+                        continue;
+                    }
+                    EntryKind::Blob => Tracked::File,
+                    EntryKind::BlobExecutable => Tracked::Executable,
+                    EntryKind::Link => Tracked::Link,
+                    EntryKind::Commit => Tracked::Submodule,
+                };
+                files.push((here, Entry { mode, id, stamp: None }));
+            }
+        }
+        Ok(files.into_iter().collect())
+    }
+
+    /// The id that git would give a file with these bytes.
+    pub fn blob_id(git: Option<&Self>, bytes: &[u8]) -> Option<ObjectId> {
+        let kind = git.and_then(|git| git.head()).map_or(gix::hash::Kind::Sha1, |head| head.kind());
+        gix::objs::compute_hash(kind, gix::objs::Kind::Blob, bytes).ok()
+    }
+}
+
+/// Git refuses to check out any other.
+fn is_plain_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.eq_ignore_ascii_case(".git") && !name.contains('/')
+}

@@ -1,0 +1,52 @@
+//! The repository's `.gitignore` files.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use apex_model::limits::MOST_PATTERNS;
+use apex_model::{Reason, Skipped, path};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+/// By folder. Most are never asked, so each is compiled on first use.
+#[derive(Default)]
+pub struct Ignores(BTreeMap<String, (String, OnceLock<Gitignore>)>);
+
+impl Ignores {
+    /// It gives the file's name if that is past the limit.
+    pub fn add(&mut self, folder: &str, content: &str) -> Option<Skipped> {
+        if is_past_limit(content) {
+            return Some(Skipped { path: path::child(folder, ".gitignore"), reason: Reason::TooLarge });
+        }
+        self.0.insert(folder.to_owned(), (content.to_owned(), OnceLock::new()));
+        None
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.0.retain(|folder, _| is_kept(folder));
+    }
+
+    /// Whether `wanted` is ignored, by the nearest file that has an opinion.
+    pub fn verdict(&self, wanted: &str, is_folder: bool) -> Option<bool> {
+        let ask = |folder: &str| {
+            let (content, rules) = self.0.get(folder)?;
+            let found = rules
+                .get_or_init(|| compile(content))
+                .matched_path_or_any_parents(path::below(wanted, folder)?, is_folder);
+            (!found.is_none()).then(|| found.is_ignore())
+        };
+        path::ancestors(wanted).find_map(ask)
+    }
+}
+
+pub fn is_past_limit(patterns: &str) -> bool {
+    patterns.len() > 50 * MOST_PATTERNS || patterns.lines().count() > MOST_PATTERNS
+}
+
+fn compile(content: &str) -> Gitignore {
+    let mut builder = GitignoreBuilder::new("");
+    for line in content.lines() {
+        // Git passes over a pattern that it cannot read, too.
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}

@@ -1,0 +1,167 @@
+//! Walks the work tree: what git tracks, and what it would offer to add. Links are recorded, never followed.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, DirEntry, FileType};
+use std::io;
+use std::path::Path;
+
+use apex_model::limits::{LARGEST_FILE, LONGEST_PATH, MOST_FILES};
+use apex_model::{Reason, Skipped, path, words};
+use rayon::prelude::*;
+
+use crate::content::Pinner;
+use crate::encoding;
+use crate::file::{File, Kind};
+use crate::git::{Entry, Git, Tracked};
+use crate::ignores::Ignores;
+use crate::listing::{ListOptions, Listing};
+use crate::location::Location;
+
+/// Left out even where nothing ignores them, unless git tracks them.
+const NEVER_THE_PROJECT: [&str; 5] = [".apex", "node_modules", ".venv", "__pycache__", ".hg"];
+
+struct Walk<'a> {
+    root: &'a Path,
+    git: Option<&'a Git>,
+    output: Option<&'a str>,
+    tracked: &'a BTreeMap<String, Entry>,
+    tracked_folders: HashSet<&'a str>,
+    /// Each with its type on disk, or none for a submodule.
+    found: Vec<(String, Option<FileType>)>,
+    ignores: Ignores,
+    /// `.git/info/exclude`, which is one person's and so says nothing about the repository.
+    own_ignores: Ignores,
+    skipped: Vec<Skipped>,
+}
+
+pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
+    fs::read_dir(&location.root)?;
+    let git = location.git.as_ref().ok();
+    let (index, committed) = rayon::join(|| git?.index(), || git.and_then(|git| git.tree().ok()).unwrap_or_default());
+    let tracked = index.as_ref().unwrap_or(&committed);
+    let mut walk = Walk {
+        root: &location.root,
+        git,
+        output: options.output.as_deref(),
+        tracked,
+        tracked_folders: tracked.keys().flat_map(|file| path::ancestors(file)).collect(),
+        found: Vec::new(),
+        ignores: Ignores::default(),
+        own_ignores: Ignores::default(),
+        skipped: Vec::new(),
+    };
+    walk.own_ignores.add("", &plain_text(&location.root.join(".git/info/exclude")));
+    let mut pending = vec![String::new()];
+    while let Some(folder) = pending.pop() {
+        pending.extend(walk.folder(&folder));
+        if walk.found.len() + pending.len() > MOST_FILES {
+            return Err(io::Error::other(format!("it holds over {}", words::count(MOST_FILES, "file"))));
+        }
+    }
+
+    let pinner = Pinner::new(git, &options.cache);
+    let mut files: Vec<File> =
+        walk.found.par_iter().filter_map(|(file, kind)| walk.describe(file, *kind, &pinner)).collect();
+    let seen: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+    walk.ignores.retain(|folder| seen.contains(path::child(folder, ".gitignore").as_str()));
+    // Tracked files that a sparse or damaged checkout lacks still exist for the repository.
+    let absent: Vec<File> = (tracked.iter())
+        .filter(|(file, _)| !seen.contains(file.as_str()) && !file.contains(char::REPLACEMENT_CHARACTER))
+        .map(|(file, entry)| {
+            let kind = if entry.mode == Tracked::Submodule { Kind::Submodule } else { Kind::Absent };
+            File { is_tracked: true, ..File::new(file.clone(), kind) }
+        })
+        .collect();
+    files.extend(absent);
+    let Walk { ignores, skipped, .. } = walk;
+    Ok(Listing { files, ignores, skipped, committed })
+}
+
+fn plain_text(file: &Path) -> String {
+    let is_plain = file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE);
+    is_plain.then(|| encoding::decode(fs::read(file).ok()?)).flatten().unwrap_or_default()
+}
+
+impl Walk<'_> {
+    /// Records a folder's files and returns its subfolders.
+    fn folder(&mut self, folder: &str) -> Vec<String> {
+        let Ok(entries) = fs::read_dir(self.root.join(folder)) else {
+            self.skip(folder.to_owned(), Reason::Unreadable);
+            return Vec::new();
+        };
+        let entries: Vec<DirEntry> = entries.flatten().collect();
+        let named = |name: &str| entries.iter().find(|entry| entry.file_name() == name);
+        if !folder.is_empty() && !self.tracked_folders.contains(folder) && named(".git").is_some() {
+            self.found.push((folder.to_owned(), None));
+            return Vec::new();
+        }
+        if let Some(rules) = named(".gitignore") {
+            self.skipped.extend(self.ignores.add(folder, &plain_text(&rules.path())));
+        }
+        entries.iter().filter_map(|entry| self.entry(folder, entry)).collect()
+    }
+
+    fn entry(&mut self, folder: &str, entry: &DirEntry) -> Option<String> {
+        let name = entry.file_name();
+        let here = path::child(folder, &name.to_string_lossy());
+        let kind = entry.file_type().ok()?;
+        let mode = self.tracked.get(&here).map(|entry| entry.mode);
+        let is_foreign = || {
+            let is_ignored = |rules: &Ignores| rules.verdict(&here, kind.is_dir());
+            NEVER_THE_PROJECT.iter().any(|known| name == *known)
+                || self.output == Some(&here)
+                || is_ignored(&self.ignores).or_else(|| is_ignored(&self.own_ignores)) == Some(true)
+        };
+        if name == ".git" || mode.is_none() && !self.tracked_folders.contains(here.as_str()) && is_foreign() {
+            return None;
+        }
+        if name.to_str().is_none() {
+            self.skip(here, Reason::NonUtf8Name);
+        } else if mode == Some(Tracked::Submodule) {
+            self.found.push((here, None));
+        } else if kind.is_dir() {
+            return Some(here);
+        } else if kind.is_symlink() || kind.is_file() {
+            self.found.push((here, Some(kind)));
+        } else {
+            self.skip(here, Reason::Unreadable);
+        }
+        None
+    }
+
+    fn describe(&self, file: &str, kind: Option<FileType>, pinner: &Pinner) -> Option<File> {
+        let (on_disk, indexed) = (self.root.join(file), self.tracked.get(file));
+        let new = |kind| File { is_tracked: indexed.is_some(), ..File::new(file.to_owned(), kind) };
+        let link = |target: &str| File {
+            id: Git::blob_id(self.git, target.as_bytes()),
+            ..new(Kind::Link(target.replace('\\', "/")))
+        };
+        let Some(kind) = kind else { return Some(new(Kind::Submodule)) };
+        if kind.is_symlink() {
+            return Some(link(&fs::read_link(on_disk).ok()?.to_string_lossy()));
+        }
+        let (metadata, mode) = (on_disk.symlink_metadata().ok()?, indexed.map(|entry| entry.mode));
+        if mode == Some(Tracked::Link) && metadata.len() < LONGEST_PATH as u64 / 8 {
+            // Without symlink support, git writes a link as a file that holds its target.
+            return Some(link(fs::read_to_string(on_disk).ok()?.trim()));
+        }
+        let is_executable =
+            mode.map_or(cfg!(not(unix)), |mode| mode == Tracked::Executable) || has_execute_bit(&metadata);
+        let (id, content) = pinner.pin(&on_disk, &metadata, indexed);
+        Some(File { size: metadata.len(), is_executable, id, content, ..new(Kind::Regular) })
+    }
+
+    fn skip(&mut self, path: String, reason: Reason) {
+        self.skipped.push(Skipped { path, reason });
+    }
+}
+
+#[cfg(unix)]
+fn has_execute_bit(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn has_execute_bit(_: &fs::Metadata) -> bool {
+    false
+}

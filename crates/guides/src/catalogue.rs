@@ -1,0 +1,118 @@
+//! The catalogue of context files: what exists, which agent loads it, and when.
+
+use std::collections::BTreeSet;
+
+use apex_model::{Agent, Skipped, regex, text};
+
+use crate::context_file::ContextFile;
+use crate::load::{Category, Origin, Trigger};
+use crate::markdown::BlockKind;
+
+pub struct Catalogue {
+    /// Real files, sorted by path. Symlinks are their `aliases`.
+    pub files: Vec<ContextFile>,
+    /// The agents that have a file or folder of their own here.
+    pub agents_in_use: BTreeSet<Agent>,
+    /// Symlinks in agents' places that lead nowhere.
+    pub broken_links: Vec<String>,
+    /// How many bytes of instructions Codex reads.
+    pub codex_budget: u64,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Catalogue {
+    pub fn get(&self, path: &str) -> Option<&ContextFile> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|at| &self.files[at])
+    }
+
+    pub fn own(&self) -> impl Iterator<Item = &ContextFile> {
+        self.files.iter().filter(|file| file.origin == Origin::Own)
+    }
+
+    /// The prose that some agent loads.
+    pub fn instructions(&self) -> impl Iterator<Item = &ContextFile> {
+        self.own().filter(|file| file.is_prose() && !file.loads.is_empty())
+    }
+
+    /// The instructions, and the docs that they point to.
+    pub fn reachable(&self) -> impl Iterator<Item = &ContextFile> {
+        self.own().filter(|file| file.is_prose() && (!file.loads.is_empty() || file.category == Category::LinkedDoc))
+    }
+
+    /// Whether every instruction was read, without which nothing can be called unmentioned.
+    pub fn is_complete(&self) -> bool {
+        self.instructions().all(|file| !file.document.is_refused)
+    }
+
+    /// Whether some instruction has text that matches.
+    pub fn says(&self, pattern: &apex_model::Regex) -> bool {
+        self.instructions().any(|file| pattern.is_match(file.text()))
+    }
+
+    /// Whether some instruction holds `word`, in any case.
+    pub fn names(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        self.instructions().any(|file| text::has_word(file.lower_case(), &word))
+    }
+
+    /// Whether one passage names both: a paragraph, an item with its lead-in, or the steps of one procedure.
+    /// A map that merely lists them does not count.
+    pub fn relates(&self, a: &str, b: &str) -> bool {
+        let instructs =
+            regex!(r"(?i)\b(update|add|chang|appl|edit|modif|regenerat|sync|mirror|together|both|also|must)");
+        let mut with_both = self.instructions().filter(|file| file.text().contains(a) && file.text().contains(b));
+        with_both.any(|file| {
+            let document = &file.document;
+            let naming = |word| {
+                document.blocks.iter().filter(move |block| {
+                    !matches!(block.kind, BlockKind::Code(_)) && text::has_word(document.source(block), word)
+                })
+            };
+            naming(a).any(|first| {
+                naming(b).any(|second| {
+                    let is_same = first.range == second.range;
+                    let is_near = first.parent == second.parent
+                        || document.line_at(first.range.start).abs_diff(document.line_at(second.range.start)) <= 4;
+                    let lead_in = document.lead_ins(first).take(1);
+                    is_same
+                        || is_near
+                            && lead_in.chain([first, second]).any(|block| instructs.is_match(document.source(block)))
+                })
+            })
+        })
+    }
+
+    /// Where a new instruction belongs: the largest file that is always loaded.
+    pub fn main_guide(&self) -> Option<&ContextFile> {
+        let always = self.instructions().filter(|file| file.trigger() == Some(Trigger::Always));
+        always.max_by_key(|file| {
+            (file.document.text.len() > 1000 && file.category == Category::EntryPoint, file.document.text.len())
+        })
+    }
+
+    /// The main guide's path, or the name that a first guide should have.
+    pub fn main_guide_path(&self) -> &str {
+        self.main_guide().map_or("AGENTS.md", |guide| &guide.path)
+    }
+
+    /// What `agent` reads at the start of a session, each importer before its imports.
+    pub fn always_loaded(&self, agent: Agent) -> Vec<&ContextFile> {
+        let mut loaded: Vec<&ContextFile> =
+            self.own().filter(|file| file.trigger_for(agent) == Some(Trigger::Always)).collect();
+        loaded.sort_by_key(|file| {
+            (
+                file.load(agent).is_some_and(|load| load.via.as_ref().is_some_and(|via| !file.aliases.contains(via))),
+                file.category,
+            )
+        });
+        loaded
+    }
+
+    /// The tokens that every session of `agent` starts with: whole files, and the list of descriptions.
+    pub fn always_on_tokens(&self, agent: Agent) -> u64 {
+        let files: u64 = self.always_loaded(agent).iter().map(|file| file.tokens_for(agent)).sum();
+        let files = if agent == Agent::Codex { files.min(text::tokens(self.codex_budget as usize)) } else { files };
+        let listed = self.own().filter(|file| file.trigger_for(agent) == Some(Trigger::Description));
+        files + listed.map(|file| text::tokens(file.front.text("description").map_or(0, str::len))).sum::<u64>()
+    }
+}

@@ -1,0 +1,91 @@
+//! A context file's header, read as leniently as agents read it.
+
+use apex_files::formats;
+use apex_model::regex;
+use serde_json::{Map, Value};
+
+use crate::markdown;
+
+#[derive(Debug, Default)]
+pub struct FrontMatter {
+    pub is_present: bool,
+    /// Whether it is YAML, once unquoted values are repaired. If not, the fields were read line by line.
+    pub is_valid: bool,
+    pub fields: Value,
+}
+
+impl FrontMatter {
+    pub fn parse(text: &str) -> Self {
+        let Some((header, _)) = markdown::front_matter(text) else { return Self::default() };
+        let header = header.replace('\t', "  ");
+        // Agents repair a value with a colon or a bracket in it, by quoting it.
+        let repaired = || {
+            regex!(r#"(?m)^([A-Za-z_-]+): +([^"'|>\s].*)$"#).replace_all(&header, |found: &regex::Captures| {
+                format!("{}: {}", &found[1], Value::from(found[2].trim()))
+            })
+        };
+        let as_yaml = |text: &str| formats::yaml(text).ok().filter(|fields| fields.is_object() || fields.is_null());
+        match as_yaml(&header).or_else(|| as_yaml(&repaired())) {
+            Some(fields) => Self { is_present: true, is_valid: true, fields },
+            None => Self { is_present: true, is_valid: false, fields: by_line(&header) },
+        }
+    }
+
+    pub fn text(&self, field: &str) -> Option<&str> {
+        self.fields[field].as_str().map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    /// Whether the field has a value of any shape.
+    pub fn has(&self, field: &str) -> bool {
+        self.text(field).is_some() || !self.fields[field].is_null() && !self.fields[field].is_string()
+    }
+
+    pub fn is_on(&self, field: &str) -> bool {
+        self.fields[field] == true
+            || self.text(field).is_some_and(|text| regex!(r"(?i)^(true|yes|on|1)$").is_match(text))
+    }
+
+    /// A list of globs, or one string of them with commas outside braces.
+    pub fn globs(&self, field: &str) -> Vec<String> {
+        let globs = formats::strings(&self.fields[field]).flat_map(|text| {
+            let inner = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+            regex!(r"(\{[^}]*\}|[^,])+").find_iter(inner)
+        });
+        let globs = globs.map(|glob| glob.as_str().trim().trim_matches(['"', '\'']).to_owned());
+        globs.filter(|glob| !glob.is_empty()).collect()
+    }
+}
+
+fn by_line(header: &str) -> Value {
+    let mut fields = Map::new();
+    for found in regex!(r"(?m)^([A-Za-z_-]+):(.*)((?:\n +\S.*|\n- .*)*)").captures_iter(header) {
+        let value = match found[2].trim() {
+            "" => found[3].lines().skip(1).map(|item| item.trim_start_matches([' ', '-'])).collect(),
+            inline => Value::from(inline.trim_matches(['"', '\''])),
+        };
+        fields.insert(found[1].to_owned(), value);
+    }
+    Value::Object(fields)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_that_agents_repair_are_valid() {
+        let front = FrontMatter::parse(
+            "---\ndescription: Use when: a release is due\nglobs: *.ts,**/*.{a,b}\nalwaysApply: false\n---\n",
+        );
+        assert!(front.is_valid && !front.is_on("alwaysApply"));
+        assert_eq!(front.text("description"), Some("Use when: a release is due"));
+        assert_eq!(front.globs("globs"), ["*.ts", "**/*.{a,b}"]);
+    }
+
+    #[test]
+    fn a_broken_header_is_still_read_line_by_line() {
+        let front = FrontMatter::parse("---\nname: \"open\nglobs:\n  - **/*.rs\n---\n");
+        assert!(!front.is_valid);
+        assert_eq!(front.globs("globs"), ["**/*.rs"]);
+    }
+}

@@ -1,0 +1,23 @@
+//! Guides and the other context files: which agent loads what, and what a guide names.
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+mod catalogue;
+mod context_file;
+mod discovery;
+mod front_matter;
+mod links;
+mod load;
+pub mod markdown;
+mod places;
+pub mod references;
+mod sightings;
+mod triggers;
+
+pub use catalogue::Catalogue;
+pub use context_file::ContextFile;
+pub use discovery::discover;
+pub use front_matter::FrontMatter;
+pub use links::{Import, link_path};
+pub use load::{Category, Load, Obstacle, Origin, Trigger};
+pub use places::generator_sources;

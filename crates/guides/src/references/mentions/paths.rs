@@ -1,0 +1,153 @@
+//! The paths in a guide's code spans, links, prose, commands and diagrams.
+
+use apex_files::Files;
+use apex_model::{path, regex};
+
+use super::calls::CallMention;
+use super::cues::Place;
+use super::tree;
+use crate::links::link_path;
+use crate::markdown::{Document, SpanKind, is_shell, is_unlabelled};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Form {
+    Code,
+    Link,
+    Word,
+    /// In a command, after the `cd`s that lead to this folder.
+    Argument {
+        folder: String,
+        is_test: bool,
+    },
+    /// In a diagram, below these entries.
+    Entry {
+        parent: String,
+    },
+}
+
+pub struct PathMention<'a> {
+    pub place: Place<'a>,
+    pub form: Form,
+    /// As written, with any line number, anchor or wildcard.
+    pub written: String,
+    /// The part that must exist, without `./` or a closing slash.
+    pub path: String,
+    /// A placeholder or wildcard was cut off, so `path` is the folder that holds it.
+    pub is_cut: bool,
+}
+
+impl PathMention<'_> {
+    /// The path with the entries above it in its diagram, or the `cd`s before it.
+    pub fn full(&self) -> String {
+        match &self.form {
+            Form::Entry { parent: folder } | Form::Argument { folder, .. } => path::child(folder, &self.path),
+            _ => self.path.clone(),
+        }
+    }
+
+    pub fn is_drawn_below(&self, other: &Self) -> bool {
+        let is_below = matches!(&self.form, Form::Entry { parent } if path::is_within(parent, &other.full()));
+        is_below && std::ptr::eq(self.place.block, other.place.block)
+    }
+}
+
+/// Programs whose arguments are not existing files of this repository.
+const MAKE_THEIR_ARGUMENTS: [&str; 14] =
+    ["mkdir", "touch", "rm", "echo", "printf", "curl", "wget", "gh", "git", "tee", "mv", "ln", "export", "ssh"];
+
+pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &Files) -> Vec<PathMention<'a>> {
+    let mut found = Vec::new();
+    for block in &document.blocks {
+        let at = |offset| Place { document, block, offset };
+        if (is_shell(block) || is_unlabelled(block)) && tree::is_tree(block) {
+            let entries = tree::entries(block).into_iter().filter(|entry| !is_placeholder(&entry.parent));
+            found.extend(
+                entries.filter_map(|entry| mention(at(entry.offset), Form::Entry { parent: entry.parent }, entry.name)),
+            );
+        }
+        for span in &block.spans {
+            match span.kind {
+                SpanKind::Code => found.extend(mention(
+                    at(span.range.start),
+                    Form::Code,
+                    span.text.trim_start_matches(['├', '└', '─', '│', ' ']),
+                )),
+                SpanKind::Link => {
+                    let link =
+                        link_path(&span.text).and_then(|target| mention(at(span.range.start), Form::Link, &target));
+                    found.extend(link.map(|link| PathMention { written: span.text.clone(), ..link }));
+                }
+                SpanKind::Text => {
+                    for word in
+                        regex!(r"[^\s(),;]+").find_iter(&span.text).filter(|word| word.as_str().contains(['/', '.']))
+                    {
+                        let written = word.as_str().trim_end_matches(['.', ':', '!', '?']).trim_matches(['"', '\'']);
+                        // Prose is full of pairs such as "read/write", so a bare word needs a file's ending or a real folder.
+                        let first = written.trim_start_matches("./").split('/').next().unwrap_or("");
+                        if !path::extension(written).is_empty()
+                            || written.ends_with('/') && written.len() > first.len() + 1
+                            || written.matches('/').count() > 1 && files.is_folder(first)
+                        {
+                            found.extend(mention(at(span.range.start + word.start()), Form::Word, written));
+                        }
+                    }
+                }
+                SpanKind::Label | SpanKind::Line => {}
+            }
+        }
+    }
+    found.extend(calls.iter().flat_map(in_call));
+    found
+}
+
+fn in_call<'a>(CallMention { place, call }: &CallMention<'a>) -> Vec<PathMention<'a>> {
+    let is_lone_span = call.words.len() == 1 && call.wrappers.is_empty() && !place.is_in_code();
+    let Some(folder) = call.folder.clone().filter(|_| !is_lone_span && !MAKE_THEIR_ARGUMENTS.contains(&call.program()))
+    else {
+        return Vec::new();
+    };
+    let is_test = apex_commands::Tool::of(call).is_some_and(|tool| tool.purpose == apex_commands::Purpose::Test);
+    let form = Form::Argument { folder, is_test };
+    let inputs = call.words.iter().enumerate().filter(|(index, word)| {
+        let is_output = *index > 0
+            && regex!(r"^(-o|--out.*|--dest.*|--path|--report.*|--log.*|--repo|-R|-t|--tag)$")
+                .is_match(&call.words[index - 1]);
+        let is_copy = call.program() == "cp" && *index == call.words.len() - 1;
+        !is_output && !is_copy && (word.contains(['/', '.']) || call.program() == "cd" && *index == 1)
+    });
+    // A command may go on over several lines, so each word is looked for from its start.
+    let text = &place.document.text[place.offset..place.block.range.end];
+    let located = inputs
+        .filter_map(|(_, word)| Some((Place { offset: place.offset + text.find(word.as_str())?, ..*place }, word)));
+    let folder_for_cd = |word: &str| if call.program() == "cd" { format!("{word}/") } else { word.to_owned() };
+    located
+        .filter_map(|(place, word)| {
+            Some(PathMention { written: word.clone(), ..mention(place, form.clone(), &folder_for_cd(word))? })
+        })
+        .collect()
+}
+
+fn mention<'a>(place: Place<'a>, form: Form, written: &str) -> Option<PathMention<'a>> {
+    let bare = regex!(r"(:\d+([-:,]\d+)*|::?[A-Za-z_][\w:]*(\(\))?|#[\w-]+|/\.\.\.)$").replace(written, "");
+    let is_foreign =
+        regex!(r"^(/|~|\$|@|-|https?:|www\.|\.git/|[\w-]+\.(com|org|io|dev|net|ai|land)(/|$))").is_match(&bare);
+    let is_rooted_link = form == Form::Link && bare.starts_with('/');
+    if is_foreign && !is_rooted_link || form != Form::Link && bare.contains(char::is_whitespace) {
+        return None;
+    }
+    let all: Vec<&str> = bare.split('/').filter(|segment| !matches!(*segment, "" | ".")).collect();
+    let fixed =
+        all.iter().take_while(|segment| regex!(r"^[\w.+ -]+$").is_match(segment) && !is_placeholder(segment)).count();
+    let is_cut = fixed < all.len();
+    let path = all[..fixed].join("/");
+    let looks_like_path =
+        bare.contains('/') || regex!(r"^[\w.-]*\.[A-Za-z]\w{0,9}$").is_match(&path) || form == Form::Link;
+    let is_path_to = written.contains("path/to") || written.contains("some/");
+    (looks_like_path && !is_path_to && path.contains(char::is_alphabetic) && (!is_cut || fixed > 1))
+        .then(|| PathMention { place, form, written: written.to_owned(), path, is_cut })
+}
+
+/// Whether a name stands for one that the reader is to fill in.
+pub fn is_placeholder(name: &str) -> bool {
+    regex!(r"[<>{}\[\]*$…]|\.\.\.|XX|YYYY|NNN|(?i:(^|[/_.:-])(foo|bar|baz|xxx|xyz|your|my|some)([/_.:-]|$))|(^|/)(My|Your|Foo)[A-Z.]").is_match(name)
+}

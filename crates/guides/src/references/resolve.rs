@@ -1,0 +1,208 @@
+//! Decides what a named path means today and, when it means nothing, what proves that it is wrong.
+
+use apex_files::{Files, Role};
+use apex_history::{History, Removal};
+use apex_model::path;
+
+use super::mentions::{Form, PathMention};
+use crate::context_file::ContextFile;
+
+/// Endings that people mix up.
+const LOOK_ALIKE_ENDINGS: [&[&str]; 6] = [
+    &["yml", "yaml"],
+    &["json", "jsonc", "json5"],
+    &["js", "mjs", "cjs"],
+    &["ts", "tsx", "mts"],
+    &["md", "mdx", "mdc"],
+    &["gradle", "gradle.kts"],
+];
+const MOST_RENAMES: usize = 8;
+/// One file may have lived in this many folders over time.
+const MOST_NAMESAKES: usize = 4;
+
+/// Pairs each mention with the existing path that it means, read from the folders that its place suggests.
+pub fn all<'a>(
+    guide: &ContextFile,
+    mentions: Vec<PathMention<'a>>,
+    files: &Files,
+) -> Vec<(PathMention<'a>, Option<String>)> {
+    let mut resolved: Vec<(PathMention, Option<String>)> = Vec::new();
+    for mention in mentions {
+        let direct = candidates(guide, &mention).into_iter().find(|candidate| files.exists(candidate));
+        let found = direct.or_else(|| {
+            let named = resolved
+                .iter()
+                .rev()
+                .take(200)
+                .filter(|(other, _)| mention.place.is_under(other.place.block))
+                .filter_map(|(_, found)| found.as_deref());
+            named
+                .flat_map(|found| [found, path::parent(found)])
+                .filter_map(|folder| path::join(folder, &mention.full()))
+                .find(|candidate| files.exists(candidate))
+        });
+        resolved.push((mention, found));
+    }
+    resolved
+}
+
+/// The folders that a guide's paths may start from, likeliest first.
+pub fn bases(guide: &ContextFile) -> Vec<&str> {
+    let mut bases = vec![path::parent(&guide.path), guide.folder()];
+    // A skill's other files name paths from the skill's own folder.
+    bases.extend(path::ancestors(&guide.path).find(|folder| path::name(path::parent(folder)) == "skills"));
+    bases.extend(path::ancestors(guide.folder()).chain([""]));
+    bases.dedup();
+    bases
+}
+
+/// The paths that a mention means if it is read strictly.
+pub fn candidates(guide: &ContextFile, mention: &PathMention) -> Vec<String> {
+    let mut spellings = vec![mention.full()];
+    match &mention.form {
+        // A diagram's top is often the project's name, or its own folder's.
+        Form::Entry { parent } if !parent.is_empty() => {
+            spellings.push(path::child(parent.split_once('/').map_or("", |(_, below)| below), &mention.path))
+        }
+        // Lines in one block are often alternatives, each meant to start from the root.
+        Form::Argument { .. } => spellings.push(mention.path.clone()),
+        _ => {}
+    }
+    let bases = bases(guide);
+    spellings.iter().flat_map(|spelling| bases.iter().filter_map(move |base| path::join(base, spelling))).collect()
+}
+
+/// The files and folders that end as the mention does.
+pub fn namesakes<'a>(mention: &'a PathMention, files: &'a Files) -> impl Iterator<Item = &'a str> {
+    let tail = mention.path.trim_start_matches("../");
+    let whole = mention.full();
+    let is_anchored = matches!(&mention.form, Form::Entry { parent } if !parent.is_empty());
+    files.ending_with(tail).filter(move |found| !is_anchored || path::ends_with(found, &whole))
+}
+
+pub enum Proof<'a> {
+    Removed {
+        removal: Removal<'a>,
+        /// It is the very path that the mention means, and not only one that ends the same.
+        is_exact: bool,
+    },
+    /// What is missing, and what is there instead.
+    NearMiss { missing: String, actual: String },
+}
+
+pub fn removal<'a>(
+    guide: &ContextFile,
+    mention: &PathMention,
+    files: &Files,
+    history: &'a History,
+) -> Option<Proof<'a>> {
+    let fits = |removal: &Removal| removal.is_folder || !mention.is_cut && !mention.written.ends_with('/');
+    let exact = candidates(guide, mention).iter().filter_map(|candidate| history.removal(candidate)).find(fits);
+    // A namesake excuses a removed path when it is the project's own, in the area that the guide is about.
+    let area = exact
+        .as_ref()
+        .map_or("", |removal| if path::is_within(&removal.path, guide.folder()) { guide.folder() } else { "" });
+    let is_own = |found: &str| {
+        exact.is_none()
+            || files.role(found).unwrap_or_else(|| apex_files::role_by_path(&path::child(found, "a.rs"))).is_own()
+    };
+    let is_literal = mention.form == Form::Link
+        || mention.written.starts_with("./") && matches!(mention.form, Form::Argument { .. });
+    if !(is_literal && exact.is_some())
+        && namesakes(mention, files).any(|found| path::is_within(found, area) && is_own(found))
+    {
+        return None;
+    }
+    let is_exact = exact.is_some();
+    let by_ending = || {
+        let removed = history.removed_ending_with(&mention.full()).into_iter();
+        let own = removed.filter(|gone| !matches!(apex_files::role_by_path(gone), Role::Vendored | Role::Fixture));
+        // A bare name that many files had, such as `index.md`, means a kind of file.
+        let is_a_kind = !mention.path.contains('/') && own.clone().count() > MOST_NAMESAKES;
+        own.filter(|_| !is_a_kind)
+            .filter_map(|gone| history.removal(gone))
+            .filter(fits)
+            .min_by_key(|removal| (!path::is_within(&removal.path, guide.folder()), removal.position))
+    };
+    exact.or_else(by_ending).map(|removal| Proof::Removed { removal, is_exact })
+}
+
+pub fn near_miss<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> Option<Proof<'a>> {
+    if namesakes(mention, files).next().is_some() {
+        return None;
+    }
+    candidates(guide, mention).into_iter().find_map(|missing| {
+        let actual = other_ending(&missing, files)
+            .or_else(|| other_spelling(&missing, files))
+            .or_else(|| skipped_folder(&missing, mention, files))?;
+        Some(Proof::NearMiss { missing, actual })
+    })
+}
+
+fn other_ending(missing: &str, files: &Files) -> Option<String> {
+    let (stem, family) = LOOK_ALIKE_ENDINGS
+        .iter()
+        .find_map(|family| Some((family.iter().find_map(|end| missing.strip_suffix(&format!(".{end}")))?, family)))?;
+    only(family.iter().map(|ending| format!("{stem}.{ending}")).filter(|file| files.get(file).is_some()))
+}
+
+/// The same name but for case, or `-` for `_`.
+fn other_spelling(missing: &str, files: &Files) -> Option<String> {
+    let plain = |name: &str| name.to_lowercase().replace('-', "_");
+    let folder =
+        Some(path::parent(missing)).filter(|folder| files.is_folder(folder) && !path::extension(missing).is_empty())?;
+    let wanted = plain(missing);
+    only(
+        files
+            .under(folder)
+            .iter()
+            .filter(|file| file.path.len() == missing.len() && plain(&file.path) == wanted)
+            .map(|file| file.path.clone()),
+    )
+}
+
+/// `src/tools` for `src/shop/tools`, where `shop` is all that `src` holds.
+fn skipped_folder(missing: &str, mention: &PathMention, files: &Files) -> Option<String> {
+    let folder = path::ancestors(missing)
+        .find(|folder| files.is_folder(folder))
+        .filter(|folder| !folder.is_empty() && mention.path.contains('/'))?;
+    let lone = path::common_folder(files.under(folder).iter().map(|file| file.path.as_str()));
+    let rest = path::below(missing, folder)?;
+    path::upwards(lone)
+        .take_while(|skipped| *skipped != folder)
+        .map(|skipped| path::child(skipped, rest))
+        .find(|actual| files.exists(actual))
+}
+
+fn only(mut found: impl Iterator<Item = String>) -> Option<String> {
+    found.next().filter(|_| found.next().is_none())
+}
+
+/// Where a removed file or folder went, through any later renames.
+pub fn successor(removal: &Removal, history: &History, files: &Files) -> Option<String> {
+    let mut removal = removal.clone();
+    for _ in 0..MOST_RENAMES {
+        let renames = history.renames(removal.commit, &removal.path);
+        let moved_to = |rename: &apex_history::Rename| {
+            Some(rename.to.strip_suffix(&rename.from[removal.path.len()..])?.to_owned())
+        };
+        let next = renames.iter().find_map(moved_to)?;
+        // A folder has moved only if nearly all of it went to one place, and was not just emptied into its parent.
+        let held = removal
+            .commit
+            .changes
+            .iter()
+            .filter(|change| change.new.is_none() && path::is_within(&change.path, &removal.path))
+            .count();
+        if renames.iter().filter(|rename| moved_to(rename).as_ref() == Some(&next)).count() * 10 < held * 9
+            || path::is_within(&removal.path, &next)
+        {
+            return None;
+        }
+        if files.exists(&next) {
+            return Some(next);
+        }
+        removal = history.removal(&next)?;
+    }
+    None
+}

@@ -1,0 +1,43 @@
+//! The paths at which an agent could see each file, through symlinks too.
+
+use std::collections::BTreeSet;
+
+use apex_files::{Files, Target};
+use apex_model::limits::Budget;
+use apex_model::{Reason, Skipped, path, regex};
+
+/// Links to folders of links multiply.
+const MOST_THROUGH_LINKS: usize = 20_000;
+
+/// A path, and the real file behind it.
+pub type Sighting = (String, String);
+
+pub fn is_in_agent_folder(file: &str) -> bool {
+    regex!(r"(^|/)\.(claude|agents|codex|cursor|gemini|opencode|windsurf|roo|kiro|junie|cline|github/skills)(/|$)")
+        .is_match(file)
+}
+
+/// Every file under its own path, and again under each link that leads to it.
+pub fn sightings(files: &Files, skipped: &mut BTreeSet<Skipped>) -> Vec<Sighting> {
+    let (mut sightings, budget) = (Vec::new(), Budget::new(MOST_THROUGH_LINKS));
+    let mut pending: Vec<(String, &str, usize)> =
+        files.all().iter().rev().map(|file| (file.path.clone(), file.path.as_str(), 0)).collect();
+    while let Some((seen, at, links)) = pending.pop() {
+        match files.resolve(at) {
+            Target::File(real) => sightings.push((seen, real)),
+            // Two folder links cover `.claude/skills` linked to a folder of linked skills, and end any loop.
+            Target::Folder(folder) if links < 2 && is_in_agent_folder(&seen) && !path::is_within(at, &folder) => {
+                let inside = files.under(&folder);
+                if !budget.spend(inside.len()) {
+                    skipped.insert(Skipped { path: at.to_owned(), reason: Reason::TooLarge });
+                    continue;
+                }
+                let renamed = |file: &str| path::child(&seen, path::below(file, &folder).unwrap_or(file));
+                pending.extend(inside.iter().map(|file| (renamed(&file.path), file.path.as_str(), links + 1)));
+            }
+            _ => {}
+        }
+    }
+    sightings.sort();
+    sightings
+}

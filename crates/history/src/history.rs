@@ -1,0 +1,236 @@
+//! One walk of the history, indexed for the questions that rules ask.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use apex_files::cache::Cache;
+use apex_files::git::{BlobReader, Git};
+use apex_files::{Files, is_lockfile};
+use apex_model::time::{self, Window};
+use apex_model::{Activity, Availability, Gap, Reason, path};
+use foldhash::{HashMap, HashSet};
+use gix::ObjectId;
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::commit::{Commit, FileChange};
+use crate::renames::{self, Rename};
+use crate::walk;
+
+const BUSY_COMMITS: usize = 100;
+/// Shorter lines, such as `return nil`, recur by chance.
+const SHORTEST_DISTINCTIVE_LINE: usize = 15;
+
+/// The commit that took a file or folder away.
+#[derive(Clone, Debug)]
+pub struct Removal<'a> {
+    pub path: String,
+    pub is_folder: bool,
+    pub commit: &'a Commit,
+    /// The commit's place in [`History::all`].
+    pub position: usize,
+}
+
+/// The positions of commits, by path.
+type Index<'a> = HashMap<&'a str, Vec<usize>>;
+
+pub struct History {
+    git: Git,
+    cache: Arc<Cache>,
+    commits: Vec<Commit>,
+    /// Where the window opens and closes, in seconds since 1970.
+    pub start: i64,
+    pub end: i64,
+    pub gaps: Vec<Gap>,
+    /// For every path that ever existed, the positions of the commits that changed it.
+    by_path: BTreeMap<String, Vec<usize>>,
+    /// Every file and folder that was ever removed, by its last segment.
+    removed_by_name: HashMap<String, Vec<String>>,
+    /// For today's files, the positions of the work in the window that touched them.
+    work_by_file: BTreeMap<String, Vec<usize>>,
+}
+
+impl History {
+    pub fn read(git: &Git, files: &Files, window: &Window) -> Availability<Self> {
+        let head = git.head().ok_or_else(|| Gap::new(Reason::NoCommits, "the repository has no commits yet"))?;
+        let (mut commits, gaps) =
+            walk::commits(&git.reopened(), files.cache(), head, &files.text(".mailmap").unwrap_or_default());
+        let newest = commits.first().ok_or_else(|| Gap::new(Reason::MissingObjects, "HEAD's commit is missing"))?;
+        let end = newest.time;
+        let start = window.start(time::instant(end)).as_second();
+        number_authors(&mut commits);
+        follow_renames(git, &mut commits, files, start);
+
+        let (mut by_path, mut work_by_file) = (Index::default(), Index::default());
+        let mut removed: HashSet<&str> = HashSet::default();
+        for (position, commit) in commits.iter().enumerate() {
+            for change in &commit.changes {
+                by_path.entry(&change.path).or_default().push(position);
+                if change.new.is_none() {
+                    path::upwards(&change.path).all(|gone| removed.insert(gone));
+                }
+            }
+            for file in commit.touched.iter().filter(|_| commit.is_work()) {
+                work_by_file.entry(file).or_default().push(position);
+            }
+        }
+        let mut removed_by_name: HashMap<String, Vec<String>> = HashMap::default();
+        for gone in removed.into_iter().filter(|gone| !files.exists(gone)) {
+            removed_by_name.entry(path::name(gone).to_owned()).or_default().push(gone.to_owned());
+        }
+        removed_by_name.values_mut().for_each(|paths| paths.sort());
+        let sorted = |index: Index| index.into_iter().map(|(file, positions)| (file.to_owned(), positions)).collect();
+        let (by_path, work_by_file, cache) = (sorted(by_path), sorted(work_by_file), files.cache().clone());
+        Ok(Self { git: git.clone(), cache, commits, start, end, gaps, by_path, removed_by_name, work_by_file })
+    }
+
+    /// All of history, newest first.
+    pub fn all(&self) -> &[Commit] {
+        &self.commits
+    }
+
+    pub fn in_window(&self) -> impl Iterator<Item = &Commit> {
+        self.commits.iter().filter(|commit| commit.time >= self.start)
+    }
+
+    /// The deliberate changes in the window, newest first.
+    pub fn work(&self) -> impl Iterator<Item = &Commit> {
+        self.in_window().filter(|commit| commit.is_work())
+    }
+
+    /// Whether the window holds so much work that a few commits in one place mean little.
+    pub fn is_busy(&self) -> bool {
+        self.work().nth(BUSY_COMMITS).is_some()
+    }
+
+    /// The work in the window on one of today's files, through its renames.
+    pub fn work_on(&self, file: &str) -> Vec<&Commit> {
+        self.work_by_file.get(file).into_iter().flatten().map(|&position| &self.commits[position]).collect()
+    }
+
+    pub fn worked_files(&self) -> impl Iterator<Item = &str> {
+        self.work_by_file.keys().map(String::as_str)
+    }
+
+    pub fn activity(&self, file: &str) -> Activity {
+        let commits = self.work_on(file);
+        Activity {
+            commits: commits.len(),
+            fixes: commits.iter().filter(|commit| commit.is_fix()).count(),
+            ..Activity::default()
+        }
+    }
+
+    /// "since 2025-01-31": the span that the window's figures really cover.
+    pub fn since(&self) -> String {
+        let oldest = self.commits.last().map_or(self.start, |commit| commit.time);
+        format!("since {}", time::date(self.start.max(oldest.min(self.end))))
+    }
+
+    /// Every change at exactly this path, newest first, with its commit's position.
+    pub fn versions<'a>(&'a self, file: &'a str) -> impl DoubleEndedIterator<Item = (usize, &'a FileChange)> {
+        let positions = self.by_path.get(file).into_iter().flatten();
+        positions.filter_map(move |&position| Some((position, self.commits[position].change(file)?)))
+    }
+
+    pub fn last_change(&self, file: &str) -> Option<&Commit> {
+        self.by_path.get(file)?.first().map(|&position| &self.commits[position])
+    }
+
+    /// Every path that a commit ever changed.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.by_path.keys().map(String::as_str)
+    }
+
+    /// The removed files and folders whose path ends with the segments of `tail`.
+    pub fn removed_ending_with<'a>(&'a self, tail: &str) -> Vec<&'a str> {
+        let namesakes = self.removed_by_name.get(path::name(tail)).into_iter().flatten();
+        namesakes.map(String::as_str).filter(|gone| path::ends_with(gone, tail)).collect()
+    }
+
+    /// The last commit that removed this file, or a file in this folder. `None` if it exists today.
+    pub fn removal(&self, gone: &str) -> Option<Removal<'_>> {
+        self.removed_by_name.get(path::name(gone))?.iter().find(|known| *known == gone)?;
+        let prefix = format!("{gone}/");
+        let inside = self.by_path.range(prefix.clone()..).map(|(file, _)| file.as_str());
+        let (position, file) = inside
+            .take_while(|file| file.starts_with(&prefix))
+            .chain([gone])
+            .filter_map(|file| Some((self.versions(file).find(|(_, change)| change.new.is_none())?.0, file)))
+            .min()?;
+        Some(Removal { path: gone.to_owned(), is_folder: file != gone, commit: &self.commits[position], position })
+    }
+
+    /// The renames in `commit` of the files at or below `old_path`.
+    pub fn renames(&self, commit: &Commit, old_path: &str) -> Vec<Rename> {
+        renames_below(&self.git, &self.cache, commit, old_path)
+    }
+
+    /// What `work` makes of an old version of a file. `key` holds all else that it depends on.
+    pub fn ask<T: Serialize + DeserializeOwned>(
+        &self,
+        blob: ObjectId,
+        key: impl Hash,
+        work: impl FnOnce(&str) -> T,
+    ) -> T {
+        self.cache.remember((key, blob.as_bytes()), || work(&self.reader().text(blob).unwrap_or_default()))
+    }
+
+    /// The distinctive lines that a change added.
+    pub fn added_lines(&self, change: &FileChange) -> Vec<String> {
+        fn distinctive(content: &str) -> impl Iterator<Item = &str> {
+            content.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_DISTINCTIVE_LINE)
+        }
+        let compare = |after: &str| {
+            let before = change.old.and_then(|blob| self.reader().text(blob)).unwrap_or_default();
+            let mut seen: HashSet<&str> = distinctive(&before).collect();
+            distinctive(after).filter(|line| seen.insert(line)).map(str::to_owned).collect()
+        };
+        let key = ("added lines", change.old.as_ref().map(|blob| blob.as_bytes()));
+        change.new.map(|blob| self.ask(blob, key, compare)).unwrap_or_default()
+    }
+
+    pub fn reader(&self) -> BlobReader {
+        self.git.reader()
+    }
+}
+
+/// One person often commits under two addresses or two spellings, so either match makes them one.
+fn number_authors(commits: &mut [Commit]) {
+    let mut known: HashMap<String, usize> = HashMap::default();
+    for (position, commit) in commits.iter_mut().enumerate() {
+        let identities =
+            [std::mem::take(&mut commit.author_email), std::mem::take(&mut commit.author_name).to_lowercase()];
+        commit.author = identities.iter().find_map(|identity| known.get(identity)).copied().unwrap_or(position);
+        for identity in identities.into_iter().filter(|identity| !identity.is_empty()) {
+            known.entry(identity).or_insert(commit.author);
+        }
+    }
+}
+
+fn renames_below(git: &Git, cache: &Cache, commit: &Commit, old_path: &str) -> Vec<Rename> {
+    let find = || renames::find(&git.reader(), &commit.changes, |file| path::is_within(file, old_path));
+    cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
+}
+
+/// Fills in `touched`, going back in time while keeping each old path's name of today.
+fn follow_renames(git: &Git, commits: &mut [Commit], files: &Files, start: i64) {
+    let mut recent: Vec<&mut Commit> = commits.iter_mut().filter(|commit| commit.time >= start).collect();
+    let renames: Vec<Vec<Rename>> =
+        recent.par_iter().map(|commit| renames_below(git, files.cache(), commit, "")).collect();
+    let mut today: HashMap<String, String> = HashMap::default();
+    for (commit, renames) in recent.iter_mut().zip(renames) {
+        let name_today = |file: &String| today.get(file).unwrap_or(file).clone();
+        let only_moved: HashSet<&str> =
+            renames.iter().filter(|rename| rename.is_exact).map(|rename| &*rename.to).collect();
+        let edited = commit.changes.iter().filter(|change| change.new.is_some() && !only_moved.contains(&*change.path));
+        commit.touched = edited.map(|change| name_today(&change.path)).collect();
+        commit.touched.retain(|file| files.get(file).is_some() && !is_lockfile(file));
+        commit.touched.sort();
+        commit.touched.dedup();
+        let moved: Vec<_> = renames.iter().map(|rename| (rename.from.clone(), name_today(&rename.to))).collect();
+        today.extend(moved);
+    }
+}

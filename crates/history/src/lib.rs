@@ -1,0 +1,17 @@
+//! The git history: one walk of the commits, with their changes and renames.
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+mod authorship;
+mod commit;
+mod history;
+mod intent;
+mod renames;
+mod stored_id;
+mod tree_diff;
+mod walk;
+
+pub use commit::{Commit, FileChange};
+pub use history::{History, Removal};
+pub use intent::Intent;
+pub use renames::Rename;

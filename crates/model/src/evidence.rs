@@ -1,0 +1,121 @@
+//! Something that a reader can open to check a finding.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::taxonomy::Source;
+use crate::{redact, regex, text};
+
+/// Longer lines are cut around their subject.
+pub const LONGEST_SNIPPET: usize = 240;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EvidenceType {
+    FileReference,
+    CodeSnippet,
+    ConfigFile,
+    GitLog,
+    PrComment,
+    ReviewComment,
+    CiOutput,
+    AgentConversation,
+    Statistical,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Evidence {
+    #[serde(rename = "type")]
+    pub kind: EvidenceType,
+    /// `path`, `path:line` or `path:line-line` from the git root; a commit id for `git_log`.
+    pub location: String,
+    pub detail: String,
+    /// Verbatim, apart from `…` and `[redacted]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snippet: Option<String>,
+    /// The path, command or symbol that this is about, as written there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// In a report, the report's own source.
+    #[serde(default)]
+    pub source: Source,
+}
+
+impl Evidence {
+    pub fn new(kind: EvidenceType, location: impl Into<String>, detail: impl Into<String>) -> Self {
+        let (location, detail) = (location.into(), detail.into());
+        Self { kind, location, detail, snippet: None, subject: None, source: Source::default() }
+    }
+
+    pub fn file(path: &str, detail: impl Into<String>) -> Self {
+        Self::new(EvidenceType::FileReference, path, detail)
+    }
+
+    /// Quotes line `number` of the file whose text is `content`.
+    pub fn line(path: &str, content: &str, number: usize, detail: impl Into<String>) -> Self {
+        Self::line_about(path, content, number, "", detail)
+    }
+
+    /// Like [`Self::line`], for a line that names `subject`.
+    pub fn line_about(path: &str, content: &str, number: usize, subject: &str, detail: impl Into<String>) -> Self {
+        let quoted = excerpt(redact::snippet(text::line(content, number)).trim(), subject);
+        Self {
+            snippet: (!quoted.is_empty()).then_some(quoted),
+            subject: (!subject.is_empty()).then(|| subject.to_owned()),
+            ..Self::new(EvidenceType::CodeSnippet, format!("{path}:{number}"), detail)
+        }
+    }
+
+    /// Points into a settings file without quoting it, since any value there may be a secret.
+    pub fn setting(path: &str, line: usize, detail: impl Into<String>) -> Self {
+        Self::new(EvidenceType::ConfigFile, format!("{path}:{line}"), detail)
+    }
+
+    pub fn statistic(location: &str, detail: impl Into<String>) -> Self {
+        Self::new(EvidenceType::Statistical, if location.is_empty() { "." } else { location }, detail)
+    }
+
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.to_owned()), ..self }
+    }
+
+    /// The file and first line, for evidence that points into the repository.
+    pub fn place(&self) -> Option<(&str, Option<usize>)> {
+        if !matches!(self.kind, EvidenceType::FileReference | EvidenceType::CodeSnippet | EvidenceType::ConfigFile) {
+            return None;
+        }
+        Some(match regex!(r":([0-9]+)(-[0-9]+)?$").captures(&self.location) {
+            Some(found) => (&self.location[..found.get_match().start()], found[1].parse().ok()),
+            None => (&self.location, None),
+        })
+    }
+}
+
+/// A part of `line` that shows `subject`, never cut inside a redaction mark.
+fn excerpt(line: &str, subject: &str) -> String {
+    if line.len() <= LONGEST_SNIPPET {
+        return line.to_owned();
+    }
+    let outside_mark = |at: usize| {
+        let at = line.floor_char_boundary(at);
+        line.match_indices(redact::MARK)
+            .find(|(start, mark)| (*start..start + mark.len()).contains(&at))
+            .map_or(at, |m| m.0)
+    };
+    let start = outside_mark(line.find(subject).unwrap_or(0).saturating_sub(LONGEST_SNIPPET / 3));
+    let end = outside_mark(start + LONGEST_SNIPPET);
+    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+    format!("{}{}{}", cut(start > 0), &line[start..end], cut(end < line.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_cut_around_its_subject() {
+        let content = format!("{} src/gone.rs {}", "é".repeat(400), "b".repeat(400));
+        let snippet = Evidence::line_about("a.md", &content, 1, "src/gone.rs", "x").snippet.unwrap();
+        assert!(snippet.starts_with('…') && snippet.ends_with('…') && snippet.contains("src/gone.rs"));
+    }
+}

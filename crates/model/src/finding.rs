@@ -1,0 +1,87 @@
+//! One cause, with all of its problems and evidence.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::edit::Edit;
+use crate::evidence::Evidence;
+use crate::insight::Action;
+use crate::score::{Confidence, EffortLevel, EffortSize, Score, Severity};
+use crate::taxonomy::{Category, Source, Subcategory};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    /// `F-001` and up. It changes from scan to scan; the fingerprint does not.
+    pub id: String,
+    pub rule: String,
+    /// Stable for as long as the problem stays.
+    pub fingerprint: String,
+    /// One for each subject that it gathers.
+    pub keys: Vec<String>,
+    pub category: Category,
+    pub subcategory: Subcategory,
+    pub title: String,
+    pub description: String,
+    pub evidence: Vec<Evidence>,
+    pub impact: Impact,
+    pub effort: Effort,
+    /// Impact divided by effort, to two decimals.
+    pub priority_score: f64,
+    pub confidence: Confidence,
+    pub data_sources: Vec<Source>,
+    /// The analyzers whose reports it draws on.
+    pub analyzers: Vec<String>,
+    pub action: SizedAction,
+    /// What `apex fix` would do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Edit>,
+    /// Present when the scan was given a baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_state: Option<State>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Impact {
+    pub score: Score,
+    pub level: Severity,
+    pub reasoning: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Effort {
+    pub score: Score,
+    pub level: EffortLevel,
+    pub reasoning: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SizedAction {
+    #[serde(flatten)]
+    pub action: Action,
+    pub effort_size: EffortSize,
+}
+
+impl Finding {
+    /// The place to open first.
+    pub fn location(&self) -> &str {
+        let in_file = self.evidence.iter().find(|evidence| evidence.place().is_some());
+        in_file.or(self.evidence.first()).map_or("", |evidence| &evidence.location)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Accepted {
+    pub rule: String,
+    pub key: String,
+    pub title: String,
+    pub location: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    New,
+    Changed,
+    Unchanged,
+}

@@ -1,0 +1,166 @@
+//! `findings.json`: all that a renderer may know. The doc comments become its JSON Schema.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::availability::Reason;
+use crate::baseline::{Baseline, Comparison, Entry};
+use crate::evidence::Evidence;
+use crate::finding::{Accepted, Finding, State};
+use crate::report::{Area, Covered, Hotspot};
+use crate::scan::{ScanIdentity, SourceGap, is_external};
+use crate::score::Confidence;
+use crate::summary::{Level, OverallScore, Summary};
+use crate::taxonomy::Source;
+use crate::trend::Point;
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Findings {
+    pub schema_version: u32,
+    pub metadata: Metadata,
+    /// The block of `reports/context-inventory.json`, unchanged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context_inventory: Option<serde_json::Value>,
+    /// What an analyzer has to show besides findings, by its name. Only those that found evidence have one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sections: BTreeMap<String, serde_json::Value>,
+    pub overall_score: OverallScore,
+    /// Two or three sentences of Markdown.
+    pub executive_summary: String,
+    pub summary: Summary,
+    /// In falling priority.
+    pub findings: Vec<Finding>,
+    /// What the repository has chosen to live with. These count toward nothing else.
+    pub accepted: Vec<Accepted>,
+    /// The source files in which the next bugs are most likely, best first.
+    pub hotspots: Vec<Hotspot>,
+    /// All of the source code, by size and heat.
+    #[serde(default)]
+    pub code_map: Vec<Area>,
+    /// Present when the scan was given a baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Comparison>,
+    /// The latest scans into this output folder, oldest first and ending with this one.
+    #[serde(default)]
+    pub trend: Vec<Point>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Metadata {
+    #[serde(flatten)]
+    pub scan: ScanIdentity,
+    pub data_sources_used: Vec<SourceUsed>,
+    /// Each source that is missing or partial.
+    pub data_sources_unavailable: Vec<SourceGap>,
+    /// The analyzers that ran, and found none of their kind of evidence.
+    #[serde(default)]
+    pub analyzers_silent: Vec<String>,
+    /// The rules that the settings turn off.
+    #[serde(default)]
+    pub rules_disabled: Vec<String>,
+    /// The files that were left out, by reason. The reports name them all.
+    pub files_skipped: Vec<SkippedFiles>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SourceUsed {
+    pub source: Source,
+    pub analyzer: String,
+    pub report_file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contributor: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+    pub findings_contributed: usize,
+    /// The spans of time that were really read, where they can be shorter than the window.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<Covered>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SkippedFiles {
+    pub reason: Reason,
+    pub count: usize,
+    pub examples: Vec<String>,
+}
+
+impl Findings {
+    /// Accepts `F-001`, `f-1`, `1` or a fingerprint.
+    pub fn find(&self, wanted: &str) -> anyhow::Result<&Finding> {
+        let number = wanted.trim_start_matches(['F', 'f']).trim_start_matches('-').parse::<usize>().ok();
+        let id = number.map(|number| format!("F-{number:03}"));
+        let found =
+            self.findings.iter().find(|finding| Some(&finding.id) == id.as_ref() || finding.fingerprint == wanted);
+        found.ok_or_else(|| match self.findings.last() {
+            Some(last) => anyhow::anyhow!("there is no finding {wanted}: the last scan has F-001 to {}", last.id),
+            None => anyhow::anyhow!("there is no finding {wanted}: the last scan found nothing"),
+        })
+    }
+
+    /// Priority puts small things first, so the new and the most severe findings get the first places here.
+    pub fn start_here(&self, most: usize) -> Vec<&Finding> {
+        let by_priority: Vec<&Finding> =
+            self.findings.iter().filter(|finding| finding.confidence != Confidence::Low).collect();
+        let mut chosen = by_priority.clone();
+        chosen.sort_by_key(|finding| (finding.baseline_state != Some(State::New), Reverse(finding.impact.score)));
+        chosen.truncate(most.div_ceil(2));
+        let quick: Vec<_> =
+            by_priority.into_iter().filter(|finding| chosen.iter().all(|severe| severe.id != finding.id)).collect();
+        chosen.extend(quick);
+        chosen.truncate(most);
+        chosen
+    }
+
+    /// The file and line to mark: those of a subject that is new, where the finding gathers several.
+    pub fn place_of<'a>(&self, finding: &'a Finding) -> Option<(&'a str, Option<usize>)> {
+        let new_keys = self.baseline.as_ref().map_or(&[][..], |comparison| comparison.new_keys(finding));
+        let is_new = |evidence: &&Evidence| {
+            let written =
+                evidence.subject.as_deref().map(|subject| subject.trim_start_matches("./").trim_end_matches('/'));
+            written.is_some_and(|written| new_keys.iter().any(|key| key.ends_with(written)))
+        };
+        finding.evidence.iter().filter(is_new).chain(&finding.evidence).find_map(Evidence::place)
+    }
+
+    /// These findings as the baseline of a later scan.
+    pub fn to_baseline(&self) -> Baseline {
+        self.to_baseline_after(self.baseline.as_ref())
+    }
+
+    /// `comparison` is that of these findings with the baseline before.
+    pub fn to_baseline_after(&self, comparison: Option<&Comparison>) -> Baseline {
+        let used = self.metadata.data_sources_used.iter();
+        // Without these, one scan that met a rate limit would make the next one call old findings new.
+        let carried = comparison.iter().flat_map(|comparison| comparison.unchecked.iter().cloned());
+        Baseline {
+            scan: self.metadata.scan.clone(),
+            reports: used.map(|used| (used.analyzer.clone(), used.report_file.clone())).collect(),
+            findings: self.findings.iter().map(Entry::from).chain(carried).collect(),
+        }
+    }
+
+    /// How to introduce a gap.
+    pub fn state_of(&self, gap: &SourceGap) -> &'static str {
+        if self.was_read(&gap.analyzer) { "Partly read" } else { "Not read" }
+    }
+
+    pub fn was_read(&self, analyzer: &str) -> bool {
+        self.metadata.data_sources_used.iter().any(|used| used.analyzer == analyzer)
+    }
+
+    /// The gaps of the analyzers that broke, as against those whose source was not there.
+    pub fn failures(&self) -> impl Iterator<Item = &SourceGap> {
+        self.metadata
+            .data_sources_unavailable
+            .iter()
+            .filter(|gap| gap.reason == Reason::Crashed || is_external(&gap.analyzer) && !self.was_read(&gap.analyzer))
+    }
+
+    /// The verdict, unless no source at all was read.
+    pub fn level(&self) -> Option<Level> {
+        (!self.metadata.data_sources_used.is_empty()).then_some(self.overall_score.level)
+    }
+}

@@ -1,0 +1,52 @@
+//! Lines, words and sizes of text.
+
+/// About four characters make a token, in prose and code alike.
+pub fn tokens(characters: usize) -> u64 {
+    characters.div_ceil(4) as u64
+}
+
+/// The 1-based line that holds byte `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
+}
+
+pub fn line(text: &str, number: usize) -> &str {
+    text.split('\n').nth(number.saturating_sub(1)).unwrap_or("")
+}
+
+/// The first line that holds `needle`.
+pub fn line_of(text: &str, needle: &str) -> Option<usize> {
+    text.find(needle).map(|offset| line_at(text, offset))
+}
+
+/// With one space for each run of white space, and none at the ends.
+pub fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Whether `text[start..end]` is not part of a longer word.
+pub fn stands_alone(text: &str, start: usize, end: usize) -> bool {
+    !text[..start].ends_with(is_word_character) && !text[end..].starts_with(is_word_character)
+}
+
+/// The offsets at which `word` occurs as a whole word.
+pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    text.match_indices(word).map(|(at, _)| at).filter(move |&at| stands_alone(text, at, at + word.len()))
+}
+
+pub fn has_word(text: &str, word: &str) -> bool {
+    !word.is_empty() && find_word(text, word).next().is_some()
+}
+
+/// The share of non-blank lines that two texts have in common, from 0 to 1.
+pub fn similarity(a: &str, b: &str) -> f64 {
+    fn lines(text: &str) -> std::collections::HashSet<&str> {
+        text.lines().map(str::trim).filter(|line| line.len() > 3).collect()
+    }
+    let (a, b) = (lines(a), lines(b));
+    a.intersection(&b).count() as f64 / a.len().max(b.len()).max(1) as f64
+}

@@ -1,0 +1,68 @@
+//! GitHub Copilot CLI: one event a line. Subagents share their parent's file.
+
+use apex_model::regex;
+use serde_json::Value;
+
+use super::json::Loose;
+use super::recorder::{Reader, Recorder};
+use super::tools;
+use crate::session::Outcome;
+
+/// The first halves of the event types that say nothing to a rule.
+const BOOKKEEPING: &str = "session assistant system tool subagent hook skill permission user external_tool";
+
+pub fn recognises(record: &Value) -> bool {
+    let family = record["type"].str().split_once('.').map(|(family, _)| family);
+    record["data"].is_object() && matches!(family, Some("session" | "user" | "assistant" | "tool"))
+}
+
+pub struct Copilot;
+
+impl Reader for Copilot {
+    fn read(&mut self, record: &Value, log: &mut Recorder) {
+        log.tick(record["timestamp"].time());
+        let data = &record["data"];
+        let call = data["toolCallId"].str();
+        let id = log.local_id((record["id"].str(), record["timestamp"].str(), call));
+        match record["type"].str() {
+            "session.start" | "session.resume" => {
+                log.identify(data["sessionId"].str());
+                log.enter(data["context"]["cwd"].str());
+            }
+            "session.context_changed" => log.enter(data["cwd"].str()),
+            "user.message" if is_typed(record) => log.prompt(id, &data["content"].text()),
+            "abort" => log.interrupt(id),
+            "tool.execution_start" => log.call(id, call, data["toolName"].str(), &data["arguments"]),
+            "tool.execution_complete" => completed(call, data, log),
+            "permission.completed" => match data["result"]["kind"].str() {
+                "denied-interactively-by-user" => log.result(call, Outcome::Refused, ""),
+                kind if kind.starts_with("denied-") => log.result(call, Outcome::Denied, ""),
+                _ => {}
+            },
+            other => log.tally.pass_over(other.split('.').next().unwrap_or(other), BOOKKEEPING),
+        }
+    }
+}
+
+fn is_typed(record: &Value) -> bool {
+    let data = &record["data"];
+    record["agentId"].is_null()
+        && data["isAutopilotContinuation"] != true
+        && !["skill-", "agent-"].iter().any(|origin| data["source"].str().starts_with(origin))
+        && !data["content"].str().starts_with("<skill-context")
+}
+
+fn completed(call: &str, data: &Value, log: &mut Recorder) {
+    let result = &data["result"];
+    let text = data["error"]["message"].as_str().map_or_else(|| result["content"].text(), Into::into);
+    let last_line = text.trim_end().rsplit('\n').next().unwrap_or("");
+    let stated = regex!(r"^<(?:exited|shellId: \S+ completed) with exit code (-?[0-9]+)>$").captures(last_line);
+    let exit = (result["contents"].items().iter().find_map(|part| part["exitCode"].integer()))
+        .or_else(|| stated?[1].parse().ok());
+    let outcome = match exit {
+        Some(code) => tools::outcome_of_exit(code),
+        None if last_line.starts_with('<') && last_line.contains("still running") => Outcome::Unknown,
+        None => tools::outcome(data["success"] == false, &text),
+    };
+    log.result(call, outcome, &text);
+}

@@ -1,0 +1,77 @@
+//! Gemini CLI: one document, or a header line and then messages, each of which may be written again.
+
+use apex_model::regex;
+use serde_json::Value;
+
+use super::json::Loose;
+use super::recorder::{Reader, Recorder};
+use super::tools;
+use crate::session::Outcome;
+
+const BOOKKEEPING: &str = "info warning error";
+
+pub fn recognises(record: &Value) -> bool {
+    record["projectHash"].is_string()
+        || record["type"] == "gemini"
+        || (record["sessionId"].is_string() && record["startTime"].is_string())
+        || (record["type"] == "user" && record["id"].is_string() && record.get("content").is_some())
+}
+
+#[derive(Default)]
+pub struct Gemini {
+    pub is_subagent: bool,
+}
+
+impl Reader for Gemini {
+    fn read(&mut self, record: &Value, log: &mut Recorder) {
+        log.identify(record["sessionId"].str());
+        log.tick(record["timestamp"].time().or_else(|| record["startTime"].time()));
+        self.is_subagent |= record["kind"] == "subagent";
+        let id = log.local_id((record["id"].str(), record["timestamp"].str()));
+        let text = record["content"].text();
+        match record["type"].str() {
+            "user" => {
+                let injected =
+                    regex!(r"^\s*(?:[/?]|<(?:session_context|hook_context|state_snapshot)>|Please continue\.$)");
+                if !self.is_subagent && !injected.is_match(&text) {
+                    log.prompt(id, &text);
+                }
+            }
+            "gemini" => {
+                record["toolCalls"].items().iter().zip(0..).for_each(|(call, at)| tool_call(record, at, call, log))
+            }
+            "info" if text.starts_with("Request cancelled") => log.interrupt(id),
+            // What `$rewindTo` takes back has happened all the same, so it stays.
+            "" => record["$set"]["messages"].items().iter().for_each(|message| self.read(message, log)),
+            other => log.tally.pass_over(other, BOOKKEEPING),
+        }
+    }
+}
+
+fn tool_call(message: &Value, position: usize, call: &Value, log: &mut Recorder) {
+    let name = format!("{} {position} {}", message["id"].str(), call["id"].str());
+    log.call(log.local_id(&name), &name, call["name"].str(), &call["args"]);
+    let response = &call["result"][0]["functionResponse"]["response"];
+    let text = response.first_of(&["error", "output"]).unwrap_or("");
+    let output = regex!(r"(?m)^Output: ").find(text).map_or(text, |label| &text[label.end()..]);
+    let exit = regex!(r"(?m)^Exit Code: (-?[0-9]+)$")
+        .captures_iter(text)
+        .last()
+        .filter(|_| call["name"] == "run_shell_command");
+    let outcome = match (call["status"].str(), exit) {
+        (_, Some(exit)) => tools::outcome_of_exit(exit[1].parse().unwrap_or(1)),
+        ("cancelled", _) if tools::outcome(true, text) == Outcome::Failed => Outcome::Cancelled,
+        ("success", _) if text.starts_with("Command was ") => Outcome::Cancelled,
+        (status @ ("success" | "error" | "cancelled"), _) => {
+            tools::outcome(status != "success" || response["error"].is_string(), text)
+        }
+        _ => return,
+    };
+    log.result(&name, outcome, output);
+    log.set_duration(&name, None);
+}
+
+/// A subagent's log lies in a folder that is named for its parent.
+pub fn parent_session<'a>(header: &Value, file: &'a str) -> Option<&'a str> {
+    (header["kind"] == "subagent").then(|| apex_model::path::name(apex_model::path::parent(file)))
+}

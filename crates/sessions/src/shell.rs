@@ -1,0 +1,46 @@
+//! What a shell command in a log did, beyond its exit code.
+
+use apex_commands::Call;
+use apex_model::regex;
+
+use crate::session::{Outcome, Run};
+
+/// Programs that show or move text and files. An error in their output is one that they quote.
+const PLUMBING: &str = "[ awk bat cat cd cp curl cut date diff echo export false fd find gh git grep head jq less ls mkdir mv nl \
+    printf pushd popd pwd rg rm sed set sleep sort tail tee test touch tr tree true type uniq wc which xargs";
+
+pub fn is_plumbing(call: &Call) -> bool {
+    PLUMBING.split_whitespace().any(|program| program == call.program())
+}
+
+/// The words as they were typed, wrappers included.
+pub fn typed(call: &Call) -> impl Iterator<Item = &str> + Clone {
+    call.wrappers.iter().chain(&call.words).map(String::as_str)
+}
+
+impl<'a> Run<'a> {
+    /// The calls that do the command's work.
+    pub fn work(&self) -> impl Iterator<Item = &'a Call> + use<'a> {
+        self.script.calls().iter().filter(|call| !is_plumbing(call))
+    }
+
+    /// Whether the exit code may be that of a later part, as with `| tail`.
+    pub fn hides_its_status(&self) -> bool {
+        self.tool.outcome == Outcome::Unknown || self.script.text.contains(['|', ';', '\n'])
+    }
+
+    pub fn may_have_failed(&self) -> bool {
+        self.was_started() && (self.tool.outcome == Outcome::Failed || self.hides_its_status())
+    }
+
+    pub fn failed(&self) -> bool {
+        let sign = regex!(
+            r"(?m-u)^[ \t]*(?:--- FAIL|FAIL|ERROR|E  |Traceback |panic:|fatal:|npm (?:ERR!|error)|make: \*\*\*|\w*[Ee]rror(?:\[\w+\])?:|\w+ ERROR )|\b[1-9][0-9]* (?:failed|errors?)\b|BUILD FAIL|: (?:command )?not found"
+        );
+        self.tool.outcome == Outcome::Failed || (self.may_have_failed() && sign.is_match(&self.tool.output))
+    }
+
+    pub fn worked(&self) -> bool {
+        self.tool.outcome == Outcome::Succeeded && !self.failed()
+    }
+}

@@ -1,0 +1,13 @@
+//! One open repository, with all that is worked out from it, and the contract with analyzers.
+//!
+//! This crate is internal to apex. Its interface changes without notice.
+
+mod analyzer;
+pub mod heat;
+pub mod rules;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod workspace;
+
+pub use analyzer::{Analyzer, Contribution, Input, Scan};
+pub use workspace::{Needs, Repo, ViewOptions};

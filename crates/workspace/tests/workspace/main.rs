@@ -1,0 +1,6 @@
+//! What a workspace knows of tiny repositories.
+
+mod ci;
+mod files;
+mod imports;
+mod tasks;
