@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds a small shop with a few months of history and the usual faults, for apex to find.
+# Builds a small shop with a few months of history, three agents' sessions and the usual faults, for apex to find.
 # Usage: examples/demo.sh NEW_FOLDER
 set -euo pipefail
 
@@ -74,4 +74,20 @@ commit "Call the routes URLs"
 printf 'def to_cents(amount: float) -> int:\n    return round(amount * 100)\n' >shop/pricing.py
 commit "Keep money in cents"
 
-echo "Now run: apex scan $folder"
+# Three Claude Code sessions, in each of which the tests find no database.
+mkdir agent-logs
+echo /agent-logs/ >.gitignore
+commit "Ignore the logs"
+for day in 1 2 3; do
+  record() {
+    printf '{"type":"%s","uuid":"%s","sessionId":"demo-%s","cwd":"/shop","timestamp":"2025-03-1%sT09:00:0%sZ","message":{"role":"%s","content":%s}}\n' \
+      "$2" "$day-$1" "$day" "$day" "$1" "$2" "$3"
+  }
+  {
+    record 1 user '"Add a gift card"'
+    record 2 assistant '[{"type":"tool_use","id":"test-'$day'","name":"Bash","input":{"command":"make test"}}]'
+    record 3 user '[{"type":"tool_result","tool_use_id":"test-'$day'","is_error":true,"content":"Exit code 2\nE   OperationalError: connection to server at localhost, port 5432 failed: Connection refused"}]'
+  } >"agent-logs/session-$day.jsonl"
+done
+
+echo "Now run: apex scan $folder --logs $folder/agent-logs"

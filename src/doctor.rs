@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 use apex_files::Location;
 use apex_model::{Availability, Gap, Reason, Source, isolated};
-use apex_workspace::{Analyzer, Needs, Scan};
+use apex_workspace::{Analyzer, Needs, Remedy, Scan};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::external::Program;
-use crate::remedy::{Remedy, remedy};
+use crate::remedy::remedy;
 use crate::settings::Settings;
 use crate::{scan, store};
 
@@ -19,7 +19,7 @@ pub struct Check {
     /// An analyzer, or `output`.
     pub name: String,
     pub state: State,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Obstacle>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -33,7 +33,7 @@ pub enum State {
 }
 
 #[derive(Serialize)]
-pub struct Problem {
+pub struct Obstacle {
     #[serde(flatten)]
     pub gap: Gap,
     pub fix: Option<Remedy>,
@@ -41,8 +41,8 @@ pub struct Problem {
 
 pub fn examine(location: Location, settings: &Settings, now: Timestamp) -> Result<Vec<Check>> {
     let output = writable(&settings.out_folder(&location), settings.out.is_none());
-    let repo = scan::view(location, settings, Needs::ALL)?;
-    let scan = Scan { repo: &repo, now, offline: settings.offline };
+    let workspace = scan::open(location, settings, Needs::ALL)?;
+    let scan = Scan { workspace: &workspace, now, offline: settings.offline };
     let probe = |analyzer: &dyn Analyzer| match settings.analyzers.contains(&analyzer.name()) {
         true => isolated(|| analyzer.probe(&scan)),
         false => Err(scan::left_out()),
@@ -52,7 +52,7 @@ pub fn examine(location: Location, settings: &Settings, now: Timestamp) -> Resul
         .iter()
         .map(|analyzer| check(analyzer.name(), Some(analyzer.source()), probe(analyzer.as_ref())))
         .collect();
-    for program in settings.external.iter().map(|named| Program::find(named, &repo.location.root)) {
+    for program in settings.external.iter().map(|named| Program::find(named, &workspace.location.root)) {
         checks.push(check(&program.name(), Some(program.source()), program.path.clone().map(|_| Some(Vec::new()))));
     }
     checks.push(check("output", None, output.map(|()| Some(Vec::new()))));
@@ -67,7 +67,7 @@ fn check(name: &str, source: Option<Source>, outcome: Availability<Option<Vec<Ga
     };
     let elsewhere = Remedy { advice: "Choose another folder.", command: Some("apex scan --out DIR") };
     let problem =
-        |gap: Gap| Problem { fix: if source.is_some() { remedy(name, gap.reason) } else { Some(elsewhere) }, gap };
+        |gap: Gap| Obstacle { fix: if source.is_some() { remedy(name, gap.reason) } else { Some(elsewhere) }, gap };
     Check { name: name.to_owned(), state, problems: gaps.into_iter().map(problem).collect() }
 }
 

@@ -1,6 +1,6 @@
 //! The analyzers that apex has.
 
-use apex_model::rule::RuleInfo;
+use apex_model::rule::{RuleAcrossSources, RuleInfo};
 use apex_workspace::Analyzer;
 
 /// What the settings tell the analyzers.
@@ -33,9 +33,24 @@ pub fn names() -> Vec<&'static str> {
     analyzers().iter().map(|analyzer| analyzer.name()).collect()
 }
 
+/// What `apex rules` lists the rules under that belong to no one analyzer.
+const ACROSS_SOURCES: &str = "across sources";
+
 /// Each rule, with the name of its analyzer.
 pub fn rules() -> Vec<(&'static str, &'static RuleInfo)> {
-    analyzers().iter().flat_map(|analyzer| analyzer.rules().into_iter().map(|rule| (analyzer.name(), rule))).collect()
+    let analyzers = analyzers();
+    let own = analyzers.iter().flat_map(|analyzer| analyzer.rules().into_iter().map(|rule| (analyzer.name(), rule)));
+    own.chain(apex_diagnose::RULES.iter().map(|rule| (ACROSS_SOURCES, rule.info))).collect()
+}
+
+/// The rules that a merge runs.
+pub fn rules_across_sources() -> Vec<RuleAcrossSources> {
+    let analyzers = analyzers();
+    analyzers
+        .iter()
+        .flat_map(|analyzer| analyzer.rules_across_sources())
+        .chain(apex_diagnose::RULES.iter().copied())
+        .collect()
 }
 
 pub fn rule_ids() -> Vec<&'static str> {

@@ -1,14 +1,7 @@
 //! What to do about a source that could not be read.
 
-use apex_model::{Reason, Source};
-use serde::Serialize;
-
-#[derive(Clone, Copy, Serialize)]
-pub struct Remedy {
-    pub advice: &'static str,
-    /// Words in capitals are for the user to fill in.
-    pub command: Option<&'static str>,
-}
+use apex_model::Reason;
+use apex_workspace::Remedy;
 
 pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
     let (advice, command) = match reason {
@@ -29,25 +22,7 @@ pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
         Reason::Offline => ("Leave out `--offline`; this shows where it is set.", "apex config show --sources"),
         Reason::NoRemote => ("Name the repository on GitHub.", "git remote add origin URL"),
         Reason::NoToken | Reason::BadToken => ("Set `GITHUB_TOKEN`, or log in.", "gh auth login"),
-        _ if analyzer == Source::GithubData.analyzer() => return github(reason),
-        Reason::Unreadable if analyzer == Source::GitHistory.analyzer() => ("See what git says.", "git fsck"),
-        _ if analyzer == "skill-routing" => ("Name an audit log that Skillmux wrote.", "apex scan --audit FILE"),
-        _ => return None,
+        _ => return crate::registry::analyzers().iter().find(|own| own.name() == analyzer)?.remedy(reason),
     };
     Some(Remedy { advice, command: Some(command) })
-}
-
-fn github(reason: Reason) -> Option<Remedy> {
-    let (advice, command) = match reason {
-        Reason::NoPermission | Reason::NotFound => (
-            "Use a token that can read this repository's pull requests and Actions.",
-            Some("gh auth refresh --scopes repo"),
-        ),
-        Reason::NotSupported => {
-            ("For GitHub Enterprise, name its API.", Some("export GITHUB_API_URL=https://HOST/api/v3"))
-        }
-        Reason::RateLimited | Reason::Timeout | Reason::ServerError => ("Scan again later.", None),
-        _ => return None,
-    };
-    Some(Remedy { advice, command })
 }

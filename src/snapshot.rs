@@ -7,7 +7,7 @@ use apex_files::{File, Files};
 use apex_guides::FrontMatter;
 use apex_model::scan::{Inputs, REPOSITORY};
 use apex_model::{SCHEMA_VERSION, digest, path, redact};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ pub struct Snapshot {
 }
 
 /// What goes into a snapshot besides the repository.
-pub struct Ingredients<'a> {
+pub struct OtherInputs<'a> {
     pub built_in: &'a [&'static str],
     /// Each external analyzer's name and hash.
     pub external: Vec<(String, String)>,
@@ -33,9 +33,9 @@ pub struct Ingredients<'a> {
 }
 
 impl Snapshot {
-    pub fn take(repo: &Repo, ingredients: Ingredients, now: Timestamp) -> Result<Self> {
-        let Ingredients { built_in, external, settings, outside } = ingredients;
-        let own = repository_sources(repo);
+    pub fn take(workspace: &Workspace, other_inputs: OtherInputs, now: Timestamp) -> Result<Self> {
+        let OtherInputs { built_in, external, settings, outside } = other_inputs;
+        let own = repository_sources(workspace);
         let listed = |sources: &BTreeMap<String, String>, kind: &str| -> Vec<Value> {
             sources.iter().map(|(id, revision)| json!({"sourceId": id, "kind": kind, "revision": revision})).collect()
         };
@@ -48,7 +48,7 @@ impl Snapshot {
             "release": {"releaseId": format!("apex {}", build::VERSION), "hash": build::hash()},
             "workflow": {"workflowId": "apex-scan", "version": SCHEMA_VERSION.to_string()},
             "agents": agents.collect::<Vec<_>>(),
-            "skills": skills(&repo.files),
+            "skills": skills(&workspace.files),
             "policyRevision": settings,
             "modelProfile": {"profileId": NONE, "profileRevision": NONE},
             "sources": ([listed(&own, "repository"), listed(&outside, "documents")].concat()),
@@ -69,12 +69,12 @@ fn uuid_of(text: &str) -> String {
     uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash[at])).into_uuid().to_string()
 }
 
-fn repository_sources(repo: &Repo) -> BTreeMap<String, String> {
-    let (git, folder) = (repo.location.git.as_ref().ok(), &repo.location.folder);
+fn repository_sources(workspace: &Workspace) -> BTreeMap<String, String> {
+    let (git, folder) = (workspace.location.git.as_ref().ok(), &workspace.location.folder);
     let commit = git.and_then(|git| git.head()).map_or(NONE.to_owned(), |id| id.to_string());
     let boundary = git.map(|git| git.shallow_boundary()).filter(|boundary| !boundary.is_empty());
     let details = [
-        ("uncommitted", repo.files.uncommitted().map(str::to_owned)),
+        ("uncommitted", workspace.files.uncommitted().map(str::to_owned)),
         ("folder", (!folder.is_empty()).then(|| folder.clone())),
         ("remote", git.and_then(|git| git.remote()).map(|remote| format!("{}/{}", remote.host, remote.path))),
         ("shallow", boundary.map(|boundary| digest::revision(format!("{boundary:?}")))),

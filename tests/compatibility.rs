@@ -22,7 +22,7 @@ fn stored_by_each_version() -> Vec<TestRepo> {
         repo
     };
     let repos: Vec<TestRepo> = versions.flatten().map(copy).collect();
-    assert_eq!(repos.len(), apex_model::SCHEMA_VERSION as usize);
+    assert_eq!(repos.len(), apex_model::REPORT_VERSION as usize);
     repos
 }
 

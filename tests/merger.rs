@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 const NOW: &str = "2025-06-01T00:00:00Z";
 
-/// Few rules, keys and groups, so that most insights meet another.
-fn insight() -> impl Strategy<Value = Value> {
+/// Few rules, keys and groups, so that most problems meet another.
+fn problem() -> impl Strategy<Value = Value> {
     let scores = (1..=10u8, 1..=10u8, prop::sample::select(&["low", "medium", "high"][..]));
     let evidence = prop::collection::vec((0..4, 0..3), 1..4);
     (0..3, 0..5, 0..3, any::<bool>(), scores, evidence).prop_map(|(rule, key, group, is_cause, (impact, effort, confidence), evidence)| {
@@ -25,11 +25,11 @@ fn insight() -> impl Strategy<Value = Value> {
 }
 
 fn reports() -> impl Strategy<Value = Vec<StoredReport>> {
-    let report = (prop::sample::select(&Source::ALL[..]), prop::collection::vec(insight(), 0..6));
+    let report = (prop::sample::select(&Source::ALL[..]), prop::collection::vec(problem(), 0..6));
     prop::collection::vec(report, 1..6).prop_map(|reports| {
-        let store = |(index, (source, insights))| {
+        let store = |(index, (source, problems))| {
             let metadata = json!({"scan_id": "s", "data_source": source, "analyzer": "a", "repository": "shop", "generated_at": NOW});
-            let report = json!({"schema_version": 1, "metadata": metadata, "scope": {}, "insights": insights});
+            let report = json!({"schema_version": 1, "metadata": metadata, "scope": {}, "insights": problems});
             StoredReport { file: format!("reports/{index}.json"), report: serde_json::from_value(report).unwrap() }
         };
         reports.into_iter().enumerate().map(store).collect()
@@ -38,7 +38,7 @@ fn reports() -> impl Strategy<Value = Vec<StoredReport>> {
 
 fn merged(reports: &[StoredReport]) -> Findings {
     let record = json!({"schema_version": 1, "scan_id": "s", "repository": "shop", "generated_at": NOW, "apex_version": "0", "unavailable": []});
-    merge(&serde_json::from_value::<ScanRecord>(record).unwrap(), reports)
+    merge(&serde_json::from_value::<ScanRecord>(record).unwrap(), reports, &[])
 }
 
 proptest! {
@@ -53,23 +53,23 @@ proptest! {
     fn no_evidence_is_lost(reports in reports()) {
         let findings = merged(&reports).findings;
         for report in reports.iter().map(|stored| &stored.report) {
-            for insight in &report.analysis.insights {
-                let kept = || findings.iter().filter(|finding| finding.keys.contains(&insight.key)).flat_map(|finding| &finding.evidence);
-                for evidence in &insight.evidence {
+            for problem in &report.analysis.problems {
+                let kept = || findings.iter().filter(|finding| finding.keys.contains(&problem.key)).flat_map(|finding| &finding.evidence);
+                for evidence in &problem.evidence {
                     let evidence = Evidence { source: report.metadata.data_source, ..evidence.clone() };
-                    prop_assert!(kept().any(|own| *own == evidence), "{evidence:?} of {}", insight.key);
+                    prop_assert!(kept().any(|own| *own == evidence), "{evidence:?} of {}", problem.key);
                 }
             }
         }
     }
 
     #[test]
-    fn findings_are_ranked_and_only_a_critical_insight_makes_a_critical_one(reports in reports()) {
+    fn findings_are_ranked_and_only_a_critical_problem_makes_a_critical_one(reports in reports()) {
         let findings = merged(&reports).findings;
         prop_assert!(findings.is_sorted_by(|a, b| a.priority_score >= b.priority_score));
         for finding in &findings {
-            let members = reports.iter().flat_map(|stored| &stored.report.analysis.insights).filter(|insight| finding.keys.contains(&insight.key));
-            let highest = members.map(|insight| insight.impact.score).max().unwrap();
+            let members = reports.iter().flat_map(|stored| &stored.report.analysis.problems).filter(|problem| finding.keys.contains(&problem.key));
+            let highest = members.map(|problem| problem.impact.score).max().unwrap();
             prop_assert!(finding.impact.score <= highest.raised());
             prop_assert_eq!(findings.iter().filter(|other| other.fingerprint == finding.fingerprint).count(), 1);
         }

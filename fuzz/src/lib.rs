@@ -7,7 +7,7 @@ use std::path::Path;
 use apex::settings::External;
 use apex::{render, store};
 use apex_agent_logs::{AgentLogs, Options};
-use apex_commands::Runner;
+use apex_commands::runners_of;
 use apex_files::cache::Cache;
 use apex_files::{Location, encoding, formats, git};
 use apex_guides::references::{Checker, Guide};
@@ -16,7 +16,7 @@ use apex_model::time::Window;
 use apex_model::{Findings, Reason, redact};
 use apex_syntax::Language;
 use apex_workspace::testing::TestRepo;
-use apex_workspace::{Analyzer, Needs, Repo, Scan, ViewOptions};
+use apex_workspace::{Analyzer, Needs, OpenOptions, Scan, Workspace};
 use gix::objs::{Kind, Write};
 use jiff::Timestamp;
 
@@ -41,16 +41,16 @@ pub const TARGETS: [(&str, Target); 15] = [
 ];
 
 thread_local! {
-    static SHOP: (TestRepo, Repo) = {
+    static SHOP: (TestRepo, Workspace) = {
         let repo = TestRepo::with(&[("src/old.py", "x = 1\n"), ("src/app.py", ""), ("Makefile", "test:\n\tpytest\n")]);
-        let view = repo.rename("src/old.py", "src/new.py").commit("Rename").view();
+        let view = repo.rename("src/old.py", "src/new.py").commit("Rename").open();
         (repo, view)
     };
     static SCRATCH: TestRepo = TestRepo::without_git();
 }
 
 fn decoded(bytes: &[u8]) -> String {
-    encoding::decode(bytes.to_vec()).unwrap_or_default()
+    encoding::decode(bytes)
 }
 
 fn named(bytes: &[u8]) -> (String, String) {
@@ -72,7 +72,7 @@ fn guide(bytes: &[u8]) {
         let guide = Guide::read(&file, &checker);
         let places = guide.paths.iter().map(|(path, _)| path.place).chain(guide.calls.iter().map(|call| call.place));
         for place in places {
-            _ = (place.is_disowned(), place.is_elsewhere(), place.is_example(), place.is_to_be_made());
+            _ = (place.is_negated(), place.is_elsewhere(), place.is_example(), place.is_to_be_made());
             file.quote(place.line(), place.sentence(), "");
         }
         _ = (checker.dead_paths(&guide), checker.dead_commands(&guide), file.front.globs("globs"));
@@ -87,7 +87,7 @@ fn shell(bytes: &[u8]) {
 
 fn manifest(bytes: &[u8]) {
     let (name, content) = named(bytes);
-    for (runner, _) in Runner::of_file(&name) {
+    for (runner, _) in runners_of(&name) {
         _ = apex_commands::read_manifest(runner, &name, &content);
     }
 }
@@ -108,17 +108,18 @@ fn configuration(bytes: &[u8]) {
         return;
     }
     let folder = TestRepo::without_git();
-    let repo = folder.write(&name, content).write("AGENTS.md", "Run `make`.").view();
+    let repo = folder.write(&name, content).write("AGENTS.md", "Run `make`.").open();
     assert!(repo.commands().is_ok() && repo.context().is_ok());
     for analyzer in apex::registry::analyzers() {
-        _ = analyzer.contributions(&Scan { repo: &repo, now: Timestamp::UNIX_EPOCH, offline: true });
+        _ = analyzer.prepare(&Scan { workspace: &repo, now: Timestamp::UNIX_EPOCH, offline: true }).run();
     }
 }
 
 fn agent_log(bytes: &[u8]) {
     let file = SCRATCH.with(|folder| folder.write("log", bytes).path().join("log"));
     let logs = AgentLogs::new(Options { paths: vec![file], ..Options::default() });
-    let parts = SHOP.with(|(_, repo)| logs.contributions(&Scan { repo, now: Timestamp::UNIX_EPOCH, offline: true }));
+    let parts =
+        SHOP.with(|(_, repo)| logs.prepare(&Scan { workspace: repo, now: Timestamp::UNIX_EPOCH, offline: true }).run());
     assert!(
         parts.iter().flatten().flat_map(|part| &part.analysis.scope.skipped).all(|log| log.reason != Reason::Crashed)
     );
@@ -187,7 +188,7 @@ fn git_tree(bytes: &[u8]) {
             format!("tree {tree}\nparent {parent}\nauthor {person}\ncommitter {person}\n\nA\n").as_bytes(),
         );
         let location = Location::find(folder.path()).unwrap().at(&commit.to_string()).unwrap();
-        let view = Repo::build(location, &ViewOptions::default(), Needs { history: true, ..Needs::default() });
+        let view = Workspace::open(location, &OpenOptions::default(), Needs { history: true, ..Needs::default() });
         assert!(view.iter().all(|view| view.history().is_ok()));
     });
 }

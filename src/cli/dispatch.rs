@@ -1,6 +1,8 @@
 //! Parses the command line, and starts the command.
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
+use std::sync::Mutex;
 
 use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -17,6 +19,9 @@ const STACK_BYTES: usize = 32 << 20;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Say on stderr what was read and how long it took; twice, also why a candidate was dropped
+    #[arg(long, short, global = true, action = clap::ArgAction::Count, display_order = 100)]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
@@ -58,12 +63,15 @@ pub fn command() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let Cli { command, verbose } = Cli::parse();
+    super::verbose::start(verbose);
     // The usual message can quote the repository, secrets included.
-    std::panic::set_hook(Box::new(|panic| {
-        static TOLD: std::sync::Once = std::sync::Once::new();
+    let told = Mutex::new(BTreeSet::new());
+    std::panic::set_hook(Box::new(move |panic| {
         let place = panic.location().map_or(String::new(), ToString::to_string);
-        TOLD.call_once(|| eprintln!("warning: apex hit a bug of its own at {place}"));
+        if told.lock().is_ok_and(|mut told| told.insert(place.clone())) {
+            eprintln!("warning: apex hit a bug of its own at {place}");
+        }
     }));
     let run = move || match command {
         Command::Scan(arguments) => scan::run(arguments),

@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         copies.push((stored.file.clone(), store::to_json(&stored.report)?));
     }
     let outdated = store::files_in(&out, team::COPIES);
-    let findings = apex_diagnose::merge(&record, &reports);
+    let findings = apex_diagnose::merge(&record, &reports, &crate::registry::rules_across_sources());
     output::publish(&folder, &findings, copies, &outdated)?;
     output::print_findings(&findings, arguments.format, &out)?;
     Ok(ExitCode::SUCCESS)

@@ -18,4 +18,5 @@ mod runs;
 mod scan;
 mod show;
 mod skills;
+mod verbose;
 pub use dispatch::{command, main};

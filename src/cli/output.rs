@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use super::common;
 use crate::registry;
-use crate::render::terminal::{self, Whereabouts};
+use crate::render::terminal::{self, OutputPaths};
 use crate::render::{annotations, markdown, one_line, page, sarif};
 use crate::store::{self, Folder};
 
@@ -83,7 +83,7 @@ pub fn publish(
 
 pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result<()> {
     match format {
-        Format::Text => print(&terminal::summary(findings, &whereabouts(out), width())),
+        Format::Text => print(&terminal::summary(findings, &output_paths(out), width())),
         Format::Json => print_exactly(&store::to_json(findings)?),
         Format::Sarif => {
             let rules: Vec<_> = registry::rules().into_iter().map(|(_, rule)| rule).collect();
@@ -94,14 +94,14 @@ pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result
     }
 }
 
-fn whereabouts(out: &Path) -> Whereabouts {
+fn output_paths(out: &Path) -> OutputPaths {
     let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
     let shown = out.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(out);
     let is_found_from_here =
         common::results_folder(None).is_ok_and(|usual| usual.canonicalize().ok() == out.canonicalize().ok());
     let text = shown.display().to_string();
     let quoted = if text.contains(' ') { format!("\"{text}\"") } else { text };
-    Whereabouts {
+    OutputPaths {
         page: shown.join(store::PAGE).display().to_string(),
         flag: if is_found_from_here { String::new() } else { format!(" --out {quoted}") },
     }

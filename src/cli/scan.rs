@@ -2,17 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
+use apex_model::words::count;
 use apex_model::{Findings, ScanRecord, Severity, time};
+use apex_workspace::{Analyzer, Needs};
 use jiff::Timestamp;
+use tracing::info;
 
 use super::common;
 use super::flags::Flags;
 use super::output::{self, Format};
 use crate::scan::{self, Progress, Scanned};
 use crate::store::history::{Records, cutoff};
-use crate::store::team::{self, Shelf};
+use crate::store::team::{self, TeamReports};
 use crate::store::{self, read_named_findings};
 
 #[derive(clap::Args)]
@@ -55,17 +59,32 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     // After the wait for another scan, so that the history is in the order of the results.
     let now = arguments.now.unwrap_or_else(common::clock);
 
-    let mut shelf = Shelf::read(folder.path(), &location.name());
-    arguments.include.iter().try_for_each(|given| shelf.include(given, &location.name()))?;
-    let progress = Progress::new(!arguments.quiet);
+    let mut team_reports = TeamReports::read(folder.path(), &location.name());
+    arguments.include.iter().try_for_each(|given| team_reports.include(given, &location.name()))?;
+    // Progress lines and those of `-v` would overwrite each other.
+    let progress = Progress::new(!arguments.quiet && !tracing::enabled!(tracing::Level::INFO));
+    let analyzers = settings.built_in_analyzers();
+    let needs =
+        scan::chosen(&analyzers, &settings).into_iter().map(Analyzer::needs).fold(Needs::default(), Needs::union);
+    let workspace = progress.during("repository", || scan::open(location, &settings, needs))?;
     let Scanned { mut record, reports, snapshot, warnings } =
-        scan::run(&settings.built_in_analyzers(), location, &settings, &mut shelf, now, &progress)?;
-    shelf.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
+        scan::run(&analyzers, &workspace, &settings, &mut team_reports, now, &progress)?;
+    workspace.files.cache().save();
+    // Freeing it piece by piece takes a tenth of a rescan, and nothing waits for that.
+    std::thread::spawn(move || drop(workspace));
+    team_reports.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
     record.baseline = baseline.as_ref().map(Findings::to_baseline);
     let (history_file, mut outdated) = consult_history(folder.path(), &mut record, settings.retention_days);
-    let findings = apex_diagnose::merge(&record, &reports);
+    let start = Instant::now();
+    let findings = apex_diagnose::merge(&record, &reports, &crate::registry::rules_across_sources());
+    info!(
+        "merged {} into {} in {:.0?}",
+        count(reports.len(), "report"),
+        count(findings.findings.len(), "finding"),
+        start.elapsed()
+    );
 
-    let mut files = Vec::from_iter(shelf.included);
+    let mut files = Vec::from_iter(team_reports.included);
     files.push((store::SNAPSHOT.to_owned(), snapshot));
     files.push((store::SCAN.to_owned(), store::to_json(&record)?));
     files.push((history_file, store::to_json(&apex_diagnose::history_record(&record.past, &findings))?));

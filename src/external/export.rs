@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use apex_files::{Files, Target};
 use apex_model::{Availability, Gap, Reason};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 use tempfile::TempDir;
 
 pub enum Checkout {
@@ -15,14 +15,14 @@ pub enum Checkout {
 }
 
 impl Checkout {
-    pub fn of(repo: &Repo) -> Availability<Self> {
-        if !repo.location.reads_commit {
-            return Ok(Self::WorkTree(repo.location.root.clone()));
+    pub fn of(workspace: &Workspace) -> Availability<Self> {
+        if !workspace.location.reads_commit {
+            return Ok(Self::WorkTree(workspace.location.root.clone()));
         }
         let failed = |error: io::Error| {
             Gap::new(Reason::Unreadable, format!("the commit's files could not be written for it: {}", error.kind()))
         };
-        export(&repo.files).map(Self::Exported).map_err(failed)
+        export(&workspace.files).map(Self::Exported).map_err(failed)
     }
 
     pub fn path(&self) -> &Path {

@@ -36,7 +36,7 @@ pub struct Program<'a> {
 pub struct Outcome {
     pub report: Availability<(Source, Analysis)>,
     /// The end of what it wrote to stderr. It is for the terminal only.
-    pub last_words: String,
+    pub stderr_tail: String,
 }
 
 impl<'a> Program<'a> {
@@ -80,16 +80,16 @@ impl<'a> Program<'a> {
     }
 
     pub fn run(&self, scan: &Scan, checkout: &Availability<Checkout>, snapshot: &str) -> Outcome {
-        let mut last_words = String::new();
+        let mut stderr_tail = String::new();
         let mut run = || {
             let mut command = Command::new(self.path.as_ref().map_err(Gap::clone)?);
             command.args(&self.arguments).env("APEX_SCAN_ROOT", checkout.as_ref().map_err(Gap::clone)?.path());
-            command.env("APEX_SCAN_FOLDER", &scan.repo.location.folder).env("APEX_SCAN_NOW", scan.now.to_string());
+            command.env("APEX_SCAN_FOLDER", &scan.workspace.location.folder).env("APEX_SCAN_NOW", scan.now.to_string());
             command.env("APEX_SCAN_OFFLINE", scan.offline.to_string());
             let seconds = self.settings.timeout_seconds.map_or(DEFAULT_TIMEOUT_SECONDS, u64::from);
-            let printed = process::run(command, snapshot, Duration::from_secs(seconds), &mut last_words)?;
-            reply::read(printed, self.settings, &scan.repo.files, scan.repo.location.git.as_ref().ok())
+            let printed = process::run(command, snapshot, Duration::from_secs(seconds), &mut stderr_tail)?;
+            reply::read(printed, self.settings, &scan.workspace.files, scan.workspace.location.git.as_ref().ok())
         };
-        Outcome { report: run(), last_words }
+        Outcome { report: run(), stderr_tail }
     }
 }

@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use apex_model::{Availability, Gap, Reason, words};
 
-/// Some thousands of insights.
+/// Some thousands of problems.
 const LARGEST_REPLY: u64 = 16 << 20;
 const KEPT_STDERR: usize = 4096;
 const POLL: Duration = Duration::from_millis(2);
 /// For the last of its output, which a process that has left its group could hold open for ever.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// What it printed to stdout. `last_words` gets the last line of its stderr.
-pub fn run(mut command: Command, input: &str, patience: Duration, last_words: &mut String) -> Availability<Vec<u8>> {
+/// What it printed to stdout. `stderr_tail` gets the last line of its stderr.
+pub fn run(mut command: Command, input: &str, patience: Duration, stderr_tail: &mut String) -> Availability<Vec<u8>> {
     let not_started =
         |error: io::Error| Gap::new(Reason::Crashed, format!("it could not be started: {}", error.kind()));
     // Interpreters and version managers load code from their working folder, so that is an empty one.
@@ -42,7 +42,7 @@ pub fn run(mut command: Command, input: &str, patience: Duration, last_words: &m
     drop(group);
     let printed = printed.or_else(|| stdout.recv_timeout(GRACE).ok());
     let said = stderr.recv_timeout(GRACE).unwrap_or_default();
-    String::from_utf8_lossy(&said).trim().lines().last().unwrap_or("").clone_into(last_words);
+    String::from_utf8_lossy(&said).trim().lines().last().unwrap_or("").clone_into(stderr_tail);
     match status {
         _ if is_too_large(&printed) => {
             Err(Gap::new(Reason::TooLarge, format!("it printed over {} MiB", LARGEST_REPLY >> 20)))

@@ -1,12 +1,11 @@
 //! What an external analyzer prints. It is held to the standard of apex's own rules: its evidence must open.
 
-use apex_files::Files;
-use apex_files::encoding;
 use apex_files::git::Git;
+use apex_files::{Files, encoding};
 use apex_model::words::{self, slug};
 use apex_model::{
-    Analysis, Availability, Evidence, EvidenceType, Gap, Insight, Reason, SCHEMA_VERSION, Scope, Source, path, redact,
-    regex, text,
+    Action, Analysis, Availability, Confidence, Evidence, EvidenceType, Gap, Gathered, Problem, Rating, Reason,
+    SCHEMA_VERSION, Scope, Source, Stance, Subcategory, path, redact, regex, text,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -23,7 +22,61 @@ pub struct Reply {
     metadata: Metadata,
     #[serde(default)]
     scope: Scope,
-    insights: Vec<Insight>,
+    insights: Vec<Reported>,
+}
+
+/// A problem as an external analyzer states it. These fields are promised; those of apex's own reports are not.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "Insight")]
+struct Reported {
+    rule: String,
+    subcategory: Subcategory,
+    /// `kind:subject`. It joins the problems of other analyzers that have the same key.
+    key: String,
+    /// What one action fixes. Problems with one group become one finding.
+    #[serde(default)]
+    group: String,
+    #[serde(default)]
+    stance: Stance,
+    title: String,
+    description: String,
+    evidence: Vec<Evidence>,
+    impact: Rating,
+    effort: Rating,
+    confidence: Confidence,
+    action: Action,
+    /// The wording for a finding that gathers several of these.
+    #[serde(default)]
+    gathered: Option<Gathered>,
+    /// For a problem about structure: the file whose activity decides whether it matters.
+    #[serde(default)]
+    weigh_by: Option<String>,
+}
+
+impl From<Reported> for Problem {
+    fn from(reported: Reported) -> Self {
+        Self {
+            rule: reported.rule,
+            subcategory: reported.subcategory,
+            key: reported.key,
+            subject: None,
+            dead_reference: None,
+            group: reported.group,
+            stance: reported.stance,
+            title: reported.title,
+            description: reported.description,
+            evidence: reported.evidence,
+            impact: reported.impact,
+            effort: reported.effort,
+            confidence: reported.confidence,
+            action: reported.action,
+            gathered: reported.gathered,
+            weigh_by: reported.weigh_by,
+            edits: Vec::new(),
+            accepted: None,
+            limit: None,
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,9 +91,8 @@ pub fn read(
     git: Option<&Git>,
 ) -> Availability<(Source, Analysis)> {
     let refuse = |reason, cause: &str| Gap::new(reason, words::clip(&redact::prose(cause), LONGEST_CAUSE));
-    let Reply { schema_version, metadata, scope, mut insights } =
-        serde_json::from_str(&encoding::decode(printed).unwrap_or_default())
-            .map_err(|error| refuse(Reason::ProtocolError, &format!("it printed no report: {error}")))?;
+    let Reply { schema_version, metadata, scope, insights } = serde_json::from_str(&encoding::decode(&printed))
+        .map_err(|error| refuse(Reason::ProtocolError, &format!("it printed no report: {error}")))?;
     if schema_version > SCHEMA_VERSION {
         let cause =
             format!("its report has format version {schema_version}, and this apex reads up to {SCHEMA_VERSION}");
@@ -52,36 +104,37 @@ pub fn read(
             &format!("its report is not for `{}`, as the settings say", slug(expected)),
         ));
     }
-    for (index, insight) in insights.iter_mut().enumerate() {
-        check(insight, files, git)
+    let mut problems: Vec<Problem> = insights.into_iter().map(Problem::from).collect();
+    for (index, problem) in problems.iter_mut().enumerate() {
+        check(problem, files, git)
             .map_err(|fault| refuse(Reason::InvalidReport, &format!("its insight {} {fault}", index + 1)))?;
-        let group = if insight.group.is_empty() { &insight.key } else { &insight.group };
-        insight.rule = format!("{}/{}", analyzer.name, insight.rule);
-        insight.group = format!("{}:{group}", insight.rule);
-        insight.edits.clear();
+        let group = if problem.group.is_empty() { &problem.key } else { &problem.group };
+        problem.rule = format!("{}/{}", analyzer.name, problem.rule);
+        problem.group = format!("{}:{group}", problem.rule);
     }
-    Ok((metadata.data_source, Analysis { scope, insights, ..Analysis::default() }))
+    let analysis = redact::all(Analysis { scope, problems, ..Analysis::default() });
+    Ok((metadata.data_source, analysis.map_err(|error| refuse(Reason::InvalidReport, &error.to_string()))?))
 }
 
-fn check(insight: &Insight, files: &Files, git: Option<&Git>) -> Result<(), String> {
-    let Insight { title, description, impact, effort, action, .. } = insight;
+fn check(problem: &Problem, files: &Files, git: Option<&Git>) -> Result<(), String> {
+    let Problem { title, description, impact, effort, action, .. } = problem;
     let texts = [title, description, &impact.reasoning, &effort.reasoning, &action.title, &action.description];
     let gathered =
-        insight.gathered.iter().flat_map(|gathered| [&gathered.title, &gathered.description, &gathered.action]);
-    let cited = insight.evidence.iter().flat_map(|evidence| [&evidence.location, &evidence.detail]);
-    if !regex!(r"^[a-z0-9]+(-[a-z0-9]+)*$").is_match(&insight.rule) {
+        problem.gathered.iter().flat_map(|gathered| [&gathered.title, &gathered.description, &gathered.action]);
+    let cited = problem.evidence.iter().flat_map(|evidence| [&evidence.location, &evidence.detail]);
+    if !regex!(r"^[a-z0-9]+(-[a-z0-9]+)*$").is_match(&problem.rule) {
         Err("has a `rule` that is not lower-case words with dashes".to_owned())
-    } else if !regex!(r"^[^:]+:.").is_match(&insight.key) {
+    } else if !regex!(r"^[^:]+:.").is_match(&problem.key) {
         Err("has a `key` that is not `kind:subject`".to_owned())
     } else if texts.into_iter().chain(gathered).chain(cited).any(|text| text.trim().is_empty()) {
         Err("has an empty text".to_owned())
-    } else if insight.evidence.is_empty() {
+    } else if problem.evidence.is_empty() {
         Err("has no evidence".to_owned())
     } else {
         let open = |evidence: &Evidence| {
             opens(evidence, files, git).map_err(|fault| format!("cites {}, {fault}", words::code(&evidence.location)))
         };
-        insight.evidence.iter().try_for_each(open)
+        problem.evidence.iter().try_for_each(open)
     }
 }
 

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use apex_files::encoding::{self, Encoding};
+use apex_files::encoding;
 use apex_model::{Change, Edit, digest, regex};
 
 /// What is to become of one file.
@@ -18,7 +18,8 @@ pub struct Plan {
     /// `None` for a file that does not exist yet.
     before: Option<String>,
     after: String,
-    encoding: Encoding,
+    /// The file as it is stored, whose encoding is kept.
+    stored: Vec<u8>,
 }
 
 /// A plan for each file that still needs one, or the reason why it is refused.
@@ -32,8 +33,7 @@ fn plan_file(root: &Path, path: &str, edits: &[&Edit]) -> Result<Option<Plan>> {
     let file = confined(root, path)?;
     let changes: Vec<&Change> = edits.iter().map(|edit| &edit.change).collect();
     let bytes = file.exists().then(|| fs::read(&file)).transpose().with_context(|| format!("cannot read {path}"))?;
-    let encoding = bytes.as_deref().map_or(Encoding::Utf8, Encoding::of);
-    let before = bytes.clone().and_then(encoding::decode_verbatim);
+    let before = bytes.as_deref().map(encoding::decode_verbatim);
     if before.as_deref().is_some_and(|before| changes.iter().all(|change| rewrite::is_done(before, change))) {
         return Ok(None);
     }
@@ -41,11 +41,12 @@ fn plan_file(root: &Path, path: &str, edits: &[&Edit]) -> Result<Option<Plan>> {
     if edits.iter().any(|edit| edit.sha256 != hash) {
         bail!("{path} has changed since the scan, and was left alone; run `apex scan` again");
     }
-    if before.as_deref().map(|before| encoded(encoding, before)) != bytes {
+    let stored = bytes.unwrap_or_default();
+    if encoding::encode_like(&stored, before.as_deref().unwrap_or("")) != stored {
         bail!("{path} is neither UTF-8 nor UTF-16, and was left alone");
     }
     let after = rewrite::apply(before.as_deref().unwrap_or(""), &changes);
-    Ok(Some(Plan { path: path.to_owned(), file, before, after, encoding }))
+    Ok(Some(Plan { path: path.to_owned(), file, before, after, stored }))
 }
 
 /// The findings may have come with the repository, so their paths are checked like any other input.
@@ -58,14 +59,10 @@ fn confined(root: &Path, path: &str) -> Result<PathBuf> {
     Ok(file)
 }
 
-fn encoded(encoding: Encoding, text: &str) -> Vec<u8> {
-    [encoding.bom(), &encoding.encode(text)].concat()
-}
-
 impl Plan {
     pub fn diff(&self) -> String {
         let old_name = if self.before.is_some() { format!("a/{}", self.path) } else { "/dev/null".to_owned() };
-        let mark = if self.encoding == Encoding::Utf8WithBom { "\u{FEFF}" } else { "" };
+        let mark = if self.stored.starts_with("\u{FEFF}".as_bytes()) { "\u{FEFF}" } else { "" };
         let (before, after) =
             (format!("{mark}{}", self.before.as_deref().unwrap_or("")), format!("{mark}{}", self.after));
         let diff = similar::TextDiff::from_lines(&before, &after);
@@ -80,7 +77,7 @@ impl Plan {
     /// Replaces the file in one step, with its permissions.
     pub fn write(&self) -> Result<()> {
         let write = || -> std::io::Result<()> {
-            let bytes = encoded(self.encoding, &self.after);
+            let bytes = encoding::encode_like(&self.stored, &self.after);
             if self.before.is_none() {
                 return fs::File::create_new(&self.file)?.write_all(&bytes);
             }

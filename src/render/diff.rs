@@ -52,7 +52,7 @@ fn headline(id: &str, entry: &Entry) -> String {
 }
 
 fn difference(difference: &Difference) -> Vec<String> {
-    let Difference { id, entry, new_keys, fixed_keys, previous_level } = difference;
+    let Difference { id, entry, new_keys, fixed_keys, previous_level, .. } = difference;
     let mut notes = vec![entry.location.clone()];
     if !new_keys.is_empty() && new_keys.len() < entry.keys.len() {
         notes.push(format!("new: {}", code_list(new_keys, NAMED_KEYS)));

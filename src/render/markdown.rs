@@ -45,6 +45,7 @@ pub fn summary(findings: &Findings) -> String {
     let left_out = ranked.len() - sections.len();
     parts.extend(sections);
     parts.extend((left_out > 0).then(|| format!("`report.html` has {}.", count(left_out, "more finding"))));
+    parts.extend(findings.left_out_note().map(|note| prose(&format!("{note}."))));
     parts.push("### What was read".to_owned());
     parts.push(sources(findings));
     parts.join("\n\n") + "\n"

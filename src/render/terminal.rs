@@ -21,13 +21,13 @@ pub fn severity_style(level: Severity) -> Style {
 }
 
 /// Where the results are, as the user would type it.
-pub struct Whereabouts {
+pub struct OutputPaths {
     pub page: String,
     /// The flag by which later commands find them, with a space before it; empty when none is needed.
     pub flag: String,
 }
 
-pub fn summary(findings: &Findings, at: &Whereabouts, width: usize) -> String {
+pub fn summary(findings: &Findings, at: &OutputPaths, width: usize) -> String {
     let fit = |text: &str, used: usize| words::clip(&one_line(text), width.saturating_sub(used + 1).max(20));
     let mut lines = vec![headline(findings)];
     lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
@@ -56,6 +56,7 @@ pub fn summary(findings: &Findings, at: &Whereabouts, width: usize) -> String {
     }
     lines.push(String::new());
     lines.extend(gaps(findings).iter().map(|gap| format!("{DIM}{}{DIM:#}", fit(gap, 0))));
+    lines.extend(findings.left_out_note().map(|note| format!("{DIM}{}{DIM:#}", fit(&note, 0))));
     lines.push(format!("Report: {}", one_line(&at.page)));
     lines.extend(top.first().map(|first| next_steps(findings, first, &one_line(&at.flag))));
     lines.join("\n") + "\n"

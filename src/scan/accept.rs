@@ -1,46 +1,44 @@
-//! Finds the reason, in the settings or in a comment, for which a repository lives with an insight.
+//! Finds the `apex-accept` comments in the files that evidence cites.
+
+use std::collections::BTreeSet;
 
 use apex_files::Files;
-use apex_model::{Evidence, path, regex};
+use apex_model::{AcceptComment, Acceptance, Acceptances, Evidence, redact, regex};
 
-use crate::settings::Acceptance;
-
-pub fn reason(
-    rule: &str,
-    key: &str,
-    evidence: &[Evidence],
-    acceptances: &[Acceptance],
-    files: &Files,
-) -> Option<String> {
-    let place = evidence.iter().find_map(Evidence::place);
-    let is_at = |pattern: &String| {
-        let glob = path::glob(pattern.trim_start_matches("./").trim_matches('/'));
-        glob.zip(place).is_some_and(|(glob, (file, _))| path::upwards(file).any(|part| glob.is_match(part)))
+/// The acceptances of the settings, and those in the file that each list of evidence cites first.
+pub fn around<'a>(cited: impl Iterator<Item = &'a [Evidence]>, settings: &[Acceptance], files: &Files) -> Acceptances {
+    let cited: BTreeSet<&str> =
+        cited.filter_map(|evidence| Some(evidence.iter().find_map(Evidence::place)?.0)).collect();
+    let quoted = |accept: &Acceptance| Acceptance {
+        key: accept.key.as_deref().map(redact::key),
+        reason: redact::prose(&accept.reason),
+        ..accept.clone()
     };
-    let in_settings = acceptances.iter().find(|accept| {
-        accept.key.as_ref().is_none_or(|own| own == key)
-            && accept.rule.as_ref().is_none_or(|own| own == rule)
-            && accept.path.as_ref().is_none_or(is_at)
-    });
-    in_settings.map(|accept| accept.reason.clone()).or_else(|| {
-        let (file, line) = place?;
-        in_comment(&files.text(file)?, line, rule)
-    })
+    Acceptances {
+        settings: settings.iter().map(quoted).collect(),
+        comments: cited.into_iter().flat_map(|file| comments(file, &files.text(file).unwrap_or_default())).collect(),
+    }
 }
 
 /// A comment covers its own line, or the next one when it stands alone. `apex-accept-file` covers them all.
-fn in_comment(content: &str, cited: Option<usize>, rule: &str) -> Option<String> {
+fn comments(file: &str, content: &str) -> Vec<AcceptComment> {
     let marker = regex!(r"(?:<!--|//|#|/\*|--)\s*apex-accept(-file)? +([a-z0-9/, -]+):(.*?)(?:-->|\*/|$)");
     let lines: Vec<&str> = content.lines().collect();
-    lines.iter().enumerate().filter(|(_, line)| line.contains("apex-accept")).find_map(|(index, line)| {
-        let found = marker.captures(line)?;
-        let stands_alone = line[..found.get_match().start()].trim().is_empty();
-        let next =
-            (index + 1..lines.len()).find(|&at| !lines[at].trim().is_empty() && !lines[at].contains("apex-accept"));
-        let covered = if stands_alone { next } else { Some(index) };
-        let covers = found.get(1).is_some() || cited.is_none() || covered.map(|index| index + 1) == cited;
-        let reason = found[3].trim();
-        (covers && !reason.is_empty() && found[2].split(',').any(|named| named.trim() == rule))
-            .then(|| reason.to_owned())
-    })
+    // Read from the end, so that the next line with content is known.
+    let (mut found, mut next) = (Vec::new(), lines.len() + 1);
+    for (index, line) in lines.iter().enumerate().rev().filter(|(_, line)| !line.trim().is_empty()) {
+        if !line.contains("apex-accept") {
+            next = index + 1;
+        } else if let Some(comment) = marker.captures(line).filter(|comment| !comment[3].trim().is_empty()) {
+            let stands_alone = line[..comment.get_match().start()].trim().is_empty();
+            found.push(AcceptComment {
+                file: file.to_owned(),
+                line: comment.get(1).is_none().then_some(if stands_alone { next } else { index + 1 }),
+                rules: comment[2].split(',').map(|rule| rule.trim().to_owned()).collect(),
+                reason: redact::prose(comment[3].trim()),
+            });
+        }
+    }
+    found.reverse();
+    found
 }

@@ -1,9 +1,9 @@
-//! What every analysis goes through before it is stored: the settings, the scope and redaction.
+//! What every analysis goes through before it is stored: the settings and the scanned folder.
 
-use apex_files::Role;
-use apex_model::{Analysis, Availability, Evidence, Gap, Observation, Reason, Source, path, redact};
-use apex_workspace::Repo;
+use apex_model::{Analysis, Availability, Gap, Observation, Reason, Source, redact};
+use apex_workspace::Workspace;
 use serde_json::Value;
+use tracing::debug;
 
 use super::accept;
 use crate::settings::Settings;
@@ -11,63 +11,67 @@ use crate::settings::Settings;
 /// Fields that name files or feed edits. A changed character would make them point elsewhere.
 const VERBATIM_FIELDS: [&str; 5] = ["location", "path", "weigh_by", "sha256", "activity"];
 
-pub fn finish(mut analysis: Analysis, source: Source, repo: &Repo, settings: &Settings) -> Availability<Analysis> {
+pub fn finish(
+    mut analysis: Analysis,
+    source: Source,
+    workspace: &Workspace,
+    settings: &Settings,
+) -> Availability<Analysis> {
     let tuning = |rule: &str| settings.rules.get(rule).cloned().unwrap_or_default();
-    analysis
-        .insights
-        .retain(|insight| tuning(&insight.rule).enabled != Some(false) && is_in_scope(&insight.evidence, repo));
-    for insight in &mut analysis.insights {
-        insight.evidence.iter_mut().for_each(|evidence| evidence.source = source);
-        if let Some(score) = tuning(&insight.rule).impact {
-            insight.impact.score = score;
-            insight.impact.reasoning = "The settings give this rule its impact.".to_owned();
+    analysis.problems.retain(|problem| {
+        let is_in_scope = workspace.is_in_scope(&problem.evidence);
+        let is_kept = is_in_scope && tuning(&problem.rule).enabled != Some(false);
+        if !is_kept {
+            let why =
+                if is_in_scope { "its rule is turned off" } else { "it is excluded, or outside the scanned folder" };
+            debug!("{}: `{}` is dropped: {why}", problem.rule, problem.key);
         }
-        insight.accepted =
-            accept::reason(&insight.rule, &insight.key, &insight.evidence, &settings.accept, &repo.files);
-        // An edit is carried out to the letter, so one that redaction would change is not offered.
-        insight.edits.retain(|edit| serde_json::to_string(edit).is_ok_and(|json| redact::prose(&json) == json));
-    }
-    analysis.observations.retain_mut(|Observation { rule, key, standing, .. }| {
-        let place = key.strip_prefix("path:").or_else(|| key.strip_prefix("area:"));
-        let is_excluded = place.is_some_and(|place| path::upwards(place).any(|part| settings.exclude.is_match(part)));
-        standing.evidence.iter_mut().for_each(|evidence| evidence.source = source);
-        standing.impact = tuning(rule).impact;
-        standing.accepted = accept::reason(rule, key, &standing.evidence, &settings.accept, &repo.files);
-        tuning(rule).enabled != Some(false) && !is_excluded
+        is_kept
     });
-    redacted(analysis, &repo.location.root.to_string_lossy())
+    analysis.facts.retain(|fact| !fact.kind.is_need() || workspace.is_in_scope(&fact.evidence));
+    analysis.observations.retain(|observation| tuning(&observation.rule).enabled != Some(false));
+
+    let cited = analysis.problems.iter().map(|problem| &problem.evidence[..]);
+    let cited = cited.chain(analysis.observations.iter().map(|observation| &observation.review.evidence[..]));
+    let acceptances = accept::around(cited, &settings.accept, &workspace.files);
+    for mut problem in std::mem::take(&mut analysis.problems) {
+        if let Some(score) = tuning(&problem.rule).impact {
+            problem = problem.impact_from_settings(score);
+        }
+        problem.evidence.iter_mut().for_each(|evidence| evidence.source = source);
+        problem.accepted = acceptances.reason(&problem.rule, &problem.key, &problem.evidence);
+        // An edit is carried out to the letter, so one that redaction would change is not offered.
+        problem.edits.retain(|edit| serde_json::to_string(edit).is_ok_and(|json| redact::prose(&json) == json));
+        analysis.problems.push(problem);
+    }
+    analysis.facts.iter_mut().flat_map(|fact| &mut fact.evidence).for_each(|evidence| evidence.source = source);
+    for Observation { rule, key, review, .. } in &mut analysis.observations {
+        review.evidence.iter_mut().for_each(|evidence| evidence.source = source);
+        review.impact = tuning(rule).impact;
+        review.accepted = acceptances.reason(rule, key, &review.evidence);
+    }
+    // These two are copies of what files and logs say, with no sentence of apex's own in them.
+    analysis.context_inventory.iter_mut().chain(&mut analysis.section).for_each(redact::json);
+    without_root(analysis, &workspace.location.root.to_string_lossy())
         .map_err(|_| Gap::new(Reason::Crashed, "its report could not be written"))
 }
 
-/// In a scan of a subfolder, an insight must be about that folder, or about a guide above it.
-fn is_in_scope(evidence: &[Evidence], repo: &Repo) -> bool {
-    let files = &repo.files;
-    let applies = |file: &str| {
-        let is_guide_above = || {
-            let guide =
-                repo.context().ok().and_then(|context| context.get(file)).filter(|guide| !guide.loads.is_empty());
-            guide.is_some_and(|guide| path::is_within(files.scanned_folder(), guide.folder()))
-        };
-        files.role(file) != Some(Role::Excluded) && (files.is_scanned(file) || is_guide_above())
-    };
-    evidence.iter().find_map(Evidence::place).is_none_or(|(file, _)| applies(file))
-}
-
-/// Redacts every text in one place, so that no rule can forget to.
-fn redacted(analysis: Analysis, root: &str) -> serde_json::Result<Analysis> {
+/// Takes out where the checkout lies, so that a report is the same on every machine.
+fn without_root(analysis: Analysis, root: &str) -> serde_json::Result<Analysis> {
     fn visit(value: &mut Value, field: &str, root: &str) {
         match value {
             _ if VERBATIM_FIELDS.contains(&field) => {}
-            Value::String(text) if field == "snippet" => *text = redact::snippet(&text.replace(root, redact::MARK)),
-            Value::String(text) => *text = redact::prose(&text.replace(root, "")),
+            Value::String(text) => *text = text.replace(root, if field == "snippet" { redact::MARK } else { "" }),
             Value::Array(items) => items.iter_mut().for_each(|item| visit(item, field, root)),
             Value::Object(fields) => fields.iter_mut().for_each(|(field, item)| visit(item, field, root)),
             _ => {}
         }
     }
-    let mut value = serde_json::to_value(analysis)?;
     // A root as short as `/app` says nothing about the machine, and is part of many other paths.
-    let prefix = if root.matches(['/', '\\']).count() > 1 { format!("{root}/") } else { "\0".to_owned() };
-    visit(&mut value, "", &prefix);
+    if root.matches(['/', '\\']).count() <= 1 {
+        return Ok(analysis);
+    }
+    let mut value = serde_json::to_value(analysis)?;
+    visit(&mut value, "", &format!("{root}/"));
     serde_json::from_value(value)
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use apex_files::Location;
-use apex_files::encoding;
+use apex_files::{Location, encoding};
 use apex_model::{regex, text, words};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
@@ -66,7 +65,7 @@ fn read(file: &Path, shown: &str) -> Result<Vec<u8>> {
 
 /// With `warnings`, the file is a repository's, and they say what it was not allowed to set.
 pub fn parse(bytes: Vec<u8>, shown: &str, warnings: Option<&mut Vec<String>>) -> Result<Placed> {
-    let content = encoding::decode(bytes).with_context(|| format!("{shown} is not a text file"))?;
+    let content = encoding::decode(&bytes);
     let locate = |error: toml::de::Error| {
         let line = error.span().map_or(1, |span| text::line_at(&content, span.start));
         anyhow!("{shown}:{line}: {}", explain(error.message(), text::line(&content, line)))

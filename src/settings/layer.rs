@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use apex_model::{Score, Source};
+use apex_model::{Acceptance, Score, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -95,21 +95,6 @@ pub struct RuleSettings {
     pub enabled: Option<bool>,
     /// Replaces the impact that the rule gives.
     pub impact: Option<Score>,
-}
-
-/// A finding to live with. It covers what matches all of the `key`, `rule` and `path` that are given.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Acceptance {
-    /// One of a finding's `keys`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub key: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rule: Option<String>,
-    /// A glob for the file that the finding cites first.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    pub reason: String,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -23,7 +23,7 @@ pub fn resolve(stack: &mut Stack, window: &Window) -> Result<Options> {
     );
     Ok(Options {
         paths: paths.iter().map(real).collect::<Result<_>>()?,
-        homes: Homes::new(|name| std::env::var_os(name)),
+        homes: Homes::new(super::places::home(), |name| std::env::var_os(name)),
         contributor,
         // A person and a repository may each have their reason, so either one's word is enough.
         quotes: stack.first("logs.quotes", Some(true), |layer| layer.logs.quotes.filter(|quotes| !quotes))

@@ -15,8 +15,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use apex_files::Location;
 use apex_github_data::{Access, GithubData};
-use apex_model::digest;
 use apex_model::time::Window;
+use apex_model::{Acceptance, digest};
 use apex_workspace::Analyzer;
 use globset::GlobSet;
 
@@ -25,7 +25,7 @@ use crate::settings::check::exclusion;
 use origin::{Origin, Placed, Stack};
 
 pub use check::unknown;
-pub use layer::{Acceptance, External, Layer, Logs, RuleSettings, Skills};
+pub use layer::{External, Layer, Logs, RuleSettings, Skills};
 pub use origin::InForce;
 pub use places::FILE_NAME;
 

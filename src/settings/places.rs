@@ -2,33 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
-pub(super) fn folder(variable: &str) -> Option<PathBuf> {
+use etcetera::BaseStrategy;
+
+pub const FILE_NAME: &str = "apex.toml";
+
+/// The place that an environment variable names.
+pub(super) fn named_by(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-/// A relative one would lead into whichever repository apex is started in.
-fn absolute(variable: &str) -> Option<PathBuf> {
-    folder(variable).filter(|folder| folder.is_absolute())
+/// `None` if the home folder is relative: that would lead into whichever repository apex is started in.
+fn folders() -> Option<impl BaseStrategy> {
+    etcetera::choose_base_strategy().ok().filter(|folders| folders.home_dir().is_absolute())
 }
 
-fn base(standard: &str, in_home: &str, on_windows: &str) -> Option<PathBuf> {
-    let base = absolute(standard).or_else(|| Some(absolute("HOME")?.join(in_home))).or_else(|| absolute(on_windows));
-    base.map(|base| base.join("apex"))
+pub fn home() -> Option<PathBuf> {
+    Some(folders()?.home_dir().to_owned())
 }
 
 pub fn cache() -> Option<PathBuf> {
-    base("XDG_CACHE_HOME", ".cache", "LOCALAPPDATA")
+    Some(folders()?.cache_dir().join("apex"))
 }
 
 pub fn user_settings() -> Option<PathBuf> {
-    let usual = base("XDG_CONFIG_HOME", ".config", "APPDATA").map(|base| base.join(FILE_NAME));
-    folder("APEX_CONFIG").or(usual.filter(|file| file.exists()))
+    let usual = folders().map(|folders| folders.config_dir().join("apex").join(FILE_NAME));
+    named_by("APEX_CONFIG").or(usual.filter(|file| file.exists()))
 }
 
 /// What `path` means in a settings file in `folder`, where no shell has expanded `~`.
 pub fn from(folder: &Path, path: &Path) -> PathBuf {
-    let home = absolute("HOME").or_else(|| absolute("USERPROFILE"));
-    path.strip_prefix("~").ok().zip(home).map_or_else(|| folder.join(path), |(rest, home)| home.join(rest))
+    path.strip_prefix("~").ok().zip(home()).map_or_else(|| folder.join(path), |(rest, home)| home.join(rest))
 }
-
-pub const FILE_NAME: &str = "apex.toml";

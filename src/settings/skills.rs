@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use apex_skill_routing::Options;
 
-use super::places::folder;
+use super::places;
 
 /// Older versions keep the log in their index.
 const NAMES: [&str; 2] = ["audit.sqlite3", "index.sqlite3"];
@@ -28,7 +28,7 @@ pub fn resolve(audit: Option<PathBuf>, logs: &apex_agent_logs::Options) -> Resul
 }
 
 fn usual() -> Option<PathBuf> {
-    let in_home = || Some(folder("HOME").or_else(|| folder("USERPROFILE"))?.join(".local/state/skillmux"));
-    let state = folder("SKILLMUX_STATE_DIR").or_else(in_home)?;
+    let in_home = || Some(places::home()?.join(".local/state/skillmux"));
+    let state = places::named_by("SKILLMUX_STATE_DIR").or_else(in_home)?;
     NAMES.iter().map(|name| state.join(name)).find(|file| Path::is_file(file))
 }

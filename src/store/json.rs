@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use apex_files::encoding;
-use apex_model::SCHEMA_VERSION;
+use apex_model::{Findings, REPORT_VERSION, Report, SCHEMA_VERSION, ScanRecord};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -14,19 +14,37 @@ const LARGEST_STORED: u64 = 128 << 20;
 
 /// The file was written by a later apex. It must be neither misread nor replaced.
 #[derive(Debug)]
-pub struct TooNew(PathBuf, u64);
+pub struct TooNew {
+    file: PathBuf,
+    version: u64,
+    newest: u32,
+}
 
 impl std::fmt::Display for TooNew {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (file, version) = (self.0.display(), self.1);
-        write!(
-            formatter,
-            "{file} has format version {version}, and this apex reads up to {SCHEMA_VERSION}; upgrade apex"
-        )
+        let (file, version, newest) = (self.file.display(), self.version, self.newest);
+        write!(formatter, "{file} has format version {version}, and this apex reads up to {newest}; upgrade apex")
     }
 }
 
 impl std::error::Error for TooNew {}
+
+/// A stored format. Each later version only adds fields, so one type reads them all.
+pub trait Format: DeserializeOwned {
+    const NEWEST: u32 = SCHEMA_VERSION;
+}
+
+impl Format for Findings {}
+
+impl Format for apex_model::trend::Record {}
+
+impl Format for Report {
+    const NEWEST: u32 = REPORT_VERSION;
+}
+
+impl Format for ScanRecord {
+    const NEWEST: u32 = REPORT_VERSION;
+}
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -45,18 +63,18 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string_pretty(value)?.replace("##[", r"##\u005b") + "\n")
 }
 
-pub fn read<T: DeserializeOwned>(file: &Path) -> Result<T> {
+pub fn read<T: Format>(file: &Path) -> Result<T> {
     parse(&content(file)?, file)
 }
 
-pub fn parse<T: DeserializeOwned>(content: &str, file: &Path) -> Result<T> {
-    check_version(content, file)?;
+pub fn parse<T: Format>(content: &str, file: &Path) -> Result<T> {
+    check_version(content, file, T::NEWEST)?;
     serde_json::from_str(content).with_context(|| not_ours(file))
 }
 
 /// A file that is missing or damaged may be replaced.
-pub fn refuse_if_newer(file: &Path) -> Result<()> {
-    let error = content(file).and_then(|content| check_version(&content, file)).err();
+pub fn refuse_if_newer(file: &Path, newest: u32) -> Result<()> {
+    let error = content(file).and_then(|content| check_version(&content, file, newest)).err();
     error.filter(anyhow::Error::is::<TooNew>).map_or(Ok(()), Err)
 }
 
@@ -67,15 +85,15 @@ fn content(file: &Path) -> Result<String> {
         Ok(found) if found.len() > LARGEST_STORED => {
             bail!("{shown} is larger than {} MiB, the limit", LARGEST_STORED >> 20)
         }
-        _ => Ok(encoding::decode(fs::read(file).with_context(|| format!("cannot read {shown}"))?).unwrap_or_default()),
+        _ => Ok(encoding::decode(&fs::read(file).with_context(|| format!("cannot read {shown}"))?)),
     }
 }
 
-fn check_version(content: &str, file: &Path) -> Result<()> {
+fn check_version(content: &str, file: &Path, newest: u32) -> Result<()> {
     let Versioned { schema_version, workflow } = serde_json::from_str(content).with_context(|| not_ours(file))?;
     let version = schema_version.or_else(|| workflow?.version.parse().ok());
     match version.context("it has no `schema_version`").with_context(|| not_ours(file))? {
-        version if version > u64::from(SCHEMA_VERSION) => Err(TooNew(file.to_owned(), version).into()),
+        version if version > u64::from(newest) => Err(TooNew { file: file.to_owned(), version, newest }.into()),
         _ => Ok(()),
     }
 }

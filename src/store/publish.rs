@@ -58,7 +58,7 @@ impl Folder {
     /// Writes `files` and deletes `outdated`, both named from the folder.
     pub fn publish(&self, files: &[(String, String)], outdated: &[String]) -> Result<()> {
         let mut of_team = files.iter().filter(|(name, _)| name.starts_with(super::team::ORIGINALS));
-        of_team.try_for_each(|(name, _)| refuse_if_newer(&self.path.join(name)))?;
+        of_team.try_for_each(|(name, _)| refuse_if_newer(&self.path.join(name), apex_model::REPORT_VERSION))?;
         let staging = self.path.join(STAGING);
         let stage = || -> std::io::Result<()> {
             remove_folder(&staging)?;

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use apex_model::scan::{ScanIdentity, SourceGap};
-use apex_model::trend::Past;
-use apex_model::{Findings, Reason, SCHEMA_VERSION, ScanRecord, Source, StoredReport, path};
+use apex_model::{Findings, REPORT_VERSION, Reason, SCHEMA_VERSION, ScanRecord, Source, StoredReport, path};
 
 use super::json::{TooNew, read, refuse_if_newer};
 use super::layout::{EXTERNAL_REPORTS, FINDINGS, REPORTS, SCAN, SNAPSHOT, files_in, json_files};
@@ -19,9 +18,9 @@ pub fn replaceable_reports(out: &Path) -> Vec<String> {
 
 /// Fails if replacing the results in `out` would destroy what a later apex stored.
 pub fn refuse_newer(out: &Path) -> Result<()> {
-    let own = [FINDINGS, SCAN, SNAPSHOT].map(str::to_owned).into_iter();
-    let mut files = own.chain(replaceable_reports(out)).chain(files_in(out, team::COPIES));
-    files.try_for_each(|file| refuse_if_newer(&out.join(file)))
+    [FINDINGS, SNAPSHOT].iter().try_for_each(|file| refuse_if_newer(&out.join(file), SCHEMA_VERSION))?;
+    let mut reports = [SCAN.to_owned()].into_iter().chain(replaceable_reports(out)).chain(files_in(out, team::COPIES));
+    reports.try_for_each(|file| refuse_if_newer(&out.join(file), REPORT_VERSION))
 }
 
 pub fn read_findings(out: &Path) -> Result<Findings> {
@@ -56,14 +55,13 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
     let newest = reports.iter().map(|stored: &StoredReport| &stored.report.metadata).max_by_key(|own| own.generated_at);
     let repository =
         stored.as_ref().map(|record: &ScanRecord| &record.scan.repository).or(newest.map(|own| &own.repository));
-    let mut shelf = team::Shelf::read(out, repository.map_or("", String::as_str));
-    warnings.append(&mut shelf.warnings);
-    unreadable.append(&mut shelf.gaps);
-    let newest =
-        newest.or_else(|| shelf.reports.values().map(|report| &report.metadata).max_by_key(|own| own.generated_at));
-    let derived = newest.map(|metadata| ScanRecord {
-        schema_version: SCHEMA_VERSION,
-        scan: ScanIdentity {
+    let mut team_reports = team::TeamReports::read(out, repository.map_or("", String::as_str));
+    warnings.append(&mut team_reports.warnings);
+    unreadable.append(&mut team_reports.gaps);
+    let newest = newest
+        .or_else(|| team_reports.reports.values().map(|report| &report.metadata).max_by_key(|own| own.generated_at));
+    let derived = newest.map(|metadata| {
+        ScanRecord::new(ScanIdentity {
             scan_id: metadata.scan_id.clone(),
             repository: metadata.repository.clone(),
             generated_at: metadata.generated_at,
@@ -72,18 +70,12 @@ pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, 
             remote: None,
             folder: String::new(),
             snapshot: None,
-        },
-        unavailable: Vec::new(),
-        baseline: None,
-        silent: Vec::new(),
-        rules_disabled: Vec::new(),
-        past: Past::default(),
-        logs_left_out: Vec::new(),
+        })
     });
     let mut record: ScanRecord =
         stored.or(derived).with_context(|| format!("{} holds no reports to merge", out.join(REPORTS).display()))?;
     record.unavailable.extend(unreadable);
-    team::adopt_unchecked(out, &record, shelf, &mut reports);
+    team::adopt_unchecked(out, &record, team_reports, &mut reports);
     Ok((record, reports))
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use apex_model::scan::SourceGap;
-use apex_model::{Analysis, Reason, Report, ScanRecord, Source, StoredReport, path, regex};
+use apex_model::{Analysis, REPORT_VERSION, Reason, Report, ScanRecord, Source, StoredReport, path, regex};
 
 use super::json::{read, to_json};
 use super::layout::{files_in, json_files};
@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 60;
 
 /// The contributors' reports that a scan or a merge finds.
 #[derive(Default)]
-pub struct Shelf {
+pub struct TeamReports {
     /// By their file.
     pub reports: BTreeMap<String, Report>,
     /// The included reports, which are yet to be put in their files.
@@ -38,15 +38,15 @@ pub fn file_of(contributor: &str) -> String {
     format!("{ORIGINALS}/{}.json", file_name(contributor))
 }
 
-impl Shelf {
+impl TeamReports {
     pub fn read(out: &Path, repository: &str) -> Self {
-        let mut shelf = Self::default();
+        let mut team_reports = Self::default();
         for file in files_in(out, ORIGINALS) {
-            if let Some(report) = shelf.validated(read(&out.join(&file)), &file, repository) {
-                shelf.reports.insert(file, report);
+            if let Some(report) = team_reports.validated(read(&out.join(&file)), &file, repository) {
+                team_reports.reports.insert(file, report);
             }
         }
-        shelf
+        team_reports
     }
 
     /// Takes in a report, or the log reports in a folder, which may be a whole output folder.
@@ -116,7 +116,7 @@ fn fits(report: &Report, repository: &str) -> Result<()> {
 
 /// The copy to merge: only what a log report may hold, with its quotes redacted and cut once more.
 pub fn copy(file: &str, original: &Report) -> StoredReport {
-    let Report { schema_version, mut metadata, analysis } = original.clone();
+    let Report { mut metadata, analysis, .. } = original.clone();
     let Analysis { scope, activity, sessions, mut observations, .. } = analysis;
     for sighting in observations.iter_mut().flat_map(|observation| &mut observation.sightings) {
         sighting.location = apex_model::quote::without_identity(&sighting.location);
@@ -126,25 +126,28 @@ pub fn copy(file: &str, original: &Report) -> StoredReport {
     metadata.origin_scan_id = Some(metadata.scan_id.clone());
     metadata.contributor.iter_mut().chain(&mut metadata.tools).for_each(|name| *name = apex_model::quote::quote(name));
     let analysis = Analysis { scope, activity, sessions, observations, ..Analysis::default() };
-    StoredReport { file: file.replacen(ORIGINALS, COPIES, 1), report: Report { schema_version, metadata, analysis } }
+    StoredReport {
+        file: file.replacen(ORIGINALS, COPIES, 1),
+        report: Report { schema_version: REPORT_VERSION, metadata, analysis },
+    }
 }
 
 /// Gives the copies the scan's id, and leaves each session in only the first report that has it.
-pub fn enrol(scan_id: &str, own: &[StoredReport], copies: &mut [StoredReport]) {
+pub fn count_sessions_once(scan_id: &str, own: &[StoredReport], copies: &mut [StoredReport]) {
     let sessions = own.iter().flat_map(|stored| &stored.report.analysis.sessions);
     let mut counted: HashSet<String> = sessions.map(|session| session.id.clone()).collect();
     for Report { metadata, analysis, .. } in copies.iter_mut().map(|copy| &mut copy.report) {
         scan_id.clone_into(&mut metadata.scan_id);
         analysis.sessions.retain(|session| counted.insert(session.id.clone()));
-        apex_agent_logs::count_sessions(analysis);
+        analysis.count_sessions();
     }
 }
 
 /// For `apex merge`, which cannot see the repository: a copy that the scan checked is kept, and any other is new.
-pub fn adopt_unchecked(out: &Path, record: &ScanRecord, shelf: Shelf, reports: &mut Vec<StoredReport>) {
+pub fn adopt_unchecked(out: &Path, record: &ScanRecord, team_reports: TeamReports, reports: &mut Vec<StoredReport>) {
     let scan_id = &record.scan.scan_id;
     let mut copies = Vec::new();
-    for (file, original) in shelf.reports {
+    for (file, original) in team_reports.reports {
         if original.metadata.scan_id == *scan_id {
             reports.push(StoredReport { file, report: original });
         } else if !record.logs_left_out.contains(&original.metadata.scan_id) {
@@ -158,6 +161,6 @@ pub fn adopt_unchecked(out: &Path, record: &ScanRecord, shelf: Shelf, reports: &
             copies.push(new);
         }
     }
-    enrol(scan_id, reports, &mut copies);
+    count_sessions_once(scan_id, reports, &mut copies);
     reports.extend(copies);
 }

@@ -10,7 +10,11 @@ fn the_demo_has_a_finding_from_each_kind_of_evidence() {
     let built =
         Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/demo.sh")).arg(demo.path()).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let findings = scan(demo.path(), &[]);
+    let findings = scan(demo.path(), &["--logs", "agent-logs"]);
+    let joined = crate::support::of_rule(&findings, "hidden-prerequisite")[0]["evidence"].to_string();
+    for place in ["AGENTS.md:5", ".github/workflows/ci.yml:7", "session-1.jsonl:2"] {
+        assert!(joined.contains(place), "{joined}");
+    }
     let mut rules: Vec<&str> =
         findings["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap()).collect();
     rules.sort_unstable();

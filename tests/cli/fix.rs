@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use apex_files::encoding::Encoding;
+use apex_files::encoding::encode_like;
 
 use crate::support::*;
 
@@ -33,9 +33,8 @@ fn by_default_it_prints_a_diff_that_git_takes_and_writes_nothing() {
 
 #[test]
 fn line_endings_and_encodings_are_kept() {
-    for encoding in [Encoding::Utf8, Encoding::Utf8WithBom, Encoding::Utf16Le, Encoding::Utf16Be] {
-        let guide =
-            |file: &str| [encoding.bom(), &encoding.encode(&format!("# Café\r\n\r\nSee `src/{file}.py`."))].concat();
+    for encoding in [&b""[..], b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"] {
+        let guide = |file: &str| encode_like(encoding, &format!("# Café\r\n\r\nSee `src/{file}.py`."));
         let repo = repo_with_renamed_file();
         fix_all(repo.write("AGENTS.md", guide("routes")));
         assert_eq!(fs::read(repo.path().join("AGENTS.md")).unwrap(), guide("urls"), "{encoding:?}");

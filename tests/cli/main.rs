@@ -21,3 +21,4 @@ mod scan;
 mod settings;
 mod snapshot;
 mod support;
+mod verbose;

@@ -67,7 +67,7 @@ fn the_same_dead_path_in_a_second_guide_is_new_there_alone() {
     let (code, comparison) = after(|repo| _ = repo.write("GEMINI.md", "The routes live in `src/routes.py`.\n"));
     assert_eq!(
         (code, &comparison["new"][0]["location"], &comparison["unchanged"]),
-        (1, &json!("GEMINI.md:1"), &json!(1))
+        (1, &json!("GEMINI.md:1"), &json!(0))
     );
 }
 

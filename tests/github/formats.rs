@@ -72,7 +72,8 @@ fn markdown_fits_an_issue_however_many_findings_there_are() {
 
 fn with_odd_folder() -> TestRepo {
     let repo = with_dead_path();
-    repo.write("a, b%/AGENTS.md", "See `src/views.py`.\n");
+    repo.write("src/forms.py", "").write("a, b%/AGENTS.md", "See `src/forms.py`.\n").commit("Add the forms");
+    repo.remove("src/forms.py").commit("Remove the forms");
     repo
 }
 

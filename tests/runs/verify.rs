@@ -1,4 +1,4 @@
-use apex_files::encoding::Encoding;
+use apex_files::encoding::encode_like;
 use serde_json::{Value, json};
 
 use crate::records::Task;
@@ -95,7 +95,7 @@ fn an_edited_or_broken_delivery_entry_is_named_by_its_line() {
 #[test]
 fn a_record_finds_its_folder_and_says_when_it_cannot() {
     let (repo, task) = (TestRepo::new(), Task::repaired(1));
-    repo.write("out/a.json", [Encoding::Utf16Le.bom(), &Encoding::Utf16Le.encode(&task.record.to_string())].concat());
+    repo.write("out/a.json", encode_like(b"\xFF\xFE", &task.record.to_string()));
     assert_eq!(verify_in(&repo, &["out/a.json"]).1["unverified"], json!(["task_folder"]));
     task.write(&repo);
     assert_eq!(verify_in(&repo, &["out/a.json"]).1["status"], "complete");

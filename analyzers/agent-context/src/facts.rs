@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use apex_commands::{Commands, Reach};
+use apex_commands::{Commands, Gate};
 use apex_files::Files;
-use apex_guides::references::{Checker, Guide, mentions};
-use apex_guides::{Catalogue, ContextFile};
+use apex_guides::references::{Checker, Guide};
+use apex_guides::{Catalogue, ContextFile, Told};
 use apex_history::History;
-use apex_model::{Availability, path, regex};
-use apex_workspace::Repo;
+use apex_model::{Availability, regex};
+use apex_workspace::Workspace;
 use rayon::prelude::*;
 
 pub struct Facts<'a> {
@@ -19,43 +19,38 @@ pub struct Facts<'a> {
     /// The files that are written for agents. A README that one links to is written for people, and an installed
     /// skill for any project.
     pub guides: Vec<Guide<'a>>,
-    /// All that the commands in the guides and their linked docs would run.
-    pub told_to_run: Reach,
+    pub told: &'a Told,
 }
 
 impl<'a> Facts<'a> {
-    pub fn collect(repo: &'a Repo) -> Availability<Self> {
-        let (files, context, commands, history) = (&repo.files, repo.context()?, repo.commands()?, repo.history().ok());
+    pub fn collect(workspace: &'a Workspace) -> Availability<Self> {
+        let (files, context, commands, history) =
+            (&workspace.files, workspace.context()?, workspace.commands()?, workspace.history().ok());
         let is_for_agents = |file: &&ContextFile| {
             let is_record =
                 regex!(r"(?i)(sources|lessons|post-?mortem|/plans?/|/archive|decisions)[^/]*").is_match(&file.path);
             !file.loads.is_empty()
                 || !is_record && regex!(r"^\.(claude|agents|cursor|codex|gemini|ai)/").is_match(&file.path)
         };
-        let (written_for_agents, linked): (Vec<&ContextFile>, Vec<&ContextFile>) =
-            context.reachable().partition(is_for_agents);
-        let installed = files.data("skills-lock.json");
-        let is_installed = |file: &ContextFile| {
-            path::ancestors(&file.path).any(|folder| !installed["skills"][path::name(folder)].is_null())
-        };
+        let written_for_agents: Vec<&ContextFile> =
+            context.about_this_repository(files).filter(is_for_agents).collect();
         let originals: HashMap<&str, &str> =
             written_for_agents.iter().rev().map(|file| (file.text(), &*file.path)).collect();
         let read = |&file: &&'a ContextFile| Guide {
             original: originals[file.text()],
             ..Guide::read(file, &Checker { files, commands, history })
         };
-        let guides: Vec<Guide> = written_for_agents.par_iter().filter(|file| !is_installed(file)).map(read).collect();
+        let guides: Vec<Guide> = written_for_agents.par_iter().map(read).collect();
 
-        let in_linked: Vec<_> = linked
-            .par_iter()
-            .flat_map_iter(|file| mentions::calls(&file.document, files))
-            .map(|mention| (mention.call, String::new()))
-            .collect();
-        let in_guides = guides
-            .iter()
-            .flat_map(|guide| guide.calls.iter().map(|mention| (mention.call.clone(), guide.file.folder().to_owned())));
-        let told_to_run = commands.reach(files, in_linked.into_iter().chain(in_guides));
-        Ok(Self { files, context, commands, history, guides, told_to_run })
+        Ok(Self { files, context, commands, history, guides, told: workspace.told()? })
+    }
+
+    /// The gates that every change meets, and that can be run outside CI.
+    pub fn local_gates(&self) -> impl Iterator<Item = &'a Gate> {
+        let commands = self.commands;
+        commands.gates.iter().filter(|gate| {
+            gate.is_portable() && !gate.is_narrow && gate.folder.is_empty() && !commands.jobs[gate.job].is_conditional
+        })
     }
 
     pub fn checker(&self) -> Checker<'a> {

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod checks_run;
 mod editing;
 mod facts;
 mod rules;
@@ -10,7 +11,7 @@ mod toolchains;
 
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};
-use apex_workspace::{Analyzer, Needs, Scan};
+use apex_workspace::{Analyzer, Needs, Prepared, Scan};
 
 use facts::Facts;
 
@@ -33,15 +34,20 @@ impl Analyzer for AgentContext {
         rules::infos()
     }
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let facts = Facts::collect(scan.repo)?;
-        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        analysis.scope.measure("instruction_files", facts.guides.len());
-        analysis.scope.measure("path_references", facts.guides.iter().map(|guide| guide.paths.len()).sum());
-        analysis.scope.measure("command_references", facts.guides.iter().map(|guide| guide.calls.len()).sum());
-        // Most proofs are commits, so missing history means missed findings.
-        analysis.scope.gaps = scan.repo.history().map_or_else(|gap| vec![gap], |history| history.gaps.clone());
-        analysis.scope.skipped = facts.commands.skipped.clone();
-        Ok(analysis)
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        Prepared::one_report(|| analyze(scan))
     }
+}
+
+fn analyze(scan: &Scan) -> Availability<Analysis> {
+    let facts = Facts::collect(scan.workspace)?;
+    let mut analysis =
+        Analysis { problems: rules::check_all(&facts), facts: checks_run::collect(&facts), ..Analysis::default() };
+    analysis.scope.measure("instruction_files", facts.guides.len());
+    analysis.scope.measure("path_references", facts.guides.iter().map(|guide| guide.paths.len()).sum());
+    analysis.scope.measure("command_references", facts.guides.iter().map(|guide| guide.calls.len()).sum());
+    // Most proofs are commits, so missing history means missed findings.
+    analysis.scope.gaps = scan.workspace.history().map_or_else(|gap| vec![gap], |history| history.gaps.clone());
+    analysis.scope.skipped = facts.commands.skipped.clone();
+    Ok(analysis)
 }

@@ -100,10 +100,10 @@ pub fn absent<'a>(mut names: Vec<&'a str>, files: &Files) -> BTreeSet<&'a str> {
 }
 
 /// The file that defined a name, and the position of the commit that removed it from there.
-pub type Demise = (String, usize);
+pub type SymbolRemoval = (String, usize);
 
 /// Looks for each name's definition in the code as it stood at the given position, when a guide first named it.
-pub fn demises<'a>(written: &BTreeMap<&'a str, usize>, history: &History) -> BTreeMap<&'a str, Demise> {
+pub fn removals<'a>(written: &BTreeMap<&'a str, usize>, history: &History) -> BTreeMap<&'a str, SymbolRemoval> {
     let names: Vec<&str> = written.keys().copied().collect();
     let positions: BTreeSet<usize> = written.values().copied().collect();
     let Some(searcher) = Searcher::new(&names) else { return BTreeMap::new() };
@@ -159,7 +159,7 @@ fn is_defined(file: &str, content: &str, name: &str) -> bool {
 }
 
 /// The commit that took `name` out of `file` without putting it into another.
-fn follow(history: &History, file: &str, name: &str) -> Option<Demise> {
+fn follow(history: &History, file: &str, name: &str) -> Option<SymbolRemoval> {
     let holds = |blob: Option<ObjectId>| {
         blob.is_some_and(|blob| history.ask(blob, ("had word", name), |content| text::has_word(content, name)))
     };

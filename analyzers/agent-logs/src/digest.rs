@@ -1,4 +1,4 @@
-//! Boils each log down to the little that is kept of it, as it is read.
+//! Reduces each log to the little that is kept of it, as it is read.
 
 use apex_model::{Agent, Reason, quote, redact};
 use apex_sessions::checkout::Checkout;
@@ -148,6 +148,6 @@ impl Digester<'_> {
 fn is_fit_to_store(key: &str) -> bool {
     key.len() <= 2 * quote::LONGEST_QUOTE
         && !key.contains(char::is_control)
-        && redact::secrets(key) == key
+        && (redact::secrets(key) == key || redact::name(key) == key)
         && (!key.contains('@') || quote::without_identity(key) == key)
 }

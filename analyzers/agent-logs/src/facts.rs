@@ -3,10 +3,10 @@
 use apex_commands::{Call, Commands, Manifest, Task, Wanted};
 use apex_files::Files;
 use apex_guides::{Catalogue, Category, ContextFile, Trigger};
-use apex_model::{Availability, Evidence, path, regex, text};
+use apex_model::{Availability, Evidence, Subject, path, regex, text};
 use apex_sessions::checkout::Checkout;
 use apex_sessions::session::{Event, EventId, Run, Session};
-use apex_workspace::{Repo, Scan};
+use apex_workspace::{Scan, Workspace};
 use rayon::prelude::*;
 
 use crate::prohibitions::{self, Prohibition};
@@ -14,7 +14,7 @@ use crate::setup::{self, SetupError};
 use crate::versions::Versions;
 
 pub struct Facts<'a> {
-    pub repo: &'a Repo,
+    pub workspace: &'a Workspace,
     pub now: i64,
     pub files: &'a Files,
     pub context: &'a Catalogue,
@@ -28,19 +28,19 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn collect(scan: &Scan<'a>) -> Availability<Self> {
-        let (repo, now) = (scan.repo, scan.now.as_second());
-        let (context, commands) = (repo.context()?, repo.commands()?);
+        let (workspace, now) = (scan.workspace, scan.now.as_second());
+        let (context, commands) = (workspace.context()?, workspace.commands()?);
         let read = |mut files: Vec<&str>| {
             files.sort_unstable();
             files.dedup();
-            files.par_iter().map(|file| Versions::read(repo, file, now)).collect()
+            files.par_iter().map(|file| Versions::read(workspace, file, now)).collect()
         };
         let settings = context.own().filter(|file| matches!(file.category, Category::Settings | Category::Hook));
         let at_root = commands.own().filter(|manifest| manifest.folder.is_empty());
         Ok(Self {
-            repo,
+            workspace,
             now,
-            files: &repo.files,
+            files: &workspace.files,
             context,
             commands,
             prohibitions: prohibitions::prohibitions(context),
@@ -105,7 +105,7 @@ pub struct Stretch<'a> {
 
 impl<'a> Stretch<'a> {
     pub fn new(facts: &'a Facts<'a>, session: &'a Session, checkout: &'a Checkout) -> Self {
-        let runs = session.runs().map(|run| (run, setup::setup_error(&run, checkout))).collect();
+        let runs = session.runs().map(|run| (run, setup::setup_error(&run, checkout, facts.commands))).collect();
         Self { facts, session, checkout, runs }
     }
 
@@ -130,6 +130,8 @@ impl<'a> Stretch<'a> {
 #[derive(Debug)]
 pub struct Seen {
     pub key: String,
+    /// Where the key leaves it open, as it does which runner lacks a task.
+    pub subject: Option<Subject>,
     pub event: EventId,
     pub line: usize,
     pub time: i64,
@@ -140,7 +142,23 @@ pub struct Seen {
 
 impl Seen {
     pub fn new(key: String, event: &Event) -> Self {
-        Self { key, event: event.id, line: event.line, time: event.time, quote: None, remedy: None, measure: None }
+        Self {
+            key,
+            subject: None,
+            event: event.id,
+            line: event.line,
+            time: event.time,
+            quote: None,
+            remedy: None,
+            measure: None,
+        }
+    }
+
+    pub fn of_error(error: &SetupError, run: &Run) -> Self {
+        Self {
+            subject: error.task.clone().map(Subject::Task),
+            ..Self::new(error.key.clone(), run.event).quoting(error.line)
+        }
     }
 
     pub fn quoting(self, text: &str) -> Self {

@@ -1,8 +1,8 @@
 //! The agent-logs analyzer: what happened to agents here?
 //!
-//! Logs are found (`find`), streamed into one event model (`read`, `session`) and boiled down (`digest`) to single
-//! observations, one report for each contributor (`report`). A scan checks those against the repository ([`review`]),
-//! and the merger judges them across the team ([`conclude`]). Each rule takes part in all three steps.
+//! The sessions that `apex-sessions` reads are reduced (`digest`) to single
+//! observations, one report for each contributor (`report`). A scan checks those against the repository (`review`),
+//! and the merger judges them across the team. Each rule takes part in all three steps.
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
@@ -16,39 +16,32 @@ mod review;
 mod rules;
 mod setup;
 mod skill_use;
-mod team;
 mod versions;
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
 
 use apex_model::digest::revision;
-use apex_model::rule::RuleInfo;
+use apex_model::rule::{RuleAcrossSources, RuleInfo};
 use apex_model::{Analysis, Availability, Gap, Reason, Source, words};
 use apex_sessions::find::{self, Found, WorkTrees};
 use apex_sessions::session::EventId;
-use apex_workspace::{Analyzer, Contribution, Input, Needs, Scan};
+use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Scan, TeamAnalyzer};
 use rayon::prelude::*;
+use tracing::debug;
 
 use crate::review::{review_with, window_start};
 use digest::Reading;
 use facts::Facts;
-use report::Harvest;
+use report::LogsRead;
 use rules::RULES;
 
 pub use options::{CHECKPOINTS, Options};
-pub use report::count_sessions;
-pub use review::review;
-pub use rules::conclude;
 pub use skill_use::{SkillUse, skill_uses};
-pub use team::{Conclusion, Witness};
 
 pub const NAME: &str = "agent-logs";
 
 pub struct AgentLogs {
     options: Options,
-    /// Logs grow while agents work, so they are read once: the revision, and what they hold.
-    read: OnceLock<(String, Availability<Vec<Contribution>>)>,
 }
 
 impl Analyzer for AgentLogs {
@@ -68,46 +61,40 @@ impl Analyzer for AgentLogs {
         RULES.iter().map(|rule| rule.info).collect()
     }
 
-    /// The insights that these logs give by themselves. A scan stores the contributions instead.
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let contributions = self.contributions(scan)?;
-        let witnesses: Vec<Witness> = (contributions.iter())
-            .map(|part| Witness {
-                contributor: part.contributor.as_deref().unwrap_or(""),
-                observations: &part.analysis.observations,
-            })
-            .collect();
-        let insights = conclude(&witnesses).into_iter().map(|conclusion| conclusion.insight).collect();
-        Ok(Analysis { insights, ..Analysis::default() })
+    /// Logs grow while agents work, so the snapshot and the reports come from one reading.
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        let mut contents = Vec::new();
+        let read = self.read(scan, &mut contents);
+        let contributors = read.iter().flatten().filter_map(|part| part.contributor.clone()).collect();
+        let mut prepared = Prepared::new(|| read);
+        prepared.contributors = contributors;
+        prepared.having_read(if contents.is_empty() { "none".to_owned() } else { revision(format!("{contents:?}")) })
     }
 
-    fn resolve(&self, scan: &Scan) -> Vec<Input> {
-        vec![Input { id: NAME, revision: self.read_once(scan).0.clone() }]
+    fn rules_across_sources(&self) -> Vec<RuleAcrossSources> {
+        RULES.iter().map(|rule| RuleAcrossSources { info: rule.info, check: rule.check }).collect()
     }
 
-    fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
-        self.read_once(scan).1.clone()
+    fn team(&self) -> Option<&dyn TeamAnalyzer> {
+        Some(self)
+    }
+}
+
+impl TeamAnalyzer for AgentLogs {
+    fn review(&self, scan: &Scan, analyses: Vec<&mut Analysis>) -> Availability<()> {
+        review::review(scan, &self.options, analyses)
     }
 }
 
 impl AgentLogs {
     pub fn new(options: Options) -> Self {
-        Self { options, read: OnceLock::new() }
-    }
-
-    fn read_once(&self, scan: &Scan) -> &(String, Availability<Vec<Contribution>>) {
-        self.read.get_or_init(|| {
-            let mut contents = Vec::new();
-            let contributions = self.read(scan, &mut contents);
-            let revision = if contents.is_empty() { "none".to_owned() } else { revision(format!("{contents:?}")) };
-            (revision, contributions)
-        })
+        Self { options }
     }
 
     fn read(&self, scan: &Scan, contents: &mut Vec<(String, EventId)>) -> Availability<Vec<Contribution>> {
-        let (options, location) = (&self.options, &scan.repo.location);
+        let (options, location) = (&self.options, &scan.workspace.location);
         let trees = WorkTrees::of(location);
-        let (own, in_git) = find::all(&options.paths, &options.homes, location, &scan.repo.files, &trees);
+        let (own, in_git) = find::all(&options.paths, &options.homes, location, &scan.workspace.files, &trees);
         let tried = words::list(own.tried.iter().chain(&in_git.tried), usize::MAX);
         if [&own, &in_git].iter().all(|found| found.logs.is_empty() && found.skipped.is_empty()) {
             return Err(no_logs(&tried, None, Vec::new()));
@@ -118,7 +105,7 @@ impl AgentLogs {
         let (mut parts, empty): (Vec<_>, Vec<_>) = [(options.contributor.as_str(), own), (CHECKPOINTS, in_git)]
             .into_iter()
             .map(|(contributor, found)| {
-                report::contribution(contributor, harvest(&reading, found, contents), &mut counted)
+                report::contribution(contributor, read_logs(&reading, found, contents), &mut counted)
             })
             .partition(|part| !part.analysis.sessions.is_empty());
         let was_any_read = empty.iter().any(|part| part.analysis.scope.metric("logs_read") > Some(0));
@@ -132,15 +119,16 @@ impl AgentLogs {
     }
 }
 
-fn harvest(reading: &Reading, found: Found, contents: &mut Vec<(String, EventId)>) -> Harvest {
-    let read: Vec<_> = found.logs.par_iter().with_max_len(1).map(|log| reading.digest(log)).collect();
-    let mut harvest = Harvest { skipped: found.skipped, ..Harvest::default() };
-    for (log, (digests, tally, content)) in found.logs.into_iter().zip(read) {
+fn read_logs(reading: &Reading, found: Found, contents: &mut Vec<(String, EventId)>) -> LogsRead {
+    let digested: Vec<_> = found.logs.par_iter().with_max_len(1).map(|log| reading.digest(log)).collect();
+    let mut read = LogsRead { skipped: found.skipped, ..LogsRead::default() };
+    for (log, (digests, tally, content)) in found.logs.into_iter().zip(digested) {
+        debug!("{}: {} records, {} of them malformed", log.name, tally.records, tally.malformed);
         contents.extend(content.map(|content| (log.name.clone(), content)));
-        harvest.digests.extend(digests);
-        harvest.tallies.push((log.name, tally));
+        read.digests.extend(digests);
+        read.tallies.push((log.name, tally));
     }
-    harvest
+    read
 }
 
 fn no_logs(tried: &str, window_start: Option<i64>, gaps: Vec<Gap>) -> Gap {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use apex_model::words::{self, slug};
-use apex_model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sighting, Skipped, time};
+use apex_model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sighting, Skipped, Subject, time};
 use apex_sessions::read::Tally;
 use apex_sessions::session::EventId;
 use apex_workspace::Contribution;
@@ -15,20 +15,20 @@ const NAMED_FILES: usize = 3;
 
 /// What came of reading one set of logs.
 #[derive(Default)]
-pub struct Harvest {
+pub struct LogsRead {
     pub digests: Vec<Digest>,
     pub tallies: Vec<(String, Tally)>,
     pub skipped: Vec<Skipped>,
 }
 
 /// `counted` holds the events of earlier reports, and gains this one's.
-pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<EventId>) -> Contribution {
-    let Harvest { mut digests, tallies, skipped } = harvest;
+pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<EventId>) -> Contribution {
+    let LogsRead { mut digests, tallies, skipped } = read;
     let mut analysis = Analysis { scope: scope(&tallies, skipped), ..Analysis::default() };
     // A fork ends after what it replays, so an event stays with the session that it first happened in.
     digests.sort_by(|a, b| (a.last_time, a.events.len(), &a.log).cmp(&(b.last_time, b.events.len(), &b.log)));
     let mut sessions: BTreeMap<String, SessionRecord> = BTreeMap::new();
-    let mut sightings: BTreeMap<(&str, String), BTreeMap<String, Sighting>> = BTreeMap::new();
+    let mut sightings: BTreeMap<(&str, String, Option<Subject>), BTreeMap<String, Sighting>> = BTreeMap::new();
     let mut readers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let (mut tools, mut totals, mut replayed) = (BTreeSet::new(), [0; 4], 0);
     for digest in digests {
@@ -52,7 +52,12 @@ pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<E
             readers.entry(file).or_default().insert(digest.session.clone());
         }
         for (rule, seen) in digest.seen.into_iter().filter(|(_, seen)| fresh.contains(&seen.event)) {
-            note(sightings.entry((rule, seen.key.clone())).or_default(), &digest.session, &digest.log, seen);
+            note(
+                sightings.entry((rule, seen.key.clone(), seen.subject.clone())).or_default(),
+                &digest.session,
+                &digest.log,
+                seen,
+            );
         }
     }
     for (metric, value) in [
@@ -65,25 +70,19 @@ pub fn contribution(contributor: &str, harvest: Harvest, counted: &mut HashSet<E
         analysis.scope.measure(metric, value);
     }
     analysis.sessions = sessions.into_values().collect();
-    count_sessions(&mut analysis);
+    analysis.count_sessions();
     for (file, sessions) in readers {
         analysis.activity.entry(file).or_default().agent_reads = sessions.len();
     }
-    let observation = |((rule, key), by_session): ((&str, String), BTreeMap<_, _>)| Observation {
+    let observation = |((rule, key, subject), by_session): ((&str, _, _), BTreeMap<_, _>)| Observation {
         rule: rule.to_owned(),
         key,
+        subject,
         sightings: by_session.into_values().collect(),
         ..Observation::default()
     };
     analysis.observations = sightings.into_iter().map(observation).collect();
     Contribution { contributor: Some(contributor.to_owned()), tools: tools.into_iter().collect(), analysis }
-}
-
-/// Sets the two figures of the summary from the list of sessions.
-pub fn count_sessions(analysis: &mut Analysis) {
-    let with_signal = analysis.sessions.iter().filter(|session| session.has_frustration_signal).count();
-    analysis.scope.measure("sessions_parsed", analysis.sessions.len());
-    analysis.scope.measure("sessions_with_frustration_signals", with_signal);
 }
 
 /// A session's sighting points at its largest measure, or else at its latest event.

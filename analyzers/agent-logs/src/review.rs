@@ -1,9 +1,9 @@
 //! Checks observations against the repository as it is now.
 
 use apex_model::time::Window;
-use apex_model::{Analysis, Availability, Standing};
+use apex_model::{Analysis, Availability, Review};
 use apex_workspace::Scan;
-use rayon::prelude::*;
+use tracing::debug;
 
 use crate::facts::Facts;
 use crate::options::Options;
@@ -41,12 +41,15 @@ fn strip_quotes(analysis: &mut Analysis) {
 pub fn review_with(facts: &Facts, analysis: &mut Analysis) {
     analysis.observations.retain_mut(|observation| {
         let rule = RULES.iter().find(|rule| rule.info.id == observation.rule && !observation.sightings.is_empty());
-        let Some(standing) = rule.and_then(|rule| (rule.review)(facts, observation)) else { return false };
-        observation.standing = Standing { guide: Some(facts.context.main_guide_path().to_owned()), ..standing };
+        let Some(review) = rule.and_then(|rule| (rule.review)(facts, observation)) else {
+            debug!("{}: `{}` does not apply to the repository as it is now", observation.rule, observation.key);
+            return false;
+        };
+        observation.review = Review { guide: Some(facts.context.main_guide_path().to_owned()), ..review };
         true
     });
 }
 
 pub fn window_start(scan: &Scan, window: &Window) -> i64 {
-    scan.repo.history().map_or_else(|_| window.start(scan.now).as_second(), |history| history.start)
+    scan.workspace.history().map_or_else(|_| window.start(scan.now).as_second(), |history| history.start)
 }

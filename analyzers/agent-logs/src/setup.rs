@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use apex_commands::{Call, Tool};
+use apex_commands::{Call, Commands, Tool, invocations};
 use apex_model::words::code;
-use apex_model::{Regex, path, regex};
+use apex_model::{Observation, Regex, Runner, Subject, TaskId, path, regex};
 use apex_sessions::checkout::Checkout;
 use apex_sessions::session::Run;
 
@@ -77,18 +77,29 @@ const ERRORS: &[(&str, &[&str])] = &[
     ),
 ];
 
+/// The words by which each runner's complaint about a missing task is known.
+const RUNNERS: [(&str, Runner); 5] = [
+    ("Missing script", Runner::Node),
+    ("No rule to make", Runner::Make),
+    ("mise ERROR", Runner::Mise),
+    ("Justfile", Runner::Just),
+    ("task: Task", Runner::Task),
+];
+
 /// Systems hand out ports from here up at random, so none of them is a service's own.
 const FIRST_RANDOM_PORT: u32 = 32768;
 
 pub struct SetupError<'a> {
     pub key: String,
+    /// For a task that does not exist.
+    pub task: Option<TaskId>,
     /// The line of output that says so.
     pub line: &'a str,
     /// The call that met it.
     pub call: &'a Call,
 }
 
-pub fn setup_error<'a>(run: &Run<'a>, checkout: &Checkout) -> Option<SetupError<'a>> {
+pub fn setup_error<'a>(run: &Run<'a>, checkout: &Checkout, commands: &Commands) -> Option<SetupError<'a>> {
     // Most outputs hold none of these, and a search for plain words is many times faster than the patterns.
     let hint = regex!(
         r"not found|No such file|not recognized|no such (?:sub)?command|Failed to spawn|Missing script|No rule to make|ERROR no task|contain recipe|does not exist|No module named|Cannot find|cannot load such|find gem|[Ee]nv(?:ironment)? var|not set|must be set|is required|unbound var|KeyError|Docker daemon|ECONNREFUSED|onnection refused|build constraints|requires |unknown (?:flag|option)|unrecognized arg|unexpected arg|not trusted|is blocked|is incompatible|Ruby version|is not supported"
@@ -108,7 +119,15 @@ pub fn setup_error<'a>(run: &Run<'a>, checkout: &Checkout) -> Option<SetupError<
         let (kind, subject) =
             PATTERNS.iter().find_map(|(kind, pattern)| Some((*kind, pattern.captures(line)?.get(1)?)))?;
         let (subject, call) = confirmed(kind, subject.as_str(), run, checkout)?;
-        Some(SetupError { key: format!("{kind}:{subject}"), line, call })
+        let task = complaining_runner(line).filter(|_| kind == "command").and_then(|runner| {
+            let folder = checkout.folder_of_call(run, call)?;
+            let wanted = invocations(call).into_iter().find(|wanted| wanted.runner == runner && wanted.name == subject);
+            Some(wanted.map_or_else(
+                || commands.task_id(runner, &folder, &subject),
+                |wanted| commands.task_asked_for(&wanted, &folder),
+            ))
+        });
+        Some(SetupError { task, key: format!("{kind}:{subject}"), line, call })
     })
 }
 
@@ -137,6 +156,29 @@ fn confirmed<'a>(kind: &str, subject: &str, run: &Run<'a>, checkout: &Checkout) 
         _ => Some(subject.to_owned()),
     };
     Some((subject?, call))
+}
+
+fn complaining_runner(line: &str) -> Option<Runner> {
+    RUNNERS.iter().find(|(words, _)| line.contains(words)).map(|(_, runner)| *runner)
+}
+
+/// What an observed error is about, as other sources name it.
+pub fn subject(observation: &Observation, commands: &Commands) -> Option<Subject> {
+    let (kind, name) = observation.key.split_once(':')?;
+    match kind {
+        "tool" => Some(Subject::Tool(name.to_owned())),
+        "variable" => Some(Subject::Variable(name.to_owned())),
+        "service" => {
+            Some(name.parse().map_or_else(|_| Subject::Service(name.to_lowercase()), |port| commands.service_on(port)))
+        }
+        // A report of version 1 names no task, but its quotes show the runner.
+        "command" => observation.subject.clone().or_else(|| {
+            let mut runners = observation.sightings.iter().map(|seen| complaining_runner(seen.snippet.as_deref()?));
+            let runner = runners.next()??;
+            runners.all(|other| other == Some(runner)).then(|| Subject::Task(commands.task_id(runner, "", name)))
+        }),
+        _ => None,
+    }
 }
 
 /// The word by which a guide that deals with the error would name it.

@@ -6,7 +6,7 @@ use apex_model::{Reason, Skipped, isolated};
 use apex_sessions::find::{self, Log, WorkTrees};
 use apex_sessions::read::{self, Sink};
 use apex_sessions::session::{Action, Kind, Outcome, Session};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 use rayon::prelude::*;
 
 use crate::options::Options;
@@ -23,9 +23,13 @@ pub struct SkillUse {
 }
 
 /// `period` is in seconds since 1970. Also gives the logs that could not be read to the end.
-pub fn skill_uses(repo: &Repo, options: &Options, period: RangeInclusive<i64>) -> (Vec<SkillUse>, Vec<Skipped>) {
-    let trees = WorkTrees::of(&repo.location);
-    let (own, in_git) = find::all(&options.paths, &options.homes, &repo.location, &repo.files, &trees);
+pub fn skill_uses(
+    workspace: &Workspace,
+    options: &Options,
+    period: RangeInclusive<i64>,
+) -> (Vec<SkillUse>, Vec<Skipped>) {
+    let trees = WorkTrees::of(&workspace.location);
+    let (own, in_git) = find::all(&options.paths, &options.homes, &workspace.location, &workspace.files, &trees);
     let read_one = |log: &Log| {
         let mut sink = Collector { log, trees: &trees, period: &period, uses: Vec::new() };
         let fault = isolated(|| Ok(read::read(log, &mut sink).fault)).unwrap_or(Some(Reason::Crashed));

@@ -1,6 +1,6 @@
 //! When the repository last changed what a file says, to tell a fixed problem from a live one.
 
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 
 /// Logs are kept for weeks or months, and a fix after them is among a file's latest changes.
 const MOST_VERSIONS: usize = 60;
@@ -14,10 +14,10 @@ pub struct Versions {
 
 impl Versions {
     /// A change that is not committed yet counts as made `now`.
-    pub fn read(repo: &Repo, file: &str, now: i64) -> Self {
-        let current = repo.files.text(file).unwrap_or_default();
+    pub fn read(workspace: &Workspace, file: &str, now: i64) -> Self {
+        let current = workspace.files.text(file).unwrap_or_default();
         let mut earlier = Vec::new();
-        if let Ok(history) = repo.history() {
+        if let Ok(history) = workspace.history() {
             let reader = history.reader();
             let text = |id: Option<_>| id.map_or(Some(String::new()), |id| reader.text(id));
             let committed = text(history.versions(file).next().and_then(|(_, change)| change.new));

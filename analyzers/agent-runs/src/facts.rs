@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use apex_model::{Evidence, words};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 
 use crate::find::Run;
 use crate::record::{Harness, Record};
@@ -14,7 +14,7 @@ const FEWEST_RUNS: usize = 3;
 const CITED_RUNS: usize = 5;
 
 pub struct Facts<'a> {
-    pub repo: &'a Repo,
+    pub workspace: &'a Workspace,
     /// Newest first, and then the invalid ones.
     pub runs: Vec<&'a Run>,
 }
@@ -29,7 +29,7 @@ pub struct Pattern<'a, K> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(repo: &'a Repo, found: impl Iterator<Item = &'a Run>) -> Self {
+    pub fn new(workspace: &'a Workspace, found: impl Iterator<Item = &'a Run>) -> Self {
         let mut seen = HashSet::new();
         // An exported copy of a committed record is the same run.
         let identity = |run: &'a Run| match &run.verdict.record {
@@ -38,7 +38,7 @@ impl<'a> Facts<'a> {
         };
         let mut runs: Vec<&Run> = found.filter(|run| seen.insert(identity(run))).collect();
         runs.sort_by_key(|run| Reverse(run.verdict.record.as_ref().map(|record| record.completed_at)));
-        Self { repo, runs }
+        Self { workspace, runs }
     }
 
     pub fn valid(&self) -> impl Iterator<Item = (&'a Run, &'a Record)> {
@@ -46,7 +46,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn guide(&self) -> String {
-        words::code(self.repo.context().map_or("AGENTS.md", |context| context.main_guide_path()))
+        words::code(self.workspace.context().map_or("AGENTS.md", |context| context.main_guide_path()))
     }
 
     /// Runs of one task share a delivery record, so they count once.

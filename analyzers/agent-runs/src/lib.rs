@@ -16,11 +16,10 @@ mod task;
 mod verdict;
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};
-use apex_workspace::{Analyzer, Contribution, Input, Needs, Scan};
+use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Scan};
 
 use facts::Facts;
 use find::Found;
@@ -34,16 +33,11 @@ pub const NAME: &str = "agent-runs";
 
 pub struct AgentRuns {
     log_paths: Vec<PathBuf>,
-    exported: OnceLock<Found>,
 }
 
 impl AgentRuns {
     pub fn new(log_paths: Vec<PathBuf>) -> Self {
-        Self { log_paths, exported: OnceLock::new() }
-    }
-
-    fn exported(&self, scan: &Scan) -> &Found {
-        self.exported.get_or_init(|| find::exported(&self.log_paths, &scan.repo.files))
+        Self { log_paths }
     }
 }
 
@@ -64,24 +58,22 @@ impl Analyzer for AgentRuns {
         rules::infos()
     }
 
-    fn resolve(&self, scan: &Scan) -> Vec<Input> {
-        Vec::from_iter(self.exported(scan).revision().map(|revision| Input { id: NAME, revision }))
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        let exported = find::exported(&self.log_paths, &scan.workspace.files);
+        let revision = exported.revision();
+        Prepared::new(move || contributions(scan, &exported)).having_read(revision)
     }
+}
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        Ok(self.contributions(scan)?.pop().map(|part| part.analysis).unwrap_or_default())
+fn contributions(scan: &Scan, exported: &Found) -> Availability<Vec<Contribution>> {
+    let found = [&find::committed(&scan.workspace.files), exported];
+    if found.iter().all(|found| found.runs.is_empty() && found.gaps.is_empty()) {
+        return Ok(Vec::new());
     }
-
-    fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
-        let found = [&find::committed(&scan.repo.files), self.exported(scan)];
-        if found.iter().all(|found| found.runs.is_empty() && found.gaps.is_empty()) {
-            return Ok(Vec::new());
-        }
-        let facts = Facts::new(scan.repo, found.iter().flat_map(|found| &found.runs));
-        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        analysis.scope.measure("run_records", facts.runs.len());
-        analysis.scope.gaps = found.iter().flat_map(|found| found.gaps.clone()).collect();
-        analysis.section = serde_json::to_value(section::build(&facts)).ok().filter(|_| !facts.runs.is_empty());
-        Ok(vec![Contribution { contributor: None, tools: vec!["plangate".to_owned()], analysis }])
-    }
+    let facts = Facts::new(scan.workspace, found.iter().flat_map(|found| &found.runs));
+    let mut analysis = Analysis { problems: rules::check_all(&facts), ..Analysis::default() };
+    analysis.scope.measure("run_records", facts.runs.len());
+    analysis.scope.gaps = found.iter().flat_map(|found| found.gaps.clone()).collect();
+    analysis.section = serde_json::to_value(section::build(&facts)).ok().filter(|_| !facts.runs.is_empty());
+    Ok(vec![Contribution { contributor: None, tools: vec!["plangate".to_owned()], analysis }])
 }

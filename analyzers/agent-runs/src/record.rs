@@ -62,7 +62,7 @@ fn available<'de, D: Deserializer<'de>, T: DeserializeOwned>(input: D) -> Result
 
 /// The fault is the end of a sentence about the file.
 pub fn object(bytes: &[u8]) -> Result<Value, String> {
-    let text = encoding::decode(bytes.to_vec()).ok_or("is not text")?;
+    let text = encoding::decode(bytes);
     match serde_json::from_str(&text) {
         _ if text.trim().is_empty() => Err("is empty".to_owned()),
         Ok(value @ Value::Object(_)) => Ok(value),

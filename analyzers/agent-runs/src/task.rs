@@ -48,7 +48,7 @@ impl Task {
 }
 
 fn entries(bytes: &[u8]) -> Result<Vec<Entry>, String> {
-    let text = encoding::decode(bytes.to_vec()).ok_or_else(|| format!("`{DELIVERY}` is not text"))?;
+    let text = encoding::decode(bytes);
     let entry = |(line, text): (usize, &str)| match object(text.as_bytes()) {
         Ok(data) if is_intact(&data) => Ok(Entry { line, data }),
         Ok(_) => Err(format!("line {line} of `{DELIVERY}` does not match its `entry_id`")),

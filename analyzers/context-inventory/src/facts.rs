@@ -6,8 +6,8 @@ use apex_files::formats::{self, Parsed};
 use apex_guides::{Catalogue, Category, ContextFile, Trigger};
 use apex_history::History;
 use apex_model::rule::prelude::*;
-use apex_model::{Agent, Availability, Reason, text};
-use apex_workspace::Repo;
+use apex_model::{Agent, Availability, Reason};
+use apex_workspace::Workspace;
 use serde_json::Value;
 
 pub struct Facts<'a> {
@@ -25,11 +25,11 @@ pub struct Config<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn collect(repo: &'a Repo) -> Availability<Self> {
-        let context = repo.context()?;
+    pub fn collect(workspace: &'a Workspace) -> Availability<Self> {
+        let context = workspace.context()?;
         let configs =
             context.own().filter(|file| file.trigger() == Some(Trigger::Configuration)).filter_map(Config::read);
-        Ok(Self { files: &repo.files, context, history: repo.history().ok(), configs: configs.collect() })
+        Ok(Self { files: &workspace.files, context, history: workspace.history().ok(), configs: configs.collect() })
     }
 
     pub fn is_in_use(&self, agent: Agent) -> bool {
@@ -90,19 +90,19 @@ impl<'a> Config<'a> {
 
     /// Null when it does not parse.
     pub fn data(&self) -> &Value {
-        self.parsed.as_ref().unwrap_or(&Value::Null)
+        self.parsed.as_deref().unwrap_or(&Value::Null)
     }
 
     pub fn is_mcp(&self) -> bool {
         self.file.category == Category::Mcp
     }
 
-    /// An insight of `rule`, if its agent cannot parse it.
-    pub fn syntax_error(&self, rule: &RuleInfo) -> Option<Insight> {
+    /// A problem of `rule`, if its agent cannot parse it.
+    pub fn syntax_error(&self, rule: &RuleInfo) -> Option<Problem> {
         let error = self.parsed.as_ref().err()?;
         let (name, who) = (code(&self.file.path), self.agent.label());
-        let insight = rule
-            .insight("syntax", &self.file.path, format!("{who} cannot parse {name}, and loses all of it"))
+        let problem = rule
+            .problem("syntax", &self.file.path, format!("{who} cannot parse {name}, and loses all of it"))
             .cite(Evidence::setting(&self.file.path, error.line, format!("The parser stops here: {}", error.cause)))
             .impact(7, "Everything that the file sets up is missing from every session.")
             .effort(1, "One line.")
@@ -111,16 +111,11 @@ impl<'a> Config<'a> {
                 format!("Correct the syntax on line {} of {name}", error.line),
                 format!("The parser says: {}.", error.cause),
             );
-        Some(insight)
+        Some(problem)
     }
 
-    /// Points at the line with `needle`, and never quotes it.
-    pub fn cite(&self, needle: &str, detail: impl Into<String>) -> Evidence {
-        cite(self.file, needle, detail)
+    /// Points at the line of a part of [`Self::data`], and never quotes it.
+    pub fn cite(&self, part: &Value, detail: impl Into<String>) -> Evidence {
+        Evidence::setting(&self.file.path, self.parsed.as_ref().map_or(1, |data| data.line(part)), detail)
     }
-}
-
-pub fn cite(file: &ContextFile, needle: &str, detail: impl Into<String>) -> Evidence {
-    let line = text::line_of(file.text(), &format!("\"{needle}\"")).or_else(|| text::line_of(file.text(), needle));
-    Evidence::setting(&file.path, line.unwrap_or(1), detail)
 }

@@ -6,8 +6,8 @@ use apex_files::formats;
 use apex_guides::markdown::Block;
 use apex_guides::{Catalogue, Category, ContextFile, Obstacle, Origin, Trigger};
 use apex_model::words::{self, code};
-use apex_model::{Agent, Evidence, Insight, path, redact, time};
-use apex_workspace::Repo;
+use apex_model::{Agent, Evidence, Problem, path, redact, time};
+use apex_workspace::Workspace;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -87,25 +87,25 @@ pub struct AgentTotal {
     pub always_loaded: Vec<String>,
 }
 
-pub fn build(repo: &Repo, context: &Catalogue, insights: &[Insight]) -> Inventory {
+pub fn build(workspace: &Workspace, context: &Catalogue, problems: &[Problem]) -> Inventory {
     let mut links_in: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for file in &context.files {
         file.links.iter().for_each(|target| links_in.entry(target).or_default().push(file.path.clone()));
     }
-    let faults: BTreeMap<&str, &Insight> = insights
+    let faults: BTreeMap<&str, &Problem> = problems
         .iter()
-        .filter_map(|insight| Some((insight.evidence.iter().find_map(Evidence::place)?.0, insight)))
+        .filter_map(|problem| Some((problem.evidence.iter().find_map(Evidence::place)?.0, problem)))
         .collect();
     let mut files = Vec::new();
     for file in &context.files {
         let entry = entry(
-            repo,
+            workspace,
             context,
             file,
             links_in.remove(file.path.as_str()).unwrap_or_default(),
             faults.get(file.path.as_str()).copied(),
         );
-        for alias in file.aliases.iter().filter(|alias| repo.files.get(alias).is_some()) {
+        for alias in file.aliases.iter().filter(|alias| workspace.files.get(alias).is_some()) {
             let mut link = Entry {
                 path: alias.clone(),
                 symlink_to: Some(file.path.clone()),
@@ -132,11 +132,11 @@ pub fn build(repo: &Repo, context: &Catalogue, insights: &[Insight]) -> Inventor
 }
 
 fn entry(
-    repo: &Repo,
+    workspace: &Workspace,
     context: &Catalogue,
     file: &ContextFile,
     links_in: Vec<String>,
-    fault: Option<&Insight>,
+    fault: Option<&Problem>,
 ) -> Entry {
     let loads = Agent::ALL.iter().filter(|_| file.origin == Origin::Own).filter_map(|&agent| file.load(agent));
     let mut obstacles: Vec<_> = file
@@ -166,7 +166,7 @@ fn entry(
             .collect(),
         symlink_to: None,
         generated_by: file.generator,
-        last_changed: repo
+        last_changed: workspace
             .history()
             .ok()
             .and_then(|history| history.last_change(&file.path))
@@ -207,7 +207,7 @@ fn purpose(file: &ContextFile) -> String {
     described.or(opening).unwrap_or_else(|| path::name(&file.path).to_owned())
 }
 
-fn usefulness(file: &ContextFile, links_in: &[String], fault: Option<&Insight>) -> (Usefulness, String) {
+fn usefulness(file: &ContextFile, links_in: &[String], fault: Option<&Problem>) -> (Usefulness, String) {
     let (level, reason) = match (file.origin, file.trigger(), fault) {
         (Origin::Published, ..) => {
             (Usefulness::None, "The repository publishes it for others; it is not its own context.")
@@ -222,7 +222,7 @@ fn usefulness(file: &ContextFile, links_in: &[String], fault: Option<&Insight>) 
                 format!("An agent reads it only if it follows the pointer in {}.", words::code_list(links_in, 2)),
             );
         }
-        (_, Some(Trigger::Always | Trigger::Directory | Trigger::Glob), _) => (Usefulness::High, file.reach()),
+        (_, Some(Trigger::Always | Trigger::Directory | Trigger::Glob), _) => (Usefulness::High, file.when_loaded()),
         (_, Some(Trigger::Description), _) => {
             (Usefulness::Medium, "Agents see its description, and load it when that fits the task.")
         }

@@ -9,7 +9,7 @@ mod rules;
 
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};
-use apex_workspace::{Analyzer, Needs, Scan};
+use apex_workspace::{Analyzer, Needs, Prepared, Scan};
 
 use facts::Facts;
 
@@ -32,13 +32,17 @@ impl Analyzer for ContextInventory {
         rules::infos()
     }
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let context = scan.repo.context()?;
-        let mut analysis = Analysis { insights: rules::check_all(&Facts::collect(scan.repo)?), ..Analysis::default() };
-        let inventory = inventory::build(scan.repo, context, &analysis.insights);
-        analysis.scope.measure("context_files", inventory.files.len());
-        analysis.scope.skipped = context.skipped.clone();
-        analysis.context_inventory = serde_json::to_value(inventory).ok();
-        Ok(analysis)
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        Prepared::one_report(|| analyze(scan))
     }
+}
+
+fn analyze(scan: &Scan) -> Availability<Analysis> {
+    let context = scan.workspace.context()?;
+    let mut analysis = Analysis { problems: rules::check_all(&Facts::collect(scan.workspace)?), ..Analysis::default() };
+    let inventory = inventory::build(scan.workspace, context, &analysis.problems);
+    analysis.scope.measure("context_files", inventory.files.len());
+    analysis.scope.skipped = context.skipped.clone();
+    analysis.context_inventory = serde_json::to_value(inventory).ok();
+    Ok(analysis)
 }

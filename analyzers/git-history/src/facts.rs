@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use apex_commands::Commands;
 use apex_files::{Files, Role};
-use apex_guides::Catalogue;
+use apex_guides::{Catalogue, Told};
 use apex_history::{Commit, History};
 use apex_model::time::DAY;
 use apex_model::words::count;
 use apex_model::{Availability, Evidence};
 use apex_syntax::Sources;
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 
 /// Enough commits to show a pattern; the statistic beside them gives the total.
 const CITED_COMMITS: usize = 5;
@@ -20,20 +20,22 @@ pub struct Facts<'a> {
     pub history: &'a History,
     pub context: &'a Catalogue,
     pub commands: &'a Commands,
+    pub told: &'a Told,
     pub sources: &'a Sources,
     /// The deliberate changes in the window, newest first.
     pub work: Vec<&'a Commit>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn collect(repo: &'a Repo) -> Availability<Self> {
-        let history = repo.history()?;
+    pub fn collect(workspace: &'a Workspace) -> Availability<Self> {
+        let history = workspace.history()?;
         Ok(Self {
-            files: &repo.files,
+            files: &workspace.files,
             history,
-            context: repo.context()?,
-            commands: repo.commands()?,
-            sources: repo.sources()?,
+            context: workspace.context()?,
+            commands: workspace.commands()?,
+            told: workspace.told()?,
+            sources: workspace.sources()?,
             work: history.work().collect(),
         })
     }

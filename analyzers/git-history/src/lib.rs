@@ -10,8 +10,8 @@ use std::collections::BTreeSet;
 
 use apex_history::{Commit, History};
 use apex_model::rule::RuleInfo;
-use apex_model::{Analysis, Availability, EvidenceType, Source};
-use apex_workspace::{Analyzer, Needs, Scan, heat};
+use apex_model::{Analysis, Availability, EvidenceType, Reason, Source};
+use apex_workspace::{Analyzer, Needs, Prepared, Remedy, Scan, heat};
 
 use facts::Facts;
 
@@ -34,43 +34,54 @@ impl Analyzer for GitHistory {
         rules::infos()
     }
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let facts = Facts::collect(scan.repo)?;
-        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        let history = facts.history;
-        heat::add_to(&mut analysis, &heat::ranking(scan.repo), scan.repo);
-        let worked = history.worked_files().filter(|file| facts.files.is_scanned(file));
-        analysis.activity = worked.map(|file| (file.to_owned(), history.activity(file))).collect();
-        analysis.scope.gaps = history.gaps.clone();
-        let in_window = |wanted: fn(&Commit) -> bool| history.in_window().filter(|commit| wanted(commit)).count();
-        let authors: BTreeSet<usize> =
-            history.in_window().filter(|commit| !commit.is_bot).map(|commit| commit.author).collect();
-        for (metric, value) in [
-            ("commits_in_window", in_window(|_| true)),
-            ("commits_analyzed", facts.work.len()),
-            ("merge_commits", in_window(|commit| commit.is_merge)),
-            ("bot_commits", in_window(|commit| commit.is_bot)),
-            ("fix_commits", in_window(|commit| commit.is_work() && commit.is_fix())),
-            ("agent_commits", in_window(|commit| commit.is_work() && commit.agent.is_some())),
-            ("authors_seen", authors.len()),
-        ] {
-            analysis.scope.measure(metric, value);
-        }
-        Ok(analysis)
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        Prepared::one_report(|| analyze(scan))
+    }
+
+    fn remedy(&self, reason: Reason) -> Option<Remedy> {
+        (reason == Reason::Unreadable).then_some(Remedy { advice: "See what git says.", command: Some("git fsck") })
     }
 
     fn measure_kept(&self, analysis: &mut Analysis, scan: &Scan) {
-        scan.repo.history().into_iter().for_each(|history| count_impacted_authors(analysis, history));
+        scan.workspace.history().into_iter().for_each(|history| count_impacted_authors(analysis, history));
     }
 }
 
 /// Counts the authors of the commits that are cited.
 fn count_impacted_authors(analysis: &mut Analysis, history: &History) {
-    let evidence =
-        analysis.insights.iter().filter(|insight| insight.accepted.is_none()).flat_map(|insight| &insight.evidence);
+    let evidence = analysis
+        .problems
+        .iter()
+        .filter(|problem| problem.accepted.is_none() && !problem.is_past_limit())
+        .flat_map(|problem| &problem.evidence);
     let cited: BTreeSet<&str> =
         evidence.filter(|item| item.kind == EvidenceType::GitLog).map(|item| item.location.as_str()).collect();
     let commits = history.in_window().filter(|commit| !commit.is_bot && cited.contains(commit.id.to_string().as_str()));
     let authors = commits.map(|commit| commit.author).collect::<BTreeSet<_>>().len();
     analysis.scope.measure("commit_authors_impacted", authors);
+}
+
+fn analyze(scan: &Scan) -> Availability<Analysis> {
+    let facts = Facts::collect(scan.workspace)?;
+    let mut analysis = Analysis { problems: rules::check_all(&facts), ..Analysis::default() };
+    let history = facts.history;
+    heat::add_to(&mut analysis, &heat::ranking(scan.workspace), scan.workspace);
+    let worked = history.worked_files().filter(|file| facts.files.is_scanned(file));
+    analysis.activity = worked.map(|file| (file.to_owned(), history.activity(file))).collect();
+    analysis.scope.gaps = history.gaps.clone();
+    let in_window = |wanted: fn(&Commit) -> bool| history.in_window().filter(|commit| wanted(commit)).count();
+    let authors: BTreeSet<usize> =
+        history.in_window().filter(|commit| !commit.is_bot).map(|commit| commit.author).collect();
+    for (metric, value) in [
+        ("commits_in_window", in_window(|_| true)),
+        ("commits_analyzed", facts.work.len()),
+        ("merge_commits", in_window(|commit| commit.is_merge)),
+        ("bot_commits", in_window(|commit| commit.is_bot)),
+        ("fix_commits", in_window(|commit| commit.is_work() && commit.is_fix())),
+        ("agent_commits", in_window(|commit| commit.is_work() && commit.agent.is_some())),
+        ("authors_seen", authors.len()),
+    ] {
+        analysis.scope.measure(metric, value);
+    }
+    Ok(analysis)
 }

@@ -1,11 +1,11 @@
 //! What the rules about pull requests and CI look at.
 
 use apex_files::Files;
-use apex_guides::Catalogue;
+use apex_guides::{Catalogue, Told};
 use apex_history::History;
 use apex_model::words::count;
 use apex_model::{Availability, Evidence, EvidenceType, time};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 use jiff::Timestamp;
 
 use crate::ci::{Changes, Failure, Failures, Workflows};
@@ -20,6 +20,7 @@ pub struct Facts<'a> {
     pub data: &'a Data,
     pub files: &'a Files,
     pub context: &'a Catalogue,
+    pub told: &'a Told,
     /// Absent without the whole history of the window.
     pub history: Option<&'a History>,
     pub workflows: &'a Workflows<'a>,
@@ -31,16 +32,17 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(repo: &'a Repo, data: &'a Data, workflows: &'a Workflows<'a>) -> Availability<Self> {
+    pub fn new(workspace: &'a Workspace, data: &'a Data, workflows: &'a Workflows<'a>) -> Availability<Self> {
         let changes = Changes::new(&data.pulls.records, &data.default_branch);
         let runs = &data.runs.records;
         let last_read = runs.iter().rposition(|run| data.jobs.contains_key(&run.id)).map_or(0, |at| at + 1);
         let end = if runs[last_read..].iter().any(|run| changes.needs_jobs(run)) { last_read } else { runs.len() };
         Ok(Self {
             data,
-            files: &repo.files,
-            context: repo.context()?,
-            history: repo.history().ok().filter(|history| history.gaps.is_empty()),
+            files: &workspace.files,
+            context: workspace.context()?,
+            told: workspace.told()?,
+            history: workspace.history().ok().filter(|history| history.gaps.is_empty()),
             workflows,
             failures: Failures::sort(data, &changes, workflows),
             changes,

@@ -18,7 +18,7 @@ use apex_files::git::Git;
 use apex_model::rule::RuleInfo;
 use apex_model::time::Window;
 use apex_model::{Analysis, Availability, Gap, Reason, Source};
-use apex_workspace::{Analyzer, Input, Needs, Scan};
+use apex_workspace::{Analyzer, Needs, Prepared, Remedy, Scan};
 
 use api::{Api, Cache, Client, Endpoint, Token};
 use ci::Workflows;
@@ -61,24 +61,25 @@ impl Analyzer for GithubData {
     }
 
     /// GitHub cannot be frozen, so the snapshot holds the time up to which it is read.
-    fn resolve(&self, scan: &Scan) -> Vec<Input> {
-        let is_on_github = scan.repo.location.git.as_ref().is_ok_and(|git| git.remote().is_some());
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        let is_on_github = scan.workspace.location.git.as_ref().is_ok_and(|git| git.remote().is_some());
         let revision = if scan.offline || !is_on_github { "none".to_owned() } else { scan.now.to_string() };
-        vec![Input { id: "github-data", revision }]
+        Prepared::one_report(|| self.analyze(scan)).having_read(revision)
     }
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let client = self.connect(scan)?;
-        let api = Api { cache: Cache::open(self.cache.as_deref(), &client.endpoint), client };
-        let workflows = Workflows::read(&scan.repo.files, scan.repo.commands()?);
-        let data = collect::collect(api, &workflows, self.window.start(scan.now), scan.now)?;
-        let facts = Facts::new(scan.repo, &data, &workflows)?;
-        Ok(Analysis {
-            scope: report::scope(&facts),
-            insights: rules::check_all(&facts),
-            activity: report::activity(&facts),
-            ..Analysis::default()
-        })
+    fn remedy(&self, reason: Reason) -> Option<Remedy> {
+        let (advice, command) = match reason {
+            Reason::NoPermission | Reason::NotFound => (
+                "Use a token that can read this repository's pull requests and Actions.",
+                Some("gh auth refresh --scopes repo"),
+            ),
+            Reason::NotSupported => {
+                ("For GitHub Enterprise, name its API.", Some("export GITHUB_API_URL=https://HOST/api/v3"))
+            }
+            Reason::RateLimited | Reason::Timeout | Reason::ServerError => ("Scan again later.", None),
+            _ => return None,
+        };
+        Some(Remedy { advice, command })
     }
 
     fn probe(&self, scan: &Scan) -> Availability<Option<Vec<Gap>>> {
@@ -88,11 +89,25 @@ impl Analyzer for GithubData {
 }
 
 impl GithubData {
+    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
+        let client = self.connect(scan)?;
+        let api = Api { cache: Cache::open(self.cache.as_deref(), &client.endpoint), client };
+        let workflows = Workflows::read(&scan.workspace.files, scan.workspace.commands()?);
+        let data = collect::collect(api, &workflows, self.window.start(scan.now), scan.now)?;
+        let facts = Facts::new(scan.workspace, &data, &workflows)?;
+        Ok(Analysis {
+            scope: report::scope(&facts),
+            problems: rules::check_all(&facts),
+            activity: report::activity(&facts),
+            ..Analysis::default()
+        })
+    }
+
     fn connect(&self, scan: &Scan) -> Availability<Client> {
         if scan.offline {
             return Err(Gap::new(Reason::Offline, "the scan was offline"));
         }
-        let location = &scan.repo.location;
+        let location = &scan.workspace.location;
         let named = self.access.api_url.clone().or_else(|| std::env::var("GITHUB_API_URL").ok());
         let remote = location.git.as_ref().ok().and_then(Git::remote);
         let endpoint = Endpoint::resolve(remote, named.as_deref().filter(|url| !url.is_empty()))?;

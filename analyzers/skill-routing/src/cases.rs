@@ -30,7 +30,7 @@ pub(crate) fn bytes(file: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Case>> {
-    let text = apex_files::encoding::decode(bytes.to_vec()).context("it is not text")?;
+    let text = apex_files::encoding::decode(bytes);
     ensure!(!text.trim().is_empty(), "it is empty; a file with no cases holds `[]`");
     ensure!(text.trim_start().starts_with('['), "it is not a JSON array of `{{query, split, relevant_skill_ids}}`");
     let cases: Vec<Case> = serde_json::from_str(&text)?;

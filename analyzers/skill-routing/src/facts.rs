@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use apex_guides::{Catalogue, Load, Origin, Trigger};
 use apex_model::{Availability, Evidence, path, time, words};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 
 use crate::audit::{Log, Resolve};
 use crate::index::Index;
@@ -16,7 +16,7 @@ use crate::terms;
 const CITED_ROWS: usize = 5;
 
 pub struct Facts<'a> {
-    repo: &'a Repo,
+    workspace: &'a Workspace,
     context: &'a Catalogue,
     pub options: &'a Options,
     pub skills: Vec<Skill<'a>>,
@@ -31,8 +31,8 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(repo: &'a Repo, options: &'a Options, log: Option<&'a Log>) -> Availability<Self> {
-        let context = repo.context()?;
+    pub fn new(workspace: &'a Workspace, options: &'a Options, log: Option<&'a Log>) -> Availability<Self> {
+        let context = workspace.context()?;
         let skills = skill::all(context);
         let (ids, resolves) = (skill::ids(&skills), log.map_or(&[][..], |log| &log.resolves));
         let mut queries: BTreeMap<String, Vec<&Resolve>> = BTreeMap::new();
@@ -42,7 +42,7 @@ impl<'a> Facts<'a> {
         let offered = resolves.iter().filter(|resolve| !resolve.candidates.is_empty()).count();
         let is_log_ours = 2 * resolves.iter().filter(|resolve| resolve.offers_any(&ids)).count() > offered;
         Ok(Self {
-            repo,
+            workspace,
             context,
             options,
             index: log.map(|_| Index::new(&skills)),
@@ -74,7 +74,7 @@ impl<'a> Facts<'a> {
     /// Whether its description decides its use: it loads, and is not one that only a person may call.
     pub fn is_chosen_by_description(&self, skill: &Skill<'a>) -> bool {
         let (file, front) = (skill.file, &skill.file.front);
-        let codex = || self.repo.files.data(&path::child(path::parent(&file.path), "agents/openai.yaml"));
+        let codex = || self.workspace.files.data(&path::child(path::parent(&file.path), "agents/openai.yaml"));
         (file.origin == Origin::Published || self.listings(skill).next().is_some())
             && front.is_valid
             && !front.is_on("disable-model-invocation")

@@ -17,11 +17,9 @@ pub mod section;
 pub mod skill;
 mod terms;
 
-use std::sync::OnceLock;
-
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Gap, Reason, Source};
-use apex_workspace::{Analyzer, Contribution, Input, Needs, Scan};
+use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Remedy, Scan};
 
 use audit::Log;
 use facts::Facts;
@@ -32,26 +30,42 @@ pub const NAME: &str = "skill-routing";
 
 pub struct SkillRouting {
     options: Options,
-    log: OnceLock<Option<Availability<Log>>>,
 }
 
 impl SkillRouting {
     pub fn new(options: Options) -> Self {
-        Self { options, log: OnceLock::new() }
+        Self { options }
+    }
+
+    fn contributions(&self, scan: &Scan, read: Option<&Availability<Log>>) -> Availability<Vec<Contribution>> {
+        let facts = Facts::new(scan.workspace, &self.options, read.and_then(|read| read.as_ref().ok()))?;
+        if facts.skills.is_empty() && read.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut analysis = Analysis { problems: rules::check_all(&facts), ..Analysis::default() };
+        analysis.scope.measure("skills", facts.ids.len());
+        let gap = |reason, fault: &str| Gap::new(reason, format!("Skillmux's audit log {fault}"));
+        match read {
+            Some(Ok(log)) => {
+                analysis.scope.measure("routing_requests", log.resolves.len());
+                analysis.scope.gaps.extend(log.damage().map(|damage| gap(Reason::SyntaxError, &damage)));
+            }
+            Some(Err(fault)) => analysis.scope.gaps.push(gap(fault.reason, &fault.detail)),
+            None => {}
+        }
+        analysis.section = section::build(&facts).and_then(|section| serde_json::to_value(section).ok());
+        Ok(vec![Contribution { contributor: None, tools: vec!["skillmux".to_owned()], analysis }])
     }
 
     /// A log that was only discovered is the machine's, and counts only if it has offered one of these skills.
-    fn log(&self, scan: &Scan) -> Option<&Availability<Log>> {
-        let read = || {
-            let (file, is_named) = (self.options.audit.as_ref()?, !self.options.is_discovered);
-            let skills = skill::all(scan.repo.context().ok()?);
-            let ids = skill::ids(&skills);
-            let log = (is_named || !ids.is_empty())
-                .then(|| Log::read(file, self.options.window.start(scan.now), scan.now))?;
-            let is_relevant = |log: &Log| log.resolves.iter().any(|resolve| resolve.offers_any(&ids));
-            (is_named || log.as_ref().map_or(true, is_relevant)).then_some(log)
-        };
-        self.log.get_or_init(read).as_ref()
+    fn log(&self, scan: &Scan) -> Option<Availability<Log>> {
+        let (file, is_named) = (self.options.audit.as_ref()?, !self.options.is_discovered);
+        let skills = skill::all(scan.workspace.context().ok()?);
+        let ids = skill::ids(&skills);
+        let log =
+            (is_named || !ids.is_empty()).then(|| Log::read(file, self.options.window.start(scan.now), scan.now))?;
+        let is_relevant = |log: &Log| log.resolves.iter().any(|resolve| resolve.offers_any(&ids));
+        (is_named || log.as_ref().map_or(true, is_relevant)).then_some(log)
     }
 }
 
@@ -72,32 +86,13 @@ impl Analyzer for SkillRouting {
         rules::infos()
     }
 
-    fn resolve(&self, scan: &Scan) -> Vec<Input> {
-        self.log(scan).into_iter().flatten().map(|log| Input { id: NAME, revision: log.revision() }).collect()
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        let log = self.log(scan);
+        let revision = log.iter().flatten().next().map(Log::revision);
+        Prepared::new(move || self.contributions(scan, log.as_ref())).having_read(revision)
     }
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        Ok(self.contributions(scan)?.pop().map(|part| part.analysis).unwrap_or_default())
-    }
-
-    fn contributions(&self, scan: &Scan) -> Availability<Vec<Contribution>> {
-        let read = self.log(scan);
-        let facts = Facts::new(scan.repo, &self.options, read.and_then(|read| read.as_ref().ok()))?;
-        if facts.skills.is_empty() && read.is_none() {
-            return Ok(Vec::new());
-        }
-        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        analysis.scope.measure("skills", facts.ids.len());
-        let gap = |reason, fault: &str| Gap::new(reason, format!("Skillmux's audit log {fault}"));
-        match read {
-            Some(Ok(log)) => {
-                analysis.scope.measure("routing_requests", log.resolves.len());
-                analysis.scope.gaps.extend(log.damage().map(|damage| gap(Reason::SyntaxError, &damage)));
-            }
-            Some(Err(fault)) => analysis.scope.gaps.push(gap(fault.reason, &fault.detail)),
-            None => {}
-        }
-        analysis.section = section::build(&facts).and_then(|section| serde_json::to_value(section).ok());
-        Ok(vec![Contribution { contributor: None, tools: vec!["skillmux".to_owned()], analysis }])
+    fn remedy(&self, _: Reason) -> Option<Remedy> {
+        Some(Remedy { advice: "Name an audit log that Skillmux wrote.", command: Some("apex scan --audit FILE") })
     }
 }

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use apex_files::encoding::{self, Encoding};
+use apex_files::encoding;
 
 use crate::cases::{self, Case};
 use crate::terms::normalised;
@@ -61,8 +61,8 @@ fn lock(folder: &Path) -> Result<File> {
 
 /// `old` is a valid evaluation file.
 fn appended(old: &[u8], new: &[Case]) -> Result<Vec<u8>> {
-    let (encoding, text) = (Encoding::of(old), encoding::decode_verbatim(old.to_vec()).context("it is not text")?);
-    let encode = |text: &str| [encoding.bom(), &encoding.encode(text)].concat();
+    let text = encoding::decode_verbatim(old);
+    let encode = |text: &str| encoding::encode_like(old, text);
     ensure!(encode(&text) == old, "it is neither UTF-8 nor UTF-16, so its cases could not be kept as they are");
     let (kept, after) = text.rsplit_once(']').context("it is not a JSON array")?;
     let (kept, comma) = (kept.trim_end(), if kept.trim() == "[" { "" } else { "," });

@@ -1,15 +1,13 @@
 //! What the rules about the code look at.
 
-use std::sync::OnceLock;
-
 use apex_commands::Commands;
 use apex_files::{File, Files, Role};
 use apex_guides::Catalogue;
 use apex_history::History;
 use apex_model::words::count;
-use apex_model::{Availability, Evidence, Reason, Skipped, regex, text};
+use apex_model::{Availability, Evidence, Reason, Skipped, text};
 use apex_syntax::{DefinitionKind, SourceFile, Sources};
-use apex_workspace::Repo;
+use apex_workspace::Workspace;
 use apex_workspace::heat::Heat;
 use rayon::prelude::*;
 
@@ -29,7 +27,9 @@ pub struct Facts<'a> {
     pub commands: &'a Commands,
     pub context: &'a Catalogue,
     pub history: Option<&'a History>,
-    /// Hottest first.
+    /// Every source file, hottest first.
+    pub by_heat: Vec<&'a File>,
+    /// The first of those.
     pub hot_files: Vec<&'a File>,
     /// Most imported first.
     pub imported: Vec<Imported<'a>>,
@@ -37,12 +37,11 @@ pub struct Facts<'a> {
     pub core_apis: Vec<Api<'a>>,
     /// The hot files with a syntax error.
     pub unparsable: Vec<Skipped>,
-    documentation: OnceLock<String>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn collect(repo: &'a Repo, ranked: &[Heat<'a>]) -> Availability<Self> {
-        let (files, sources) = (&repo.files, repo.sources()?);
+    pub fn collect(workspace: &'a Workspace, ranked: &[Heat<'a>]) -> Availability<Self> {
+        let (files, sources) = (&workspace.files, workspace.sources()?);
         let hot_files: Vec<&File> = ranked.iter().take(HOT_FILES).map(|heat| heat.file).collect();
         let is_broken = |file: &&&File| sources.get(&file.path).is_some_and(|source| source.syntax(files).is_none());
         let broken = hot_files.par_iter().with_max_len(1).filter(is_broken);
@@ -52,19 +51,19 @@ impl<'a> Facts<'a> {
             (core_apis(&imported, files), imported)
         };
         let (unparsable, (core_apis, imported)) = rayon::join(|| unparsable.collect(), find_core);
-        let (commands, context, history) = (repo.commands()?, repo.context()?, repo.history().ok());
-        let documentation = OnceLock::new();
+        let (commands, context, history) = (workspace.commands()?, workspace.context()?, workspace.history().ok());
+
         Ok(Self {
             files,
             sources,
             commands,
             context,
             history,
+            by_heat: ranked.iter().map(|heat| heat.file).collect(),
             hot_files,
             imported,
             core_apis,
             unparsable,
-            documentation,
         })
     }
 
@@ -88,34 +87,12 @@ impl<'a> Facts<'a> {
         self.history.is_some_and(History::is_busy)
     }
 
-    /// The guides, docs and sample settings, in lower case. A changelog documents nothing.
-    pub fn documentation(&self) -> &str {
-        self.documentation.get_or_init(|| self.read_documentation())
-    }
-
-    fn read_documentation(&self) -> String {
-        let is_sample = |file: &str| {
-            regex!(r"(?i)(^|/)(\.env[^/]*|[^/]*\.(example|sample|template|dist|txt)|readme|install|hacking)$")
-                .is_match(file)
-        };
-        let docs = self
-            .files
-            .all()
-            .iter()
-            .filter(|file| file.role == Role::Doc || file.role.is_own() && is_sample(&file.path));
-        let docs = docs
-            .filter(|file| !regex!(r"(?i)change(log|s)|history|release|requirements").is_match(&file.path))
-            .filter_map(|file| self.files.text(&file.path));
-        docs.chain(self.context.instructions().map(|file| file.text().to_owned()))
-            .collect::<Vec<_>>()
-            .join("\n")
-            .to_ascii_lowercase()
-    }
-
-    /// Whether any file of `role` holds `word`.
-    pub fn any_has_word(&self, role: Role, word: &str) -> bool {
+    /// The first file of `role` that holds `word`.
+    pub fn file_with_word(&self, role: Role, word: &str) -> Option<&'a File> {
         let holds = |file: &File| self.files.read(&file.path).is_ok_and(|content| text::has_word(&content, word));
-        self.files.with_role(role).any(|file| self.files.remember(file, ("has word", word), || holds(file)))
+        // An acceptance names what it accepts.
+        let mut files = self.files.with_role(role).filter(|file| file.path != "apex.toml");
+        files.find(|file| self.files.remember(file, ("has word", word), || holds(file)))
     }
 
     pub fn quote(&self, file: &str, line: usize, subject: &str, detail: impl Into<String>) -> Option<Evidence> {

@@ -3,13 +3,14 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 mod facts;
+mod needs;
 mod rules;
 mod usage;
 
 use apex_files::Role;
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};
-use apex_workspace::{Analyzer, Needs, Scan, heat};
+use apex_workspace::{Analyzer, Needs, Prepared, Scan, heat};
 
 use facts::Facts;
 
@@ -32,34 +33,39 @@ impl Analyzer for SourceCode {
         rules::infos()
     }
 
-    fn analyze(&self, scan: &Scan) -> Availability<Analysis> {
-        let ranked = heat::ranking(scan.repo);
-        let facts = Facts::collect(scan.repo, &ranked)?;
-        let mut analysis = Analysis { insights: rules::check_all(&facts), ..Analysis::default() };
-        heat::add_to(&mut analysis, &ranked, scan.repo);
-        if let Some(history) = facts.history {
-            let weighed = analysis.insights.iter().filter_map(|insight| insight.weigh_by.as_ref());
-            analysis.activity = weighed.map(|file| (file.clone(), history.activity(file))).collect();
-        }
-        let scope = &mut analysis.scope;
-        scope.skipped = [
-            facts.files.skipped(),
-            facts.sources.skipped.clone(),
-            facts.unparsable.clone(),
-            facts.commands.skipped.clone(),
-        ]
-        .concat();
-        scope.measure("files_skipped", scope.skipped.len());
-        scope.measure("files_seen", facts.files.under(facts.files.scanned_folder()).len());
-        scope.measure("files_parsed", facts.sources.all().len() - facts.unparsable.len());
-        for (metric, role) in [
-            ("source_files", Role::Source),
-            ("test_files", Role::Test),
-            ("generated_files", Role::Generated),
-            ("vendored_files", Role::Vendored),
-        ] {
-            scope.measure(metric, facts.files.with_role(role).count());
-        }
-        Ok(analysis)
+    fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
+        Prepared::one_report(|| analyze(scan))
     }
+}
+
+fn analyze(scan: &Scan) -> Availability<Analysis> {
+    let ranked = heat::ranking(scan.workspace);
+    let facts = Facts::collect(scan.workspace, &ranked)?;
+    let (problems, needs) = rayon::join(|| rules::check_all(&facts), || needs::collect(&facts));
+    let mut analysis = Analysis { problems, facts: needs, ..Analysis::default() };
+    heat::add_to(&mut analysis, &ranked, scan.workspace);
+    if let Some(history) = facts.history {
+        let weighed = analysis.problems.iter().filter_map(|problem| problem.weigh_by.as_ref());
+        analysis.activity = weighed.map(|file| (file.clone(), history.activity(file))).collect();
+    }
+    let scope = &mut analysis.scope;
+    scope.skipped = [
+        facts.files.skipped(),
+        facts.sources.skipped.clone(),
+        facts.unparsable.clone(),
+        facts.commands.skipped.clone(),
+    ]
+    .concat();
+    scope.measure("files_skipped", scope.skipped.len());
+    scope.measure("files_seen", facts.files.under(facts.files.scanned_folder()).len());
+    scope.measure("files_parsed", facts.sources.all().len() - facts.unparsable.len());
+    for (metric, role) in [
+        ("source_files", Role::Source),
+        ("test_files", Role::Test),
+        ("generated_files", Role::Generated),
+        ("vendored_files", Role::Vendored),
+    ] {
+        scope.measure(metric, facts.files.with_role(role).count());
+    }
+    Ok(analysis)
 }

@@ -1,19 +1,22 @@
 //! A repository's manifests and CI jobs, and the lookups over them.
 
 use apex_files::Files;
-use apex_model::{Skipped, path};
+use apex_model::{Runner, Skipped, TaskId, path};
 
 use crate::ci::gate::Gate;
 use crate::ci::job::Job;
+use crate::ci::workflow::Workflow;
 use crate::declared::manifest::Manifest;
+use crate::invocation::Invocation;
 use crate::managers::package_manager;
-use crate::runner::Runner;
 use crate::shell::in_folder;
 use crate::tools::Purpose;
 
 #[derive(Default)]
 pub struct Commands {
     pub manifests: Vec<Manifest>,
+    /// Those of GitHub Actions that parse.
+    pub workflows: Vec<Workflow>,
     pub jobs: Vec<Job>,
     /// The checks on which CI fails a change.
     pub gates: Vec<Gate>,
@@ -33,6 +36,19 @@ impl Commands {
     /// The manifest that `runner` finds when started in `folder`.
     pub fn nearest(&self, runner: Runner, folder: &str) -> Option<&Manifest> {
         path::upwards(folder).find_map(|folder| self.of(runner).find(|manifest| manifest.folder == folder))
+    }
+
+    /// The task that `runner` looks for when started in `folder`, whether or not it is declared.
+    pub fn task_id(&self, runner: Runner, folder: &str, name: &str) -> TaskId {
+        let folder = self.nearest(runner, folder).map_or("", |manifest| &manifest.folder);
+        TaskId { runner, folder: folder.to_owned(), name: name.to_owned() }
+    }
+
+    /// The task that a command line asks for, in the workspace member or folder that its flags select.
+    pub fn task_asked_for(&self, wanted: &Invocation, folder: &str) -> TaskId {
+        let folder = path::join(folder, wanted.folder.as_deref().unwrap_or("")).unwrap_or_default();
+        let member = self.of(wanted.runner).find(|found| wanted.member.is_some() && found.package == wanted.member);
+        self.task_id(wanted.runner, member.map_or(&folder, |member| &member.folder), &wanted.name)
     }
 
     /// What to type at the root to run a task.

@@ -1,6 +1,7 @@
 //! What a command line asks its runner to find in the repository.
 
-use crate::runner::Runner;
+use apex_model::Runner;
+
 use crate::shell::Call;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,9 +1,7 @@
 //! Package managers, known by their lockfiles.
 
 use apex_files::Files;
-use apex_model::path;
-
-use crate::runner::Runner;
+use apex_model::{Runner, path};
 
 /// Which lockfile belongs to which package manager, and the runner of its ecosystem.
 pub const LOCKFILES: [(&str, &str, Runner); 9] = [

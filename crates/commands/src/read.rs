@@ -10,7 +10,8 @@ impl Commands {
     pub fn read(files: &Files) -> Self {
         let mut commands = Self::default();
         commands.manifests = declared::read_all(files, &mut commands.skipped);
-        commands.jobs = github::jobs(files, &mut commands.skipped);
+        commands.workflows = github::workflows(files, &mut commands.skipped);
+        commands.jobs = github::jobs(files, &commands.workflows, &mut commands.skipped);
         commands.jobs.extend(gitlab::jobs(files, &mut commands.skipped));
         let mut skipped = Vec::new();
         commands.gates = gates::find(&commands, files, &mut skipped);

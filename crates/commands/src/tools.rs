@@ -94,6 +94,13 @@ impl Tool {
         TOOLS.iter().find(|tool| !tool.action.is_empty() && action.split('@').next() == Some(tool.action))
     }
 
+    /// Formatters of one language stand in for each other, and golangci-lint runs Go's other checkers.
+    pub fn stands_in_for(&self, other: &Self) -> bool {
+        self.name() == other.name()
+            || self.purpose == Purpose::Format && other.purpose == Purpose::Format && self.job == other.job
+            || self.command == "golangci-lint" && matches!(other.command, "go vet" | "staticcheck" | "gofmt")
+    }
+
     /// The word by which prose would name it: `clippy`, `ruff`.
     pub fn name(&self) -> &'static str {
         match self.command.split_once(' ') {

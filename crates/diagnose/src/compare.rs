@@ -1,10 +1,11 @@
-//! Pairs each key of a scan with one of the baseline's.
-//!
-//! One key can stand in two findings, such as a dead path in two guides, so keys are paired one to one: first
-//! within a finding, then across findings. A third guide is thus new, and a guide that was renamed is not.
+//! Says how a scan differs from its baseline.
+
+use std::collections::BTreeSet;
 
 use apex_model::baseline::{Baseline, Comparison, Difference, Entry};
-use apex_model::{Findings, Reason, State, path};
+use apex_model::{Accepted, Findings, ProblemId, Reason, State, path};
+
+use crate::pair::Pairing;
 
 /// Gives each finding its state, and the findings their comparison.
 pub fn mark(baseline: &Baseline, findings: &mut Findings) {
@@ -19,69 +20,75 @@ pub fn mark(baseline: &Baseline, findings: &mut Findings) {
 }
 
 pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {
-    // Both sides lose each key that finds its partner.
-    let mut old = baseline.findings.clone();
-    let mut new: Vec<Vec<String>> = findings.findings.iter().map(|finding| finding.keys.clone()).collect();
-    let mut partners: Vec<Option<usize>> = vec![None; new.len()];
-    for is_strict in [true, false] {
-        for ((finding, keys), partner) in findings.findings.iter().zip(&mut new).zip(&mut partners) {
-            keys.retain(|key| {
-                let at = take(&mut old, key, is_strict.then_some(&finding.fingerprint));
-                *partner = partner.or(at);
-                at.is_none()
-            });
-        }
-    }
-    let mut accepted: Vec<Entry> = Vec::new();
-    for acceptance in &findings.accepted {
-        let Some(at) = take(&mut old, &acceptance.key, None) else { continue };
-        let (title, location) = (acceptance.title.clone(), acceptance.location.clone());
-        accepted.push(Entry { keys: vec![acceptance.key.clone()], title, location, ..old[at].clone() });
-    }
-    let is_turned_off =
-        |entry: &&mut Entry| !entry.keys.is_empty() && findings.metadata.rules_disabled.contains(&entry.rule);
-    for entry in old.iter_mut().filter(is_turned_off) {
-        accepted.push(Entry { keys: std::mem::take(&mut entry.keys), ..entry.clone() });
-    }
-    let mut unchecked = Vec::new();
-    for entry in old.iter_mut().filter(|entry| !entry.keys.is_empty() && !was_checked(baseline, entry, findings)) {
-        unchecked.push(entry.clone());
-        entry.keys.clear();
-    }
+    let shown = findings.findings.iter().map(|finding| (finding.id.clone(), Entry::from(finding)));
+    let current: Vec<(String, Entry)> =
+        shown.chain(findings.left_out().iter().map(|entry| (String::new(), entry.clone()))).collect();
+    let lists: Vec<Vec<ProblemId>> = current.iter().map(|(_, entry)| entry.problem_ids()).collect();
+    let Pairing { new, partners, mut gone, accepted } = Pairing::new(baseline, &lists, &findings.accepted);
+    let old = &baseline.findings;
 
-    let (against, fixed) = (baseline.scan.clone(), Vec::new());
-    let snapshots = against.snapshot.as_ref().zip(findings.metadata.scan.snapshot.as_ref());
-    let inputs_changed = snapshots.map(|(old, new)| new.changed_since(old));
+    let snapshots = baseline.scan.snapshot.as_ref().zip(findings.metadata.scan.snapshot.as_ref());
+    let now_accepted = |(place, entry, problem): (usize, usize, ProblemId)| {
+        let Accepted { title, location, .. } = &findings.accepted[place];
+        Entry { title: title.clone(), location: location.clone(), ..old[entry].with_only(vec![problem]) }
+    };
+    let mut accepted: Vec<Entry> = accepted.into_iter().map(now_accepted).collect();
+    accepted.extend(take(old, &mut gone, |problem| findings.metadata.rules_disabled.contains(&problem.rule)));
     let mut comparison = Comparison {
-        against,
-        inputs_changed,
+        against: baseline.scan.clone(),
+        inputs_changed: snapshots.map(|(old, new)| new.changed_since(old)),
         new: Vec::new(),
         changed: Vec::new(),
         unchanged: 0,
-        fixed,
+        fixed: Vec::new(),
         accepted,
-        unchecked,
+        unchecked: take(old, &mut gone, |problem| !was_checked(baseline, problem, findings)),
     };
-    for ((finding, new_keys), partner) in findings.findings.iter().zip(new).zip(partners) {
-        let previous_level = partner.map(|at| old[at].level).filter(|level| *level != finding.impact.level);
-        // A finding all of whose keys were replaced is a new one, and its forerunner is fixed.
-        let fixed_keys = partner.map(|at| std::mem::take(&mut old[at].keys)).unwrap_or_default();
-        let difference =
-            Difference { id: finding.id.clone(), entry: Entry::from(finding), new_keys, fixed_keys, previous_level };
+    for (((id, mut entry), new), partners) in current.into_iter().zip(new).zip(partners) {
+        let is_shown = !id.is_empty();
+        if !is_shown && new.is_empty() {
+            continue;
+        }
+        // A finding all of whose problems were replaced has no partner: it is new, and the one before it is fixed.
+        let fixed = partners.iter().flat_map(|&at| std::mem::take(&mut gone[at]));
+        new.iter().take(1).for_each(|problem| entry.location.clone_from(&problem.location));
+        let difference = Difference {
+            fixed_keys: distinct(fixed.map(|problem| problem.key)),
+            new_keys: distinct(new.iter().map(|problem| problem.key.clone())),
+            new_locations: distinct(new.into_iter().map(|problem| problem.location)),
+            previous_level: partners.iter().map(|&at| old[at].level).max().filter(|level| *level != entry.level),
+            id,
+            entry,
+        };
         if !difference.new_keys.is_empty() {
             comparison.new.push(difference);
-        } else if !difference.fixed_keys.is_empty() || previous_level.is_some() {
+        } else if !difference.fixed_keys.is_empty() || difference.previous_level.is_some() {
             comparison.changed.push(difference);
         } else {
             comparison.unchanged += 1;
         }
     }
-    comparison.fixed = old.into_iter().filter(|entry| !entry.keys.is_empty()).collect();
+    comparison.fixed = take(old, &mut gone, |_| true);
     comparison
 }
 
-/// Whether this scan would have seen `entry`, had it still been there.
-fn was_checked(baseline: &Baseline, entry: &Entry, findings: &Findings) -> bool {
+/// Takes the `wanted` problems out of `gone`, and gives their entries with those alone.
+fn take(entries: &[Entry], gone: &mut [Vec<ProblemId>], wanted: impl Fn(&ProblemId) -> bool) -> Vec<Entry> {
+    let taken = gone.iter_mut().map(|problems| problems.extract_if(.., |problem| wanted(problem)).collect::<Vec<_>>());
+    entries
+        .iter()
+        .zip(taken)
+        .filter(|(_, taken)| !taken.is_empty())
+        .map(|(entry, taken)| entry.with_only(taken))
+        .collect()
+}
+
+fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    Vec::from_iter(texts.collect::<BTreeSet<_>>())
+}
+
+/// Whether this scan would have seen `problem`, had it still been there.
+fn was_checked(baseline: &Baseline, problem: &ProblemId, findings: &Findings) -> bool {
     let metadata = &findings.metadata;
     let (old, new) = (baseline.scan.snapshot.as_ref(), metadata.scan.snapshot.as_ref());
     let is_read = |analyzer: &String| {
@@ -96,15 +103,6 @@ fn was_checked(baseline: &Baseline, entry: &Entry, findings: &Findings) -> bool 
             && inputs.all(|id| new.is_none_or(|new| new.sources.contains_key(id)))
     };
     let folder = &metadata.scan.folder;
-    let is_in_scope = path::is_within(&baseline.scan.folder, folder) || path::is_within(&entry.location, folder);
-    is_in_scope && entry.analyzers.iter().all(is_read)
-}
-
-/// Removes `key` from the first entry that has it, and says which that was.
-fn take(entries: &mut [Entry], key: &String, fingerprint: Option<&String>) -> Option<usize> {
-    let fits =
-        |entry: &Entry| fingerprint.is_none_or(|wanted| entry.fingerprint == *wanted) && entry.keys.contains(key);
-    let at = entries.iter().position(fits)?;
-    entries[at].keys.retain(|own| own != key);
-    Some(at)
+    let is_in_scope = path::is_within(&baseline.scan.folder, folder) || path::is_within(&problem.location, folder);
+    is_in_scope && problem.analyzers.iter().all(is_read)
 }

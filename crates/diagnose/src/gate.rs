@@ -16,7 +16,13 @@ pub fn objection(findings: &Findings, threshold: Severity) -> Option<String> {
             && finding.confidence != Confidence::Low
             && finding.baseline_state.is_none_or(|state| state == State::New)
     };
-    let ids: Vec<&String> = findings.findings.iter().filter(counts).map(|finding| &finding.id).collect();
+    let mut ids: Vec<&String> = findings.findings.iter().filter(counts).map(|finding| &finding.id).collect();
+    // `apex diff` compares two finished scans, and the later one may have left a new problem out.
+    let left_out = findings.baseline.iter().flat_map(|comparison| &comparison.new).filter(|new| new.id.is_empty());
+    let serious = left_out
+        .map(|new| &new.entry)
+        .filter(|entry| entry.level >= threshold && entry.confidence != Some(Confidence::Low));
+    ids.extend(serious.map(|entry| &entry.location));
     let found = count(ids.len(), if findings.baseline.is_some() { "new finding" } else { "finding" });
     (!ids.is_empty())
         .then(|| format!("{found} of {} impact or above: {}", slug(threshold), words::list(ids, NAMED_FINDINGS)))

@@ -1,19 +1,26 @@
-//! Turns reports into findings. It opens neither the disk nor the repository.
+//! Turns reports into findings. It opens neither the disk nor the repository. `merge` has the steps in order.
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod causes;
+mod collect;
 mod compare;
+mod finding;
 pub mod gate;
-mod gather;
 mod join;
-mod logs;
+mod limit;
 mod member;
 mod merge;
+mod metadata;
+mod pair;
+mod rules;
 mod summary;
 mod trend;
 mod verdict;
 mod weigh;
+mod wording;
 
 pub use compare::{compare, mark};
 pub use merge::merge;
+pub use rules::RULES;
 pub use trend::history_record;

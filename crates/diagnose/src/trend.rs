@@ -4,7 +4,7 @@ use apex_model::baseline::Entry;
 use apex_model::trend::{Headline, Past, Point, Record, Step};
 use apex_model::{Findings, SCHEMA_VERSION};
 
-use crate::compare;
+use crate::compare::compare;
 
 /// What this scan adds to the history.
 pub fn history_record(past: &Past, findings: &Findings) -> Record {

@@ -4,6 +4,7 @@ use apex_model::{Reason, Skipped, path};
 use globset::GlobSet;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::encoding;
 use crate::file::File;
 use crate::files::Files;
 use crate::ignores::is_past_limit;
@@ -45,8 +46,7 @@ impl<'a> Classifier<'a> {
         });
         let may_have_header = matches!(by_path, Role::Source | Role::Test)
             || by_path == Role::Other && matches!(path::extension(&file.path), "yml" | "yaml" | "toml" | "sql" | "css");
-        let head =
-            || String::from_utf8_lossy(&self.files.head(&file.path, HEADER_BYTES).unwrap_or_default()).into_owned();
+        let head = || encoding::decode(&self.files.head(&file.path, HEADER_BYTES).unwrap_or_default());
         match declared {
             Some((_, role, _)) if by_path.is_own() => *role,
             _ if may_have_header && self.files.remember(file, "generated", || has_generated_header(&head())) => {

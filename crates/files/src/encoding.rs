@@ -1,70 +1,41 @@
-//! Decodes files.
+//! Turns bytes into text, and back.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf8WithBom,
-    Utf16Le,
-    Utf16Be,
-}
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Git looks this far for a NUL to tell binary from text.
 const BINARY_PROBE: usize = 8000;
 
-impl Encoding {
-    pub fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithBom,
-            [0xFF, 0xFE, ..] => Self::Utf16Le,
-            [0xFE, 0xFF, ..] => Self::Utf16Be,
-            _ => Self::Utf8,
-        }
-    }
-
-    pub fn bom(self) -> &'static [u8] {
-        match self {
-            Self::Utf8 => &[],
-            Self::Utf8WithBom => &[0xEF, 0xBB, 0xBF],
-            Self::Utf16Le => &[0xFF, 0xFE],
-            Self::Utf16Be => &[0xFE, 0xFF],
-        }
-    }
-
-    /// The bytes of `text`, without a byte order mark.
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 | Self::Utf8WithBom => text.as_bytes().to_vec(),
-            Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
+/// The text with its line endings as they are.
+pub fn decode_verbatim(bytes: &[u8]) -> String {
+    UTF_8.decode(bytes).0.into_owned()
 }
 
-/// The text of `bytes` with its line endings as they are. `None` for a binary file.
-pub fn decode_verbatim(mut bytes: Vec<u8>) -> Option<String> {
-    let encoding = Encoding::of(&bytes);
-    bytes.drain(..encoding.bom().len());
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks::<2>().0.iter().map(|pair| unit(*pair)).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match encoding {
-        Encoding::Utf16Le => utf16(u16::from_le_bytes),
-        Encoding::Utf16Be => utf16(u16::from_be_bytes),
-        _ if is_binary(&bytes[..bytes.len().min(BINARY_PROBE)]) => return None,
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-    };
-    Some(text)
+pub fn decode(bytes: &[u8]) -> String {
+    let text = decode_verbatim(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
 }
 
-/// A stray NUL does not stop an agent from reading a file, so it takes other control characters too.
-fn is_binary(head: &[u8]) -> bool {
-    head.contains(&0)
-        && head.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count() * 20 > head.len()
+/// For a repository's files, of which many are images and archives.
+pub fn decode_unless_binary(bytes: &[u8]) -> Option<String> {
+    let head = UTF_8.decode(&bytes[..bytes.len().min(BINARY_PROBE)]).0;
+    // A stray NUL does not stop an agent from reading a file, so it takes other control characters too.
+    let controls = || head.chars().filter(|c| c.is_ascii_control() && !c.is_ascii_whitespace()).count();
+    let is_binary = head.contains('\0') && controls() * 20 > head.chars().count();
+    (!is_binary).then(|| decode(bytes))
 }
 
-pub fn decode(bytes: Vec<u8>) -> Option<String> {
-    decode_verbatim(bytes).map(|text| if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
+/// `text` in the encoding of `original`, for writing a user's file back.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
+    let mut bytes = original[..mark].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.as_bytes());
+    }
+    bytes
 }
 
 #[cfg(test)]
@@ -73,15 +44,14 @@ mod tests {
 
     #[test]
     fn every_encoding_reads_as_the_same_text() {
-        for encoding in [Encoding::Utf8, Encoding::Utf8WithBom, Encoding::Utf16Le, Encoding::Utf16Be] {
-            let bytes = [encoding.bom(), &encoding.encode("é\r\nb\r\n")].concat();
-            assert_eq!(decode(bytes).as_deref(), Some("é\nb\n"), "{encoding:?}");
+        for mark in [&b""[..], b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"] {
+            assert_eq!(decode_unless_binary(&encode_like(mark, "é\r\nb\r\n")).as_deref(), Some("é\nb\n"), "{mark:?}");
         }
     }
 
     #[test]
     fn control_characters_make_a_file_binary_and_one_stray_nul_does_not() {
-        assert_eq!(decode(b"a\0b".to_vec()), None);
-        assert!(decode(b"Run the tests before you commit.\0".to_vec()).is_some());
+        assert_eq!(decode_unless_binary(b"a\0b"), None);
+        assert!(decode_unless_binary(b"Run the tests before you commit.\0").is_some());
     }
 }

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::cache::{self, Cache};
+use crate::content::Content;
 use crate::file::{File, Kind};
 use crate::git::{Entry, Git};
 use crate::ignores::Ignores;
@@ -72,6 +73,19 @@ impl Files {
         Self { root, scanned_folder, files, positions, folders, by_name, ignores, skipped, git, uncommitted, cache }
     }
 
+    /// The same list, in which `file` is added or replaces its namesake. No roles are given yet.
+    pub(super) fn with_file(&self, location: &Location, file: File) -> Self {
+        let uncommitted = Some(digest::revision(format!("{:?} {}", self.uncommitted, file.identity())));
+        let mut ignores = self.ignores.clone();
+        if let (".gitignore", Content::Held(bytes)) = (path::name(&file.path), &file.content) {
+            ignores.add(path::parent(&file.path), &encoding::decode(bytes));
+        }
+        let mut files: Vec<File> = self.files.iter().filter(|other| other.path != file.path).cloned().collect();
+        files.push(file);
+        let listing = Listing { files, ignores, skipped: self.skipped.clone(), committed: BTreeMap::new() };
+        Self { uncommitted, ..Self::new(location, listing, Arc::new(Cache::over(self.cache.clone()))) }
+    }
+
     /// A hash of all that differs from the scanned commit, if anything does.
     pub fn uncommitted(&self) -> Option<&str> {
         self.uncommitted.as_deref()
@@ -79,6 +93,8 @@ impl Files {
 
     pub(super) fn assign(&mut self, roles: Vec<Role>, skipped: Vec<Skipped>) {
         self.skipped.extend(skipped);
+        self.skipped.sort();
+        self.skipped.dedup();
         self.files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
     }
 
@@ -204,7 +220,7 @@ impl Files {
     }
 
     pub fn read(&self, path: &str) -> Result<String, Reason> {
-        encoding::decode(self.bytes(path)?).ok_or(Reason::Binary)
+        encoding::decode_unless_binary(&self.bytes(path)?).ok_or(Reason::Binary)
     }
 
     /// The text at `path`, through links that stay inside the repository.
@@ -215,7 +231,7 @@ impl Files {
 
     /// The value of a JSON, YAML or TOML file; null when it is missing or does not parse.
     pub fn data(&self, path: &str) -> Value {
-        self.text(path).and_then(|content| formats::parse(path, &content).ok()).unwrap_or_default()
+        self.text(path).and_then(|content| formats::parse(path, &content).ok()).unwrap_or_default().into_value()
     }
 
     /// An edit that holds only while the file stays as it is now.

@@ -8,7 +8,7 @@ use apex_model::{Reason, Skipped, path};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 /// By folder. Most are never asked, so each is compiled on first use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ignores(BTreeMap<String, (String, OnceLock<Gitignore>)>);
 
 impl Ignores {

@@ -22,7 +22,7 @@ mod work_tree;
 
 pub use file::{File, Kind};
 pub use files::{Files, Target};
-pub use list::list;
+pub use list::{list, with_edit};
 pub use listing::ListOptions;
 pub use location::Location;
 pub use roles::{Role, has_generated_header, is_code, is_lockfile, role_by_path};

@@ -7,6 +7,7 @@ use apex_model::{Availability, Gap, Reason};
 
 use crate::git::Git;
 
+#[derive(Clone)]
 pub struct Location {
     /// The git root, a bare repository, or the scanned folder where there is no git.
     pub root: PathBuf,
@@ -15,6 +16,8 @@ pub struct Location {
     pub git: Availability<Git>,
     /// Whether files come from the commit, and not from the work tree.
     pub reads_commit: bool,
+    /// The revision that was asked for, in place of HEAD.
+    revision: Option<String>,
 }
 
 impl Location {
@@ -26,21 +29,36 @@ impl Location {
         // The root is where `.git` is. `core.worktree` could name any folder, so it is not asked.
         let root = scanned.ancestors().find(|folder| folder.join(".git").exists());
         if root != Some(&scanned) && is_git_directory(&scanned) {
-            return Ok(Self { git: Git::open(&scanned), root: scanned, folder: String::new(), reads_commit: true });
+            return Ok(Self {
+                git: Git::open(&scanned),
+                root: scanned,
+                folder: String::new(),
+                reads_commit: true,
+                revision: None,
+            });
         }
         let Some(root) = root else {
             let git = Err(Gap::new(Reason::NoGit, "the folder is not in a git work tree"));
-            return Ok(Self { root: scanned, folder: String::new(), git, reads_commit: false });
+            return Ok(Self { root: scanned, folder: String::new(), git, reads_commit: false, revision: None });
         };
         let folder = Self::below(root, &scanned).unwrap_or_default();
-        Ok(Self { root: root.to_owned(), folder, git: Git::open(root), reads_commit: false })
+        Ok(Self { root: root.to_owned(), folder, git: Git::open(root), reads_commit: false, revision: None })
     }
 
     /// The same place as it was in another commit.
     pub fn at(self, revision: &str) -> Result<Self, String> {
         let git = self.git.map_err(|gap| gap.detail)?;
         let git = git.at(revision).ok_or_else(|| format!("`{revision}` names no commit in this repository"))?;
-        Ok(Self { git: Ok(git), reads_commit: true, ..self })
+        Ok(Self { git: Ok(git), reads_commit: true, revision: Some(revision.to_owned()), ..self })
+    }
+
+    /// The same place as it is now: HEAD, or a branch that was asked for, may have moved.
+    pub fn again(&self) -> io::Result<Self> {
+        let found = Self::find(&self.root.join(&self.folder))?;
+        match &self.revision {
+            Some(revision) => found.at(revision).map_err(io::Error::other),
+            None => Ok(found),
+        }
     }
 
     /// `absolute` as a repository path, when it is inside the repository.

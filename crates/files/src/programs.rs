@@ -9,8 +9,5 @@ pub fn on_path(name: &str, repository_root: &Path) -> Option<PathBuf> {
         let places = [Some(program.as_path()), program.parent()].into_iter().flatten();
         places.map(dunce::canonicalize).all(|real| real.is_ok_and(|real| !real.starts_with(repository_root)))
     };
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .filter(|folder| folder.is_absolute())
-        .flat_map(|folder| [std::env::consts::EXE_SUFFIX, ""].map(|suffix| folder.join(format!("{name}{suffix}"))))
-        .find(|program| program.is_file() && is_foreign(program))
+    which::which_all_global(name).ok()?.find(|program| program.is_absolute() && is_foreign(program))
 }

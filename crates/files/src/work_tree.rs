@@ -79,7 +79,7 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
 
 fn plain_text(file: &Path) -> String {
     let is_plain = file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE);
-    is_plain.then(|| encoding::decode(fs::read(file).ok()?)).flatten().unwrap_or_default()
+    if is_plain { encoding::decode(&fs::read(file).unwrap_or_default()) } else { String::new() }
 }
 
 impl Walk<'_> {

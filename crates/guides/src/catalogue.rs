@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use apex_model::{Agent, Skipped, regex, text};
+use apex_files::Files;
+use apex_model::{Agent, Skipped, path, regex, text};
 
 use crate::context_file::ContextFile;
 use crate::load::{Category, Origin, Trigger};
@@ -37,6 +38,14 @@ impl Catalogue {
     /// The instructions, and the docs that they point to.
     pub fn reachable(&self) -> impl Iterator<Item = &ContextFile> {
         self.own().filter(|file| file.is_prose() && (!file.loads.is_empty() || file.category == Category::LinkedDoc))
+    }
+
+    /// Like [`Self::reachable`], without the skills that a tool has installed: those are written for any project.
+    pub fn about_this_repository(&self, files: &Files) -> impl Iterator<Item = &ContextFile> + use<'_> {
+        let installed = files.data("skills-lock.json");
+        self.reachable().filter(move |file| {
+            path::ancestors(&file.path).all(|folder| installed["skills"][path::name(folder)].is_null())
+        })
     }
 
     /// Whether every instruction was read, without which nothing can be called unmentioned.

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 
 use apex_files::{Files, Target};
 use apex_model::{Agent, Evidence, regex, text};
-use serde_json::Value;
 
 use crate::front_matter::FrontMatter;
 use crate::links::{self, Import};
@@ -103,7 +102,7 @@ impl ContextFile {
     }
 
     /// How it reaches an agent, as a sentence for a finding's impact.
-    pub fn reach(&self) -> &'static str {
+    pub fn when_loaded(&self) -> &'static str {
         match self.trigger() {
             Some(Trigger::Always) => "The file is loaded at the start of every session.",
             Some(Trigger::Directory) => "The file is loaded whenever an agent works in its folder.",
@@ -117,7 +116,7 @@ impl ContextFile {
     }
 
     /// Its content as data; null when it does not parse.
-    pub fn data(&self) -> Value {
+    pub fn data(&self) -> apex_files::formats::Located {
         apex_files::formats::parse(&self.path, self.text()).unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ use crate::context_file::ContextFile;
 use crate::links;
 use crate::load::{Category, Load, Obstacle, Origin, Trigger};
 use crate::places::{CLAUDE_ENTRIES, FIRST_FOUND, GENERATORS, PLACES, PLUGIN_PARTS};
-use crate::sightings::{Sighting, is_in_agent_folder, sightings};
+use crate::seen_paths::{SeenPath, is_in_agent_folder, seen_paths};
 use crate::triggers::Decide;
 
 const CODEX_DEFAULT_BUDGET: u64 = 32_768;
@@ -32,9 +32,9 @@ pub fn discover(files: &Files) -> Catalogue {
     let claude = files.data(".claude/settings.json");
     let claude_excludes = formats::strings(&claude["claudeMdExcludes"]).filter_map(path::glob).collect();
     let mut discovery = Discovery { files, found: BTreeMap::new(), skipped: BTreeSet::new(), claude_excludes };
-    let sightings = sightings(files, &mut discovery.skipped);
+    let seen_paths = seen_paths(files, &mut discovery.skipped);
     let places = place_globs();
-    for (seen, real) in &sightings {
+    for (seen, real) in &seen_paths {
         for place in places.matches(seen).into_iter().map(|index| &PLACES[index]) {
             // A misplaced pattern also matches the files that are placed well, and those come first.
             let is_placed =
@@ -50,7 +50,7 @@ pub fn discover(files: &Files) -> Catalogue {
             }
         }
     }
-    discovery.add_configured(&sightings);
+    discovery.add_configured(&seen_paths);
     discovery.add_plugins(&claude["enabledPlugins"]);
     for (agent, hops) in IMPORT_HOPS {
         discovery.follow_imports(agent, hops);
@@ -196,7 +196,7 @@ impl Discovery<'_> {
     }
 
     /// Files that an agent's settings name.
-    fn add_configured(&mut self, sightings: &[Sighting]) {
+    fn add_configured(&mut self, seen_paths: &[SeenPath]) {
         let gemini = self.files.data(".gemini/settings.json");
         let mut gemini_names: Vec<&str> = [&gemini["context"]["fileName"], &gemini["contextFileName"]]
             .into_iter()
@@ -218,7 +218,7 @@ impl Discovery<'_> {
                 .collect::<Vec<_>>();
             (agent, globs)
         });
-        for (seen, real) in sightings {
+        for (seen, real) in seen_paths {
             for (agent, names) in [(Agent::GeminiCli, &gemini_names), (Agent::Codex, &codex_names)] {
                 if let Some(name) = names.iter().find(|name| path::ends_with(seen, name)) {
                     let folder = seen[..seen.len() - name.len()].trim_end_matches('/');

@@ -1,8 +1,8 @@
 //! A context file's header, read as leniently as agents read it.
 
-use apex_files::formats;
+use apex_files::formats::{self, Located};
 use apex_model::regex;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::markdown;
 
@@ -11,13 +11,14 @@ pub struct FrontMatter {
     pub is_present: bool,
     /// Whether it is YAML, once unquoted values are repaired. If not, the fields were read line by line.
     pub is_valid: bool,
-    pub fields: Value,
+    pub fields: Located,
 }
 
 impl FrontMatter {
     pub fn parse(text: &str) -> Self {
         let Some((header, _)) = markdown::front_matter(text) else { return Self::default() };
-        let header = header.replace('\t', "  ");
+        // The blank line stands for the opening `---`, so that lines are the file's.
+        let header = format!("\n{}", header.replace('\t', "  "));
         // Agents repair a value with a colon or a bracket in it, by quoting it.
         let repaired = || {
             regex!(r#"(?m)^([A-Za-z_-]+): +([^"'|>\s].*)$"#).replace_all(&header, |found: &regex::Captures| {
@@ -56,16 +57,22 @@ impl FrontMatter {
     }
 }
 
-fn by_line(header: &str) -> Value {
-    let mut fields = Map::new();
+/// Reads each field as plain text, and writes it as JSON on the line that it had.
+fn by_line(header: &str) -> Located {
+    let mut rewritten = vec![String::new(); header.lines().count() + 1];
+    let mut line = 0;
+    let mut done = 0;
     for found in regex!(r"(?m)^([A-Za-z_-]+):(.*)((?:\n +\S.*|\n- .*)*)").captures_iter(header) {
         let value = match found[2].trim() {
             "" => found[3].lines().skip(1).map(|item| item.trim_start_matches([' ', '-'])).collect(),
             inline => Value::from(inline.trim_matches(['"', '\''])),
         };
-        fields.insert(found[1].to_owned(), value);
+        let start = found.get_match().start();
+        line += header[done..start].matches('\n').count();
+        done = start;
+        rewritten[line] = format!("\"{}\": {value},", &found[1]);
     }
-    Value::Object(fields)
+    formats::jsonc(&format!("{{{}}}", rewritten.join("\n"))).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -11,7 +11,8 @@ mod load;
 pub mod markdown;
 mod places;
 pub mod references;
-mod sightings;
+mod seen_paths;
+mod told;
 mod triggers;
 
 pub use catalogue::Catalogue;
@@ -21,3 +22,4 @@ pub use front_matter::FrontMatter;
 pub use links::{Import, link_path};
 pub use load::{Category, Load, Obstacle, Origin, Trigger};
 pub use places::generator_sources;
+pub use told::Told;

@@ -1,11 +1,13 @@
-//! Compares a scan with an earlier one. Keys are compared, so a moved line or a higher count makes nothing new.
+//! An earlier scan in brief, and how a later one differs from it.
+
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, ProblemId};
 use crate::scan::ScanIdentity;
-use crate::score::Severity;
+use crate::score::{Confidence, Severity};
 use crate::taxonomy::Source;
 
 /// What a comparison needs of the earlier scan.
@@ -15,6 +17,9 @@ pub struct Baseline {
     /// The files of the reports that it drew on, each after its analyzer.
     pub reports: Vec<(String, String)>,
     pub findings: Vec<Entry>,
+    /// Whether `findings` has those that a limit left out. The first release did not record them.
+    #[serde(default)]
+    pub has_left_out: bool,
 }
 
 /// A finding in brief.
@@ -24,19 +29,51 @@ pub struct Entry {
     pub rule: String,
     pub title: String,
     pub level: Severity,
+    /// Absent in what the first release stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<Confidence>,
     pub location: String,
     pub data_sources: Vec<Source>,
     pub analyzers: Vec<String>,
     pub keys: Vec<String>,
+    /// Empty in what the first release stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<ProblemId>,
+}
+
+impl Entry {
+    /// The first release stored one problem for each key, and a fingerprint that was its group.
+    pub fn problem_ids(&self) -> Vec<ProblemId> {
+        let of_key = |key: &String| ProblemId {
+            key: key.clone(),
+            rule: self.rule.clone(),
+            group: self.fingerprint.clone(),
+            subject: None,
+            location: self.location.clone(),
+            analyzers: self.analyzers.clone(),
+            is_past_limit: false,
+        };
+        if self.problems.is_empty() { self.keys.iter().map(of_key).collect() } else { self.problems.clone() }
+    }
+
+    /// The entry with only these of its problems.
+    pub fn with_only(&self, problems: Vec<ProblemId>) -> Self {
+        let keys: BTreeSet<String> = problems.iter().map(|problem| problem.key.clone()).collect();
+        Self { keys: Vec::from_iter(keys), problems, ..self.clone() }
+    }
 }
 
 /// A finding that is not as it was.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
+    /// Empty for one that a limit left out.
     pub id: String,
     #[serde(flatten)]
     pub entry: Entry,
     pub new_keys: Vec<String>,
+    /// Where the new problems are. `location` is one of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub new_locations: Vec<String>,
     pub fixed_keys: Vec<String>,
     /// Present when its impact level has moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -69,10 +106,12 @@ impl From<&Finding> for Entry {
             rule: finding.rule.clone(),
             title: finding.title.clone(),
             level: finding.impact.level,
+            confidence: Some(finding.confidence),
             location: finding.location().to_owned(),
             data_sources: finding.data_sources.clone(),
             analyzers: finding.analyzers.clone(),
             keys: finding.keys.clone(),
+            problems: finding.problems.clone(),
         }
     }
 }
@@ -94,8 +133,8 @@ impl Comparison {
         format!("{} new, {} fixed{others}", self.new.len(), self.fixed.len())
     }
 
-    pub fn new_keys(&self, finding: &Finding) -> &[String] {
-        self.new.iter().find(|new| new.id == finding.id).map_or(&[], |new| &new.new_keys)
+    pub fn new_in(&self, finding: &Finding) -> Option<&Difference> {
+        self.new.iter().find(|new| new.id == finding.id)
     }
 
     /// A warning, where the two scans are not of the same thing.

@@ -61,7 +61,7 @@ impl Evidence {
         let quoted = excerpt(redact::snippet(text::line(content, number)).trim(), subject);
         Self {
             snippet: (!quoted.is_empty()).then_some(quoted),
-            subject: (!subject.is_empty()).then(|| subject.to_owned()),
+            subject: (!subject.is_empty()).then(|| redact::name(subject)),
             ..Self::new(EvidenceType::CodeSnippet, format!("{path}:{number}"), detail)
         }
     }
@@ -75,8 +75,13 @@ impl Evidence {
         Self::new(EvidenceType::Statistical, if location.is_empty() { "." } else { location }, detail)
     }
 
+    /// The same place, with another explanation.
+    pub fn saying(&self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self.clone() }
+    }
+
     pub fn about(self, subject: &str) -> Self {
-        Self { subject: Some(subject.to_owned()), ..self }
+        Self { subject: Some(redact::name(subject)), ..self }
     }
 
     /// The file and first line, for evidence that points into the repository.

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::Edit;
 use crate::evidence::Evidence;
-use crate::insight::Action;
+use crate::problem::Action;
 use crate::score::{Confidence, EffortLevel, EffortSize, Score, Severity};
+use crate::subject::Subject;
 use crate::taxonomy::{Category, Source, Subcategory};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +19,9 @@ pub struct Finding {
     pub fingerprint: String,
     /// One for each subject that it gathers.
     pub keys: Vec<String>,
+    /// What a baseline compares. Empty in findings from before they were gathered by cause.
+    #[serde(default)]
+    pub problems: Vec<ProblemId>,
     pub category: Category,
     pub subcategory: Subcategory,
     pub title: String,
@@ -84,4 +88,21 @@ pub enum State {
     New,
     Changed,
     Unchanged,
+}
+
+/// One problem of a finding. It stays the same however findings are gathered.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct ProblemId {
+    pub key: String,
+    pub rule: String,
+    /// Tells apart the problems of one rule and key, as for one dead path in two guides.
+    pub group: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
+    pub location: String,
+    /// The analyzers whose reports it draws on.
+    pub analyzers: Vec<String>,
+    /// Whether its rule ranks it below the few that are shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_past_limit: bool,
 }

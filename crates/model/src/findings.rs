@@ -16,6 +16,7 @@ use crate::score::Confidence;
 use crate::summary::{Level, OverallScore, Summary};
 use crate::taxonomy::Source;
 use crate::trend::Point;
+use crate::words;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Findings {
@@ -35,6 +36,9 @@ pub struct Findings {
     pub findings: Vec<Finding>,
     /// What the repository has chosen to live with. These count toward nothing else.
     pub accepted: Vec<Accepted>,
+    /// The problems past a limit on how many of a kind are shown. Baselines know them, and nothing else counts them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<Vec<Entry>>,
     /// The source files in which the next bugs are most likely, best first.
     pub hotspots: Vec<Hotspot>,
     /// All of the source code, by size and heat.
@@ -114,15 +118,23 @@ impl Findings {
         chosen
     }
 
-    /// The file and line to mark: those of a subject that is new, where the finding gathers several.
+    /// The file and line to mark: those of a problem that is new, where the finding gathers several.
     pub fn place_of<'a>(&self, finding: &'a Finding) -> Option<(&'a str, Option<usize>)> {
-        let new_keys = self.baseline.as_ref().map_or(&[][..], |comparison| comparison.new_keys(finding));
-        let is_new = |evidence: &&Evidence| {
-            let written =
-                evidence.subject.as_deref().map(|subject| subject.trim_start_matches("./").trim_end_matches('/'));
-            written.is_some_and(|written| new_keys.iter().any(|key| key.ends_with(written)))
-        };
+        let new = self.baseline.as_ref().and_then(|comparison| comparison.new_in(finding));
+        let is_new = |evidence: &&Evidence| new.is_some_and(|new| new.new_locations.contains(&evidence.location));
         finding.evidence.iter().filter(is_new).chain(&finding.evidence).find_map(Evidence::place)
+    }
+
+    pub fn left_out(&self) -> &[Entry] {
+        self.left_out.as_deref().unwrap_or_default()
+    }
+
+    /// What the limits left out, as a sentence.
+    pub fn left_out_note(&self) -> Option<String> {
+        let mut by_rule: BTreeMap<&str, usize> = BTreeMap::new();
+        self.left_out().iter().for_each(|entry| *by_rule.entry(&entry.rule).or_default() += 1);
+        let rules = words::list(by_rule.iter().map(|(rule, number)| format!("{number} {rule}")), usize::MAX);
+        (!by_rule.is_empty()).then(|| format!("Left out below worse ones of their kind: {rules}"))
     }
 
     /// These findings as the baseline of a later scan.
@@ -138,7 +150,14 @@ impl Findings {
         Baseline {
             scan: self.metadata.scan.clone(),
             reports: used.map(|used| (used.analyzer.clone(), used.report_file.clone())).collect(),
-            findings: self.findings.iter().map(Entry::from).chain(carried).collect(),
+            findings: self
+                .findings
+                .iter()
+                .map(Entry::from)
+                .chain(self.left_out().iter().cloned())
+                .chain(carried)
+                .collect(),
+            has_left_out: self.left_out.is_some(),
         }
     }
 

@@ -4,19 +4,23 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod acceptance;
 mod agent;
 mod availability;
 pub mod baseline;
+mod case;
 pub mod digest;
 mod edit;
 mod evidence;
+mod fact;
+mod facts;
 mod finding;
 mod findings;
-mod insight;
 pub mod limits;
 mod observation;
 pub mod path;
 mod pattern;
+mod problem;
 pub mod quote;
 mod record;
 pub mod redact;
@@ -24,7 +28,9 @@ mod report;
 pub mod rule;
 pub mod scan;
 mod score;
+mod subject;
 mod summary;
+mod task;
 mod taxonomy;
 pub mod text;
 pub mod time;
@@ -32,16 +38,24 @@ pub mod trend;
 pub mod words;
 
 pub use ::regex::Regex;
+pub use acceptance::{AcceptComment, Acceptance, Acceptances};
 pub use agent::Agent;
 pub use availability::{Availability, Gap, Reason, Skipped, isolated};
+pub use case::Case;
 pub use edit::{Change, Edit};
 pub use evidence::{Evidence, EvidenceType, LONGEST_SNIPPET};
-pub use finding::{Accepted, Effort, Finding, Impact, SizedAction, State};
+pub use fact::{CiSetUp, Fact, FactKind};
+pub use facts::Facts;
+pub use finding::{Accepted, Effort, Finding, Impact, ProblemId, SizedAction, State};
 pub use findings::{Findings, Metadata, SkippedFiles, SourceUsed};
-pub use insight::{Action, ActionType, Gathered, Insight, Stance};
-pub use observation::{Observation, SessionRecord, Sighting, Standing};
+pub use observation::{Observation, Review, SessionRecord, Sighting};
+pub use problem::{Action, ActionType, DeadReference, Gathered, Limit, Problem, Stance};
 pub use record::{ScanRecord, StoredReport};
-pub use report::{Activity, Analysis, Area, Covered, Hotspot, Report, ReportMetadata, SCHEMA_VERSION, Scope};
+pub use report::{
+    Activity, Analysis, Area, Covered, Hotspot, REPORT_VERSION, Report, ReportMetadata, SCHEMA_VERSION, Scope,
+};
 pub use score::{Confidence, EffortLevel, EffortSize, Rating, Score, Severity};
+pub use subject::Subject;
 pub use summary::{ByEffortSize, BySeverity, Level, OverallScore, Ratio, Summary};
+pub use task::{Runner, TaskId};
 pub use taxonomy::{Category, Source, Subcategory};

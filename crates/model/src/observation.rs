@@ -1,4 +1,4 @@
-//! What one person's logs show, before any threshold. The merger counts these across the team.
+//! The facts in one person's logs, before any threshold.
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -6,24 +6,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::evidence::Evidence;
 use crate::score::Score;
+use crate::subject::Subject;
 
 /// One subject of one rule, and the sessions that met it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Observation {
     pub rule: String,
-    /// `kind:subject`, as in an insight.
+    /// `kind:subject`, as in a problem.
     pub key: String,
+    /// What the sessions needed and did not get. It joins them to what other sources say about that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
     /// At most one for each session.
     pub sightings: Vec<Sighting>,
     /// What the scan that checked it found. The next scan works it out anew.
-    #[serde(default)]
-    pub standing: Standing,
+    #[serde(default, rename = "standing")]
+    pub review: Review,
 }
 
 /// What the repository and its settings say about an observation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Standing {
+pub struct Review {
     /// The instruction line or task that is involved.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<Evidence>,

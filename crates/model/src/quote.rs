@@ -18,7 +18,7 @@ pub fn scrub(text: &str) -> String {
         r"(?i)((?:password|passphrase|passwd|secret|token|api key)(?: is| was|:) +|(?:^| )(?:-u|--user) +[^ :]+:|(?:mysql|mysqldump|mariadb|sshpass) (?:[^|;&]* )?-p ?)[^\s\[]\S*"
     );
     let text = spoken.replace_all(&text, format!("${{1}}{MARK}"));
-    // Core keeps values that look like code; in a session they are what somebody really typed.
+    // `redact` keeps values that look like code; in a session they are what somebody really typed.
     let assigned = regex!(
         r#"((?i-u:[\w-]*(?:secret|token|passw(?:or)?d|pwd|api_?key|_key|credentials?))=)(?:"[^"]*"|'[^']*'|[^\s$]\S*)"#
     );

@@ -1,11 +1,15 @@
 //! `scan.json`, and the reports as they lie beside it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::acceptance::Acceptances;
 use crate::baseline::Baseline;
-use crate::report::Report;
+use crate::report::{REPORT_VERSION, Report};
 use crate::scan::{ScanIdentity, SourceGap};
+use crate::score::Score;
 use crate::trend::Past;
 
 /// `scan.json`: what a merge needs to know that no report can say.
@@ -22,6 +26,12 @@ pub struct ScanRecord {
     /// The rules that the settings turn off.
     #[serde(default)]
     pub rules_disabled: Vec<String>,
+    /// The impact that the settings give a rule, for the rules that run in a merge.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rule_impacts: BTreeMap<String, Score>,
+    /// Likewise the acceptances: those of the settings, and the comments in the files that facts cite.
+    #[serde(default)]
+    pub acceptances: Acceptances,
     /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs_left_out: Vec<String>,
@@ -38,4 +48,22 @@ pub struct StoredReport {
     /// From the output folder.
     pub file: String,
     pub report: Report,
+}
+
+impl ScanRecord {
+    /// The record of a scan of which nothing else is known.
+    pub fn new(scan: ScanIdentity) -> Self {
+        Self {
+            schema_version: REPORT_VERSION,
+            scan,
+            unavailable: Vec::new(),
+            silent: Vec::new(),
+            rules_disabled: Vec::new(),
+            rule_impacts: BTreeMap::new(),
+            acceptances: Acceptances::default(),
+            logs_left_out: Vec::new(),
+            baseline: None,
+            past: Past::default(),
+        }
+    }
 }

@@ -1,8 +1,11 @@
-//! Keeps credentials and home folders out of everything that apex writes.
+//! Keeps credentials and home folders out of text from outside. It is applied where that text is quoted.
 
 use std::borrow::Cow;
 
 use regex::{Captures, Regex};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::regex;
 
@@ -33,10 +36,12 @@ pub fn is_secret_name(name: &str) -> bool {
 pub fn secrets(text: &str) -> Cow<'_, str> {
     let keep_first = |found: &Captures| format!("{}{MARK}", &found[1]);
     let assigned = |found: &Captures| {
-        let value = &found[3];
-        let is_literal = value.contains(|c: char| c.is_ascii_digit()) || found[2].contains(['"', '\'']);
-        if is_secret_name(&found[1]) && is_literal && !value.contains(['$', '(', '<']) && !value.starts_with('[') {
-            format!("{}{}{MARK}", &found[1], &found[2])
+        let (runner, name, sign, value) = (&found[1], &found[2], &found[3], &found[4]);
+        let is_literal = value.contains(|c: char| c.is_ascii_digit()) || sign.contains(['"', '\'']);
+        let is_reference = value.contains(['$', '(', '<']) || value.starts_with('[');
+        let is_task = !runner.is_empty() && sign == ":";
+        if is_secret_name(name) && is_literal && !is_reference && !is_task {
+            format!("{runner}{name}{sign}{MARK}")
         } else {
             found[0].to_owned()
         }
@@ -54,7 +59,7 @@ pub fn secrets(text: &str) -> Cow<'_, str> {
     replace(
         &mut text,
         regex!(
-            r#"((?i-u:[\w-]*(?:secret|token|passw(?:or)?d|pwd|key|credentials?|authorization|pat)))(["']?[ \t]*[:=][ \t]*["']?)([^\s"'`,;&]{6,})"#
+            r#"((?-u:\b(?:run|task|make|just|rake|pnpm|yarn|bun|mise|artisan|rails) +(?:[\w.-]+:)*)?)((?i-u:[\w-]*(?:secret|token|passw(?:or)?d|pwd|key|credentials?|authorization|pat)))(["']?[ \t]*[:=][ \t]*["']?)([^\s"'`,;&]{6,})"#
         ),
         assigned,
     );
@@ -68,11 +73,39 @@ pub fn snippet(text: &str) -> String {
     text.into_owned()
 }
 
-/// For apex's own sentences: a home folder becomes `~`.
+/// For quoted text inside a sentence: a home folder becomes `~`.
 pub fn prose(text: &str) -> String {
     let mut text = secrets(text);
     replace(&mut text, home_folder(), "${1}~");
     text.into_owned()
+}
+
+/// For what may be a name, such as a path, a key or the task `token:rotate-v2`. A name is no assignment.
+pub fn name(text: &str) -> String {
+    let is_name = regex!(r"^[A-Za-z0-9_.][A-Za-z0-9_./:-]*$").is_match(text) && !text.contains(":/");
+    if is_name { issued_token().replace_all(text, MARK).into_owned() } else { prose(text) }
+}
+
+/// For a `kind:name` from outside. The kind is never taken for the name of a secret.
+pub fn key(text: &str) -> String {
+    text.split_once(':').map_or_else(|| name(text), |(kind, rest)| format!("{}:{}", name(kind), name(rest)))
+}
+
+/// For data that is all from outside. Fields that name files stay as they are, or they would point elsewhere.
+pub fn json(value: &mut Value) {
+    fn visit(value: &mut Value, field: &str) {
+        match (value, field) {
+            (_, "location" | "path" | "weigh_by" | "sha256" | "activity") => {}
+            (Value::String(text), "snippet") => *text = snippet(text),
+            (Value::String(text), "key" | "group") => *text = key(text),
+            (Value::String(text), "name" | "subject") => *text = name(text),
+            (Value::String(text), _) => *text = prose(text),
+            (Value::Array(items), _) => items.iter_mut().for_each(|item| visit(item, field)),
+            (Value::Object(fields), _) => fields.iter_mut().for_each(|(field, item)| visit(item, field)),
+            _ => {}
+        }
+    }
+    visit(value, "");
 }
 
 /// One person's home folder. The first group is the character before it.
@@ -86,6 +119,13 @@ fn replace(text: &mut Cow<'_, str>, pattern: &Regex, with: impl regex::Replacer)
     if let Cow::Owned(changed) = pattern.replace_all(text, with) {
         *text = Cow::Owned(changed);
     }
+}
+
+/// Like [`json`], for a typed value.
+pub fn all<T: Serialize + DeserializeOwned>(outside: T) -> serde_json::Result<T> {
+    let mut value = serde_json::to_value(outside)?;
+    json(&mut value);
+    serde_json::from_value(value)
 }
 
 #[cfg(test)]
@@ -113,6 +153,17 @@ mod tests {
         for text in ["TOKEN=${GITHUB_TOKEN}", "token = read_token(path)", "the basic steps", "max_tokens: 100000"] {
             assert_eq!(secrets(text), text);
         }
+    }
+
+    #[test]
+    fn the_name_of_a_task_is_no_assignment() {
+        for text in ["npm run token:rotate-v2", "bin/rails db:password:reset-2fa", "mise run api-key:generate-v1"] {
+            assert_eq!(secrets(text), text);
+        }
+        assert_eq!(name("command:token:rotate-v2"), "command:token:rotate-v2");
+        assert_eq!(secrets("make API_TOKEN=abc12345 deploy"), "make API_TOKEN=[redacted] deploy");
+        assert_eq!(name("API_TOKEN=abc12345"), "API_TOKEN=[redacted]");
+        assert_eq!(secrets("-H X-Api-Token:abc12345"), "-H X-Api-Token:[redacted]");
     }
 
     #[test]

@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
 use crate::availability::{Gap, Skipped};
-use crate::insight::Insight;
+use crate::fact::Fact;
 use crate::observation::{Observation, SessionRecord};
+use crate::problem::Problem;
 use crate::taxonomy::Source;
 
-/// The version of every stored format. A change that old readers would misread raises it.
+/// The version of the findings, the history, the snapshot, external reports and all printed JSON.
 pub const SCHEMA_VERSION: u32 = 1;
+/// The version of the reports and of `scan.json`. Version 2 added facts and limits, without which a merge is wrong.
+pub const REPORT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
@@ -53,8 +56,13 @@ impl ReportMetadata {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Analysis {
     pub scope: Scope,
-    pub insights: Vec<Insight>,
-    /// From agent logs. The merger makes insights of those that recur across the team.
+    /// What this source proves alone.
+    #[serde(rename = "insights")]
+    pub problems: Vec<Problem>,
+    /// What it saw, whether or not that is a problem. Rules across sources read these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Fact>,
+    /// The facts from agent logs. Rules judge them across the team's reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub observations: Vec<Observation>,
     /// The agent sessions that were read.
@@ -140,4 +148,13 @@ pub struct Area {
     pub bytes: u64,
     /// That of its hottest file, from 0 to 1.
     pub heat: f64,
+}
+
+impl Analysis {
+    /// Sets the two figures of the summary from the list of sessions.
+    pub fn count_sessions(&mut self) {
+        let with_signal = self.sessions.iter().filter(|session| session.has_frustration_signal).count();
+        self.scope.measure("sessions_parsed", self.sessions.len());
+        self.scope.measure("sessions_with_frustration_signals", with_signal);
+    }
 }

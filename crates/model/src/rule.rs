@@ -1,6 +1,8 @@
-//! A rule: its manual page, and a function from facts to insights.
+//! A rule: its manual page, and a function from facts to problems.
 
-use crate::insight::{Action, Insight, Stance};
+use crate::facts::Facts;
+use crate::problem::{Action, Problem, Stance};
+use crate::redact;
 use crate::score::{Confidence, Rating, Score};
 use crate::taxonomy::Subcategory;
 
@@ -17,23 +19,36 @@ pub struct RuleInfo {
     pub example: &'static str,
 }
 
+/// A rule that reads the facts of all reports. It cannot see the repository, so `apex merge` can run it too.
+#[derive(Clone, Copy)]
+pub struct RuleAcrossSources {
+    pub info: &'static RuleInfo,
+    pub check: fn(&Facts) -> Vec<Problem>,
+}
+
 /// What a rule's file needs, in one import.
 pub mod prelude {
     pub use super::RuleInfo;
+    pub use crate::edit::Edit;
+    pub use crate::evidence::Evidence;
+    pub use crate::problem::{ActionType, DeadReference, Problem, show_at_most};
+    pub use crate::score::Confidence;
+    pub use crate::subject::Subject;
+    pub use crate::taxonomy::Subcategory;
     pub use crate::words::{code, code_list, count, percent};
-    pub use crate::{ActionType, Confidence, Edit, Evidence, Insight, Subcategory};
     pub use crate::{path, regex};
 }
 
 impl RuleInfo {
-    /// Starts an insight that is a finding of its own, with high confidence.
-    pub fn insight(&self, kind: &str, subject: &str, title: impl Into<String>) -> Insight {
+    /// Starts a problem that is a finding of its own, with high confidence.
+    pub fn problem(&self, kind: &str, name: &str, title: impl Into<String>) -> Problem {
+        let name = redact::name(name);
         let unrated = || Rating { score: Score::new(1), reasoning: String::new() };
-        Insight {
+        Problem {
             rule: self.id.to_owned(),
             subcategory: self.subcategory,
-            key: format!("{kind}:{subject}"),
-            group: format!("{}:{subject}", self.id),
+            key: format!("{kind}:{name}"),
+            group: format!("{}:{name}", self.id),
             stance: Stance::Cause,
             title: title.into(),
             description: self.why.to_owned(),
@@ -46,6 +61,9 @@ impl RuleInfo {
             weigh_by: None,
             edits: Vec::new(),
             accepted: None,
+            subject: None,
+            dead_reference: None,
+            limit: None,
         }
     }
 }

@@ -14,11 +14,6 @@ pub fn line(text: &str, number: usize) -> &str {
     text.split('\n').nth(number.saturating_sub(1)).unwrap_or("")
 }
 
-/// The first line that holds `needle`.
-pub fn line_of(text: &str, needle: &str) -> Option<usize> {
-    text.find(needle).map(|offset| line_at(text, offset))
-}
-
 /// With one space for each run of white space, and none at the ends.
 pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

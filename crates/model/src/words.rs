@@ -1,5 +1,7 @@
 //! Small helpers for the sentences in findings.
 
+use crate::redact;
+
 /// "1 file", "1,200 files".
 pub fn count(number: usize, noun: &str) -> String {
     let noun = match noun {
@@ -21,9 +23,9 @@ pub fn percent(part: usize, whole: usize) -> String {
     format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
-/// Marks `text` as code. Renderers know no other markup.
+/// Quotes `text` from the repository, redacted, as code. Renderers know no other markup.
 pub fn code(text: &str) -> String {
-    format!("`{}`", text.replace('`', "'").replace('\n', " "))
+    format!("`{}`", redact::name(text).replace('`', "'").replace('\n', " "))
 }
 
 /// "a, b and c", or "a, b and 4 more" past `most` items.

@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use apex_files::{Files, Role};
-use rayon::prelude::*;
 
 use crate::language::Language;
 use crate::outline::Outline;

@@ -12,7 +12,7 @@ use apex_model::words::{count, thousands};
 use apex_model::{Analysis, Area, Hotspot, path};
 use foldhash::HashMap;
 
-use crate::workspace::Repo;
+use crate::workspace::Workspace;
 
 const HALF_LIFE_DAYS: f64 = 180.0;
 /// A fix counts as this many other commits.
@@ -35,28 +35,28 @@ pub struct Heat<'a> {
 }
 
 /// Every source file, hottest first.
-pub fn ranking<'a>(repo: &'a Repo) -> Vec<Heat<'a>> {
-    let history = repo.history().ok();
+pub fn ranking<'a>(workspace: &'a Workspace) -> Vec<Heat<'a>> {
+    let history = workspace.history().ok();
     let mut importers: HashMap<&str, usize> = HashMap::default();
-    for source in repo.sources().iter().flat_map(|sources| sources.all()) {
+    for source in workspace.sources().iter().flat_map(|sources| sources.all()) {
         let targets: BTreeSet<&str> =
             source.outline.imports.iter().filter_map(|import| import.target.as_deref()).collect();
         targets.into_iter().for_each(|target| *importers.entry(target).or_default() += 1);
     }
     let measure = |file: &'a File| Heat::of(file, history, importers.get(file.path.as_str()).copied().unwrap_or(0));
-    let mut ranked: Vec<Heat> = repo.files.with_role(Role::Source).map(measure).collect();
+    let mut ranked: Vec<Heat> = workspace.files.with_role(Role::Source).map(measure).collect();
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     ranked
 }
 
 /// Gives an analysis its hotspots and its map of the code.
-pub fn add_to(analysis: &mut Analysis, ranked: &[Heat], repo: &Repo) {
+pub fn add_to(analysis: &mut Analysis, ranked: &[Heat], workspace: &Workspace) {
     let hottest = ranked.first().map_or(1.0, |heat| heat.score.max(1.0));
     let relative = |heat: &Heat| (heat.score / hottest * 100.0).round() / 100.0;
     let describe = |heat: &Heat| Hotspot {
         path: heat.file.path.clone(),
         heat: relative(heat),
-        reasons: heat.reasons(repo.history().ok()),
+        reasons: heat.reasons(workspace.history().ok()),
     };
     analysis.hotspots = ranked.iter().take(LISTED).map(describe).collect();
     let files = ranked.iter().map(|heat| Area {

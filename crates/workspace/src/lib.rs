@@ -9,5 +9,5 @@ pub mod rules;
 pub mod testing;
 mod workspace;
 
-pub use analyzer::{Analyzer, Contribution, Input, Scan};
-pub use workspace::{Needs, Repo, ViewOptions};
+pub use analyzer::{Analyzer, Contribution, Prepared, Remedy, Scan, TeamAnalyzer};
+pub use workspace::{Needs, OpenOptions, Workspace};

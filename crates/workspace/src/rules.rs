@@ -1,8 +1,12 @@
 //! Declares and runs the rules of an analyzer.
 
-use apex_model::Insight;
+use std::time::Instant;
 
-/// Declares an analyzer's rules. Each is a module with an `INFO` and a `check(&Facts) -> Vec<Insight>`.
+use apex_model::Problem;
+use apex_model::words::count;
+use tracing::debug;
+
+/// Declares an analyzer's rules. Each is a module with an `INFO` and a `check(&Facts) -> Vec<Problem>`.
 #[macro_export]
 macro_rules! rules {
     ($facts:ty: $($rule:ident),+ $(,)?) => {
@@ -10,14 +14,23 @@ macro_rules! rules {
             vec![$(&$rule::INFO),+]
         }
 
-        pub fn check_all(facts: &$facts) -> Vec<apex_model::Insight> {
-            $crate::rules::check_all(&[$(&|| $rule::check(facts)),+])
+        pub fn check_all(facts: &$facts) -> Vec<apex_model::Problem> {
+            $crate::rules::check_all(&[$(($rule::INFO.id, &|| $rule::check(facts))),+])
         }
     };
 }
 
+/// A rule's id, and its check.
+type Check<'a> = (&'a str, &'a (dyn Fn() -> Vec<Problem> + Sync));
+
 /// Runs the checks in parallel and keeps their order.
-pub fn check_all(checks: &[&(dyn Fn() -> Vec<Insight> + Sync)]) -> Vec<Insight> {
+pub fn check_all(checks: &[Check]) -> Vec<Problem> {
     use rayon::prelude::*;
-    checks.par_iter().flat_map_iter(|check| check()).collect()
+    let run = |(rule, check): &Check| {
+        let start = Instant::now();
+        let problems = check();
+        debug!("{rule} found {} in {:.0?}", count(problems.len(), "problem"), start.elapsed());
+        problems
+    };
+    checks.par_iter().flat_map_iter(run).collect()
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::process::Command;
 
 use apex_files::Location;
-use apex_model::{Analysis, Insight};
+use apex_model::{Analysis, Problem};
 
 use crate::analyzer::{Analyzer, Scan};
-use crate::workspace::{Needs, Repo, ViewOptions};
+use crate::workspace::{Needs, OpenOptions, Workspace};
 
 /// 2025-01-01. Each commit comes an hour after the last.
 const FIRST_COMMIT: i64 = 1_735_689_600;
@@ -139,32 +139,32 @@ impl TestRepo {
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
-    pub fn view(&self) -> Repo {
-        self.view_for(Needs::ALL)
+    pub fn open(&self) -> Workspace {
+        self.open_for(Needs::ALL)
     }
 
-    fn view_for(&self, needs: Needs) -> Repo {
-        Repo::build(Location::find(self.path()).unwrap(), &ViewOptions::default(), needs).unwrap()
+    fn open_for(&self, needs: Needs) -> Workspace {
+        Workspace::open(Location::find(self.path()).unwrap(), &OpenOptions::default(), needs).unwrap()
     }
 
     pub fn analyze(&self, analyzer: &dyn Analyzer) -> Analysis {
         let scan = Scan {
-            repo: &self.view_for(analyzer.needs()),
+            workspace: &self.open_for(analyzer.needs()),
             now: apex_model::time::instant(self.clock.get()),
             offline: true,
         };
-        analyzer.analyze(&scan).unwrap()
+        analyzer.prepare(&scan).run().unwrap().pop().unwrap().analysis
     }
 
-    pub fn insights(&self, analyzer: &dyn Analyzer, rule: &str) -> Vec<Insight> {
+    pub fn problems(&self, analyzer: &dyn Analyzer, rule: &str) -> Vec<Problem> {
         assert!(analyzer.rules().iter().any(|known| known.id == rule), "no rule is named {rule}");
-        self.analyze(analyzer).insights.into_iter().filter(|insight| insight.rule == rule).collect()
+        self.analyze(analyzer).problems.into_iter().filter(|problem| problem.rule == rule).collect()
     }
 
-    /// What a rule's insights are about, sorted.
+    /// What a rule's problems are about, sorted.
     pub fn subjects(&self, analyzer: &dyn Analyzer, rule: &str) -> Vec<String> {
         let mut subjects: Vec<String> =
-            self.insights(analyzer, rule).iter().map(|found| found.subject().to_owned()).collect();
+            self.problems(analyzer, rule).iter().map(|found| found.name().to_owned()).collect();
         subjects.sort();
         subjects
     }

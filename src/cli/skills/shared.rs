@@ -8,7 +8,7 @@ use apex_model::time;
 use apex_skill_routing::Options;
 use apex_skill_routing::audit::Log;
 use apex_skill_routing::skill::{self, Skill};
-use apex_workspace::{Needs, Repo};
+use apex_workspace::{Needs, Workspace};
 use jiff::Timestamp;
 
 use crate::cli::{common, output};
@@ -45,9 +45,9 @@ impl Common {
         Ok((settings, location))
     }
 
-    pub fn open(&self, flags: Layer) -> Result<(Settings, Repo)> {
+    pub fn open(&self, flags: Layer) -> Result<(Settings, Workspace)> {
         let (settings, location) = self.settings(flags)?;
-        let repo = crate::scan::view(location, &settings, Needs { context: true, ..Needs::default() })?;
+        let repo = crate::scan::open(location, &settings, Needs { context: true, ..Needs::default() })?;
         Ok((settings, repo))
     }
 }
@@ -71,7 +71,7 @@ pub fn read_log(file: &Path, (since, until): (Timestamp, Timestamp)) -> Result<L
     Ok(log)
 }
 
-pub fn skills(repo: &Repo) -> Result<Vec<Skill<'_>>> {
+pub fn skills(repo: &Workspace) -> Result<Vec<Skill<'_>>> {
     let skills = skill::all(repo.context().map_err(|gap| anyhow!(gap.detail))?);
     if skills.is_empty() {
         output::warn("this repository has no skills: no `SKILL.md` outside its fixtures and examples");

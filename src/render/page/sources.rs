@@ -1,9 +1,10 @@
 //! Which sources were read, and how to get the rest.
 
 use apex_model::{Findings, Source, SourceUsed};
+use apex_workspace::Remedy;
 use serde::Serialize;
 
-use crate::remedy::{Remedy, remedy};
+use crate::remedy::remedy;
 
 #[derive(Serialize)]
 pub struct SourceState<'a> {

@@ -50,7 +50,7 @@ struct Answer<'a> {
     scope: Vec<String>,
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for (question, pattern) in questions() {
         let answers: Vec<Answer> = facts.eager_guides().filter_map(|guide| answer(guide, pattern)).collect();
@@ -61,7 +61,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                 [a, b].iter().all(|answer| answer.guide.file.trigger_for(**agent) == Some(Trigger::Always))
             };
             let agent = facts.context.agents_in_use.iter().find(loads_both)?;
-            (a.choice != b.choice && a.scope == b.scope).then(|| insight(question, a, b, agent.label()))
+            (a.choice != b.choice && a.scope == b.scope).then(|| problem(question, a, b, agent.label()))
         }));
     }
     found
@@ -87,7 +87,7 @@ fn answer<'a>(guide: &'a Guide, pattern: &Regex) -> Option<Answer<'a>> {
                 + " "
                 + place.sentence();
             let scope = qualifier.find_iter(&around).map(|word| word.as_str().to_lowercase()).collect();
-            answers.extend((!place.is_disowned()).then(|| Answer {
+            answers.extend((!place.is_negated()).then(|| Answer {
                 guide,
                 choice: choice.as_str().to_lowercase(),
                 line: place.line(),
@@ -99,7 +99,7 @@ fn answer<'a>(guide: &'a Guide, pattern: &Regex) -> Option<Answer<'a>> {
     answers.pop().filter(|_| answers.is_empty())
 }
 
-fn insight(question: &str, a: &Answer, b: &Answer, agent: &str) -> Insight {
+fn problem(question: &str, a: &Answer, b: &Answer, agent: &str) -> Problem {
     let title = format!(
         "{} and {} disagree on {question}: {} or {}",
         code(a.guide.name()),
@@ -107,7 +107,7 @@ fn insight(question: &str, a: &Answer, b: &Answer, agent: &str) -> Insight {
         a.choice,
         b.choice
     );
-    INFO.insight("conflict", question, title)
+    INFO.problem("conflict", question, title)
         .cite_all(
             [a, b].map(|answer| answer.guide.file.quote(answer.line, "", format!("Prescribes {}", answer.choice))),
         )

@@ -23,12 +23,12 @@ const SMALLEST_SAVING: f64 = 0.2;
 /// A folder that less than this share of changes touches is quiet.
 const QUIET: f64 = 0.1;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let large = facts
         .guides
         .iter()
         .filter(|guide| guide.file.trigger() == Some(Trigger::Always) && guide.file.tokens() >= LARGE_TOKENS);
-    large.filter_map(|guide| insight(facts, guide)).collect()
+    large.filter_map(|guide| problem(facts, guide)).collect()
 }
 
 /// Why a section need not always load.
@@ -53,7 +53,7 @@ fn reason(facts: &Facts, guide: &Guide, heading: &Block, section: &Range<usize>)
         .then(|| format!("it names only paths in {}, which {} of changes touch", code(folder), percent(there, all)))
 }
 
-fn insight(facts: &Facts, guide: &Guide) -> Option<Insight> {
+fn problem(facts: &Facts, guide: &Guide) -> Option<Problem> {
     // Codex stops at its own limit, which is a finding of another rule.
     let reads_it_all = |agent: &&Agent| {
         guide.file.trigger_for(**agent) == Some(Trigger::Always)
@@ -75,7 +75,7 @@ fn insight(facts: &Facts, guide: &Guide) -> Option<Insight> {
     let (total, saving) = (guide.file.tokens(), movable.iter().map(|(_, tokens, _)| tokens).sum::<u64>());
     let (name, about) = (code(guide.name()), |tokens: u64| words::thousands(tokens / 100 * 100));
     (saving as f64 >= SMALLEST_SAVING * total as f64).then(|| {
-        INFO.insight(
+        INFO.problem(
             "overload",
             &guide.file.path,
             format!(

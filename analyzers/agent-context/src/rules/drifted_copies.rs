@@ -18,7 +18,7 @@ pub const INFO: RuleInfo = RuleInfo {
 const COPY: f64 = 0.5;
 const QUOTED_LINES: usize = 2;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut namesakes: BTreeMap<_, Vec<&ContextFile>> = BTreeMap::new();
     for file in facts.context.instructions().filter(|file| file.generator.is_none()) {
         // A definition in TOML has its header among its text, and can never be a link to one in Markdown.
@@ -34,7 +34,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             let copies = files[index + 1..]
                 .iter()
                 .filter(|b| is_for_another(b) && text::similarity(&neutral(a), &neutral(b)) >= COPY);
-            found.extend(copies.filter_map(|b| insight(a, b)).next());
+            found.extend(copies.filter_map(|b| problem(a, b)).next());
         }
     }
     found
@@ -67,7 +67,7 @@ fn own_lines(file: &ContextFile, other: &ContextFile) -> Vec<usize> {
     own.lines().zip(1..).filter(|(line, _)| is_own(line)).map(|(_, number)| number).collect()
 }
 
-fn insight(a: &ContextFile, b: &ContextFile) -> Option<Insight> {
+fn problem(a: &ContextFile, b: &ContextFile) -> Option<Problem> {
     let (only_a, only_b) = (own_lines(a, b), own_lines(b, a));
     let is_entry = a.category == Category::EntryPoint;
     let differing = Some(only_a.len().max(only_b.len())).filter(|lines| *lines >= if is_entry { 1 } else { 3 })?;
@@ -76,12 +76,12 @@ fn insight(a: &ContextFile, b: &ContextFile) -> Option<Insight> {
         lines.into_iter().take(QUOTED_LINES).map(move |line| file.quote(line, "", detail.clone()))
     });
     let scope = if is_entry { a.folder().to_owned() } else { "on-demand files".to_owned() };
-    let insight = INFO
-        .insight("copies", &a.path, format!("{} and {} are copies that differ in {}", code(&a.path), code(&b.path), count(differing, "line")))
+    let problem = INFO
+        .problem("copies", &a.path, format!("{} and {} are copies that differ in {}", code(&a.path), code(&b.path), count(differing, "line")))
         .gather(&scope, "{count} guides have per-agent copies that have diverged", "Each of {subjects} differs from its copy.", "Keep one copy of each, and link the others to it")
         .cite_all(quotes)
-        .impact(if is_entry { 5 } else { 3 }, a.reach())
+        .impact(if is_entry { 5 } else { 3 }, a.when_loaded())
         .effort(3, "Merging the differences.")
         .action(ActionType::AddDocs, "Keep one copy, and link the other to it", "Merge the differences into one file. Replace the other with a symlink, or with an `@` import where the agent has them.");
-    Some(insight)
+    Some(problem)
 }

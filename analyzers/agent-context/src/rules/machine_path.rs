@@ -19,8 +19,8 @@ const NOBODY: &str = "user users username name me you yourname someone example t
     john.doe x shared public default runner runneradmin node ubuntu vscode app appuser agent sandbox linuxbrew circleci jenkins \
     vagrant ec2-user git www-data claude codespace gitpod coder deploy";
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    facts.guides.iter().flat_map(|guide| lines(guide).into_iter().map(|line| insight(guide, line))).collect()
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    facts.guides.iter().flat_map(|guide| lines(guide).into_iter().map(|line| problem(guide, line))).collect()
 }
 
 fn lines(guide: &Guide) -> Vec<usize> {
@@ -43,18 +43,18 @@ fn lines(guide: &Guide) -> Vec<usize> {
             _ => true,
         };
         let is_person = !NOBODY.split_whitespace().any(|nobody| nobody == user) && !is_placeholder(&user);
-        if is_instruction && is_person && !place.is_example() && !place.is_disowned() {
+        if is_instruction && is_person && !place.is_example() && !place.is_negated() {
             lines.push(place.line());
         }
     }
     lines
 }
 
-fn insight(guide: &Guide, line: usize) -> Insight {
+fn problem(guide: &Guide, line: usize) -> Problem {
     let name = code(guide.name());
-    INFO.insight("machine-path", guide.original, format!("{name} depends on a path in one person's home folder"))
+    INFO.problem("machine-path", guide.original, format!("{name} depends on a path in one person's home folder"))
         .cite(guide.file.quote(line, "", "This path exists on one machine"))
-        .impact(if guide.is_eager() { 4 } else { 3 }, guide.file.reach())
+        .impact(if guide.is_eager() { 4 } else { 3 }, guide.file.when_loaded())
         .effort(1, "An edit to each cited line.")
         .action(ActionType::AddDocs, format!("Make the paths in {name} relative to the repository"), "Start them from the repository root, or move what is personal to an untracked file such as `CLAUDE.local.md`.")
 }

@@ -16,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 /// One or two commits may be a visitor's.
 const FEWEST_COMMITS: usize = 3;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(history) = facts.history else { return Vec::new() };
     let has_guide = facts.context.main_guide().is_some();
     // Where these two look is not documented, so any guide may serve them.
@@ -41,20 +41,20 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         count(commits.len(), "commit"),
         if agents.len() == 1 { "it" } else { "them" }
     );
-    let insight = INFO
-        .insight("entry-point", "root", title)
+    let problem = INFO
+        .problem("entry-point", "root", title)
         .cite_all(commits.iter().take(FEWEST_COMMITS).map(|commit| {
             commit.cite(format!("One of the {} commits, by {}", commits.len(), commit.agent.map_or("", Agent::label)))
         }))
         .impact(5, format!("{} by agents {}.", count(commits.len(), "commit"), history.since()))
         .effort(1, "One short file.");
-    let insight = match facts.context.main_guide() {
-        Some(guide) if facts.files.exists("AGENTS.md") => insight.action(
+    let problem = match facts.context.main_guide() {
+        Some(guide) if facts.files.exists("AGENTS.md") => problem.action(
             ActionType::ConfigureTools,
             format!("Point the agent at {}", code(&guide.path)),
             "Name the guide in that agent's settings; it does not look for this file by itself.",
         ),
-        Some(guide) => insight
+        Some(guide) => problem
             .action(
                 ActionType::CreateContext,
                 format!("Link `AGENTS.md` to {}", code(&guide.path)),
@@ -63,7 +63,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             .example_fix(format!("ln -s {} AGENTS.md", guide.path)),
         None => {
             let guide = short_guide(facts);
-            insight
+            problem
                 .action(
                     ActionType::CreateContext,
                     "Add an `AGENTS.md` with the commands that check a change",
@@ -78,14 +78,12 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                 .example_fix(guide)
         }
     };
-    vec![insight]
+    vec![problem]
 }
 
 /// The repository's real commands, and nothing else.
 fn short_guide(facts: &Facts) -> Option<String> {
-    let checks = super::ci_gate_unmentioned::local_gates(facts)
-        .filter(|gate| gate.purpose != Purpose::Test)
-        .map(|gate| gate.local_command());
+    let checks = facts.local_gates().filter(|gate| gate.purpose != Purpose::Test).map(|gate| gate.local_command());
     let mut commands: Vec<String> = Vec::new();
     for command in facts.commands.test_command(facts.files).into_iter().chain(checks) {
         if !commands.contains(&command) {

@@ -12,7 +12,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`AGENTS.md` never says how to run the tests",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     if !facts.context.is_complete() {
         return Vec::new();
     }
@@ -21,8 +21,9 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     };
     let in_ci = facts.commands.gates.iter().find(|gate| gate.purpose == Purpose::Test);
     let has_tests = in_ci.is_some() || facts.files.with_role(Role::Test).next().is_some();
-    let runs_tests = facts.told_to_run.tools().any(|tool| tool.purpose == Purpose::Test)
-        || facts.told_to_run.calls.iter().any(|call| {
+    let runs_tests = facts.told.runs_any(Purpose::Test)
+        || in_ci.is_some_and(|gate| gate.is_run_by(&facts.told.reach))
+        || facts.told.reach.calls.iter().any(|call| {
             call.words.len() + call.wrappers.len() > 1 && regex!(r"(?i)test|spec|verify").is_match(&call.text)
                 || call.text.starts_with("./") && call.text.contains("test")
         });
@@ -31,12 +32,13 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     );
     if !has_tests
         || runs_tests
-        || facts.context.reachable().any(|file| in_plain_words.is_match(file.text()) || file.text().contains(&command))
+        || facts.told.gives(&command)
+        || facts.context.reachable().any(|file| in_plain_words.is_match(file.text()))
     {
         return Vec::new();
     }
-    let insight = INFO
-        .insight("verify", "tests", format!("{} never says how to run the tests", code(&guide.path)))
+    let problem = INFO
+        .problem("verify", "tests", format!("{} never says how to run the tests", code(&guide.path)))
         .cite(Evidence::file(&guide.path, "Neither this file nor any that it points to gives a test command"))
         .cite_all(in_ci.map(|gate| Evidence::setting(&gate.file, gate.line, "CI runs the tests here")))
         .impact(6, "Every change needs it.")
@@ -47,5 +49,5 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             "Give the command for the whole suite, and the one for a single test.",
         )
         .example_fix(format!("Run the tests with {}.", code(&command)));
-    vec![insight]
+    vec![problem]
 }

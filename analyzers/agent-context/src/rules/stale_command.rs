@@ -13,14 +13,14 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`CLAUDE.md` tells agents to run `pnpm run test:evals`, and there is no `test:evals`",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let in_guide =
-        |guide| facts.checker().dead_commands(guide).into_iter().map(move |dead| insight(facts, guide, &dead));
+        |guide| facts.checker().dead_commands(guide).into_iter().map(move |dead| problem(facts, guide, &dead));
     facts.guides.iter().flat_map(in_guide).collect()
 }
 
-fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
-    let DeadCommand { mention, wanted, manifest, retirement, .. } = dead;
+fn problem(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Problem {
+    let DeadCommand { mention, wanted, manifest, removal, .. } = dead;
     let (line, successor, detail) = (dead.line(), dead.successor(), dead.proof());
     let (name, guide_name) = (code(&wanted.name), code(guide.name()));
     let action = match successor {
@@ -36,7 +36,7 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
         editing::replace(facts.files, guide.file, line, &format!("{lead} {}", wanted.name), &format!("{lead} {new}"))
     });
     let scope = guide.scope_name();
-    INFO.insight(
+    INFO.problem(
         "command",
         &wanted.name,
         format!(
@@ -44,6 +44,7 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
             code(&apex_model::words::clip(&mention.call.text, 60))
         ),
     )
+    .dead_reference(Subject::Task(dead.task.clone()), dead.reference())
     .gather(
         guide.scope(),
         format!("{scope} gives {{count}} commands that do not exist"),
@@ -52,8 +53,8 @@ fn insight(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Insight {
     )
     .describe(format!("{detail}."))
     .cite(guide.file.quote(line, &wanted.name, detail))
-    .cite_all(retirement.iter().map(|retired| retired.commit.cite(format!("{name} left {}", code(&retired.file)))))
-    .impact(guide.stakes(), guide.file.reach())
+    .cite_all(removal.iter().map(|removed| removed.commit.cite(format!("{name} left {}", code(&removed.file)))))
+    .impact(guide.impact(), guide.file.when_loaded())
     .effort(if successor.is_some() { 1 } else { 2 }, "An edit to each cited line.")
     .action(
         ActionType::AddDocs,

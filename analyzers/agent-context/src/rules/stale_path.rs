@@ -15,29 +15,29 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`AGENTS.md` names `src/cli.rs`, which is now `src/cli/mod.rs`",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let in_guide = |guide| {
-        facts.checker().dead_paths(guide).into_iter().map(move |(mention, proof)| insight(facts, guide, mention, proof))
+        facts.checker().dead_paths(guide).into_iter().map(move |(mention, proof)| problem(facts, guide, mention, proof))
     };
     facts.guides.iter().flat_map(in_guide).collect()
 }
 
-fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) -> Insight {
+fn problem(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) -> Problem {
     let (line, named, guide_name) =
         (mention.place.line(), code(mention.written.trim_start_matches("mdc:")), code(guide.name()));
-    let (missing, actual, detail, witness) = match proof {
+    let (missing, actual, detail, commit) = match proof {
         Proof::Removed { removal, .. } => {
             let actual = facts.history.and_then(|history| resolve::successor(&removal, history, facts.files));
             let (verb, commit) = (if actual.is_some() { "moved" } else { "removed" }, removal.commit);
-            let since = guide.past.edits_since(removal.position);
+            let since = guide.versions.edits_since(removal.position);
             let detail = format!(
                 "{} was {verb} in {} on {}{since}",
                 code(&removal.path),
                 commit.short_id(),
                 time::date(commit.time)
             );
-            let witness = commit.cite(format!("{} was {verb}", code(&removal.path)));
-            (removal.path, actual, detail, Some(witness))
+            let cited = commit.cite(format!("{} was {verb}", code(&removal.path)));
+            (removal.path, actual, detail, Some(cited))
         }
         Proof::NearMiss { missing, actual } => {
             let detail = format!("{} does not exist, and {} does", code(&missing), code(&actual));
@@ -59,7 +59,11 @@ fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) ->
     };
     let facts_of_many = "{subjects} are not in the repository.";
     let scope = guide.scope_name();
-    INFO.insight("path", &missing, format!("{guide_name} {verb} {named}, {outcome}"))
+    INFO.problem("path", &missing, format!("{guide_name} {verb} {named}, {outcome}"))
+        .dead_reference(
+            Subject::Path(missing.clone()),
+            DeadReference { commit: commit.as_ref().map(|cited| cited.location.clone()), successor: actual.clone() },
+        )
         .gather(
             guide.scope(),
             format!("{scope} names {{count}} paths that do not exist"),
@@ -68,8 +72,8 @@ fn insight(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) ->
         )
         .describe(format!("{detail}."))
         .cite(guide.file.quote(line, &mention.written, detail))
-        .cite_all(witness)
-        .impact(guide.stakes(), guide.file.reach())
+        .cite_all(commit)
+        .impact(guide.impact(), guide.file.when_loaded())
         .effort(if actual.is_some() { 1 } else { 2 }, "An edit to each cited line.")
         .action(
             ActionType::AddDocs,

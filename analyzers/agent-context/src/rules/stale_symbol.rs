@@ -7,7 +7,7 @@ use apex_model::time;
 
 use crate::editing;
 use crate::facts::Facts;
-use crate::symbols::{self, Demise};
+use crate::symbols::{self, SymbolRemoval};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "stale-symbol",
@@ -17,7 +17,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`AGENTS.md` names `UseFakeClock`, which no longer exists",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(history) = facts.history else { return Vec::new() };
     let mut mentions: Vec<_> = facts.guides.iter().map(|guide| (guide, symbols::named_in(guide))).collect();
     let names: BTreeSet<&str> = mentions.iter().flat_map(|(_, named)| named).map(|(name, _)| *name).collect();
@@ -25,31 +25,35 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 
     let mut written: BTreeMap<&str, usize> = BTreeMap::new();
     for (guide, named) in &mut mentions {
-        named.retain(|(name, place)| absent.contains(name) && !place.is_disowned() && !place.is_elsewhere());
+        named.retain(|(name, place)| absent.contains(name) && !place.is_negated() && !place.is_elsewhere());
         let names: Vec<&str> = named.iter().map(|(name, _)| *name).collect();
         for (name, position) in
-            names.iter().zip(guide.past.first_said(&names)).filter_map(|(name, first)| Some((name, first?)))
+            names.iter().zip(guide.versions.first_said(&names)).filter_map(|(name, first)| Some((name, first?)))
         {
             written.entry(name).and_modify(|first| *first = position.max(*first)).or_insert(position);
         }
     }
-    let demises = symbols::demises(&written, history);
+    let removals = symbols::removals(&written, history);
     let all =
         mentions.iter().flat_map(|(guide, named)| named.iter().map(move |(name, place)| (*guide, *name, place.line())));
-    all.filter_map(|(guide, name, line)| Some(insight(history, guide, name, line, demises.get(name)?))).collect()
+    all.filter_map(|(guide, name, line)| Some(problem(history, guide, name, line, removals.get(name)?))).collect()
 }
 
-fn insight(history: &History, guide: &Guide, symbol: &str, line: usize, (file, position): &Demise) -> Insight {
+fn problem(history: &History, guide: &Guide, symbol: &str, line: usize, (file, position): &SymbolRemoval) -> Problem {
     let (commit, name, guide_name) = (&history.all()[*position], code(symbol), code(guide.name()));
     let detail = format!(
         "{name} left {} in {} on {}, and no code has it now{}",
         code(file),
         commit.short_id(),
         time::date(commit.time),
-        guide.past.edits_since(*position)
+        guide.versions.edits_since(*position)
     );
     let scope = guide.scope_name();
-    INFO.insight("symbol", symbol, format!("{guide_name} names {name}, which no longer exists"))
+    INFO.problem("symbol", symbol, format!("{guide_name} names {name}, which no longer exists"))
+        .dead_reference(
+            Subject::Symbol(symbol.to_owned()),
+            DeadReference { commit: Some(commit.id.to_string()), successor: None },
+        )
         .gather(
             guide.scope(),
             format!("{scope} names {{count}} symbols that no longer exist"),
@@ -59,7 +63,7 @@ fn insight(history: &History, guide: &Guide, symbol: &str, line: usize, (file, p
         .describe(format!("{detail}."))
         .cite(guide.file.quote(line, symbol, detail))
         .cite(commit.cite(format!("{name} left {}", code(file))))
-        .impact(guide.stakes(), guide.file.reach())
+        .impact(guide.impact(), guide.file.when_loaded())
         .effort(2, "Reading the commit, and rewriting a few lines.")
         .action(
             ActionType::AddDocs,

@@ -19,12 +19,12 @@ pub const INFO: RuleInfo = RuleInfo {
 /// Fewer folders than this are a few pointers, not a map.
 const FEWEST_MAPPED: usize = 4;
 const FEWEST_COMMITS: usize = 8;
-const MOST_REPORTED: usize = 5;
+const MOST_SHOWN: usize = 5;
 
 /// A map's first entry, and the folders that it shows.
 type Map<'a> = (&'a PathMention<'a>, BTreeSet<&'a str>);
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(history) = facts.history else { return Vec::new() };
     let mut commits: BTreeMap<&str, usize> = BTreeMap::new();
     for commit in history.work() {
@@ -58,11 +58,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             let omitted = children
                 .iter()
                 .filter(|(folder, commits)| *commits >= FEWEST_COMMITS.max(*typical) && !is_mentioned(facts, folder));
-            found.extend(
-                omitted
-                    .take(MOST_REPORTED)
-                    .map(|(folder, commits)| insight(history, guide, first, folder, *commits, mapped.len())),
-            );
+            found.extend(show_at_most(
+                MOST_SHOWN,
+                omitted.map(|(folder, commits)| problem(history, guide, first, folder, *commits, mapped.len())),
+            ));
         }
     }
     found
@@ -120,16 +119,16 @@ fn is_mentioned(facts: &Facts, folder: &str) -> bool {
         })
 }
 
-fn insight(
+fn problem(
     history: &History,
     guide: &Guide,
     first: &PathMention,
     folder: &str,
     commits: usize,
     mapped: usize,
-) -> Insight {
+) -> Problem {
     let (name, area) = (code(guide.name()), code(folder));
-    INFO.insight(
+    INFO.problem(
         "area",
         folder,
         format!("The map in {name} leaves out {area}, where {} landed", count(commits, "commit")),
@@ -152,7 +151,7 @@ fn insight(
         )
         .about(folder),
     )
-    .impact(4, guide.file.reach())
+    .impact(4, guide.file.when_loaded())
     .effort(2, "One line for each folder.")
     .confidence(Confidence::Medium)
     .action(ActionType::AddDocs, format!("Add {area} to the map in {name}"), "Say in one line what belongs there.")

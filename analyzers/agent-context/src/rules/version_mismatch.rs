@@ -15,7 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`AGENTS.md` says Go 1.21, and `go.mod` requires 1.24",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for toolchain in &TOOLCHAINS {
         let pins = toolchain.pins(facts.files);
@@ -42,7 +42,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                         toolchain.version(&claim[2]).and_then(|version| contradiction(&pins, &version, is_minimum));
                     found.extend(
                         pin.filter(|_| states_requirement(&place))
-                            .map(|pin| insight(guide, toolchain, &place, &claim[2], pin)),
+                            .map(|pin| problem(guide, toolchain, &place, &claim[2], pin)),
                     );
                 }
             }
@@ -57,11 +57,7 @@ fn states_requirement(place: &Place) -> bool {
     let is_about_features = regex!(r"(?i)\b(since|added|introduced|features?|syntax|before|prior|older|until|dropped|if|when|on|for|in|idioms?|style)\b").is_match(sentence);
     let is_range = regex!(r"[0-9]\+?\s*(,|/|-|–|and|or|to|through)\s*v?[0-9]").is_match(sentence);
     let requires = regex!(r"(?i)\b(require[sd]?|needs?|minimum|written in|built (with|on|in))\b").is_match(sentence);
-    (requires || !is_about_features)
-        && !is_range
-        && !place.is_disowned()
-        && !place.is_example()
-        && !place.is_elsewhere()
+    (requires || !is_about_features) && !is_range && !place.is_negated() && !place.is_example() && !place.is_elsewhere()
 }
 
 /// The pin to cite, when no pin in the repository allows the claim.
@@ -74,16 +70,16 @@ fn contradiction<'a>(pins: &'a [Pin], stated: &[u32], is_minimum: bool) -> Optio
     }
 }
 
-fn insight(guide: &Guide, toolchain: &Toolchain, place: &Place, stated: &str, pin: &Pin) -> Insight {
+fn problem(guide: &Guide, toolchain: &Toolchain, place: &Place, stated: &str, pin: &Pin) -> Problem {
     let (tool, name, verb) = (toolchain.name, code(guide.name()), if pin.is_minimum { "requires" } else { "pins" });
-    INFO.insight(
+    INFO.problem(
         "version",
         &format!("{tool} in {}", guide.original),
         format!("{name} says {tool} {stated}, and {} {verb} {}", code(&pin.file), pin.written),
     )
     .cite(guide.file.quote(place.line(), stated, format!("States {tool} {stated}")))
     .cite(Evidence::setting(&pin.file, pin.line, format!("This {verb} {tool} {}", pin.written)))
-    .impact(guide.stakes().min(4), guide.file.reach())
+    .impact(guide.impact().min(4), guide.file.when_loaded())
     .effort(1, "One line.")
     .action(
         ActionType::AddDocs,

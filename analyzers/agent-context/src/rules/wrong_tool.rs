@@ -1,9 +1,9 @@
-use apex_commands::{LOCKFILES, Runner, TOOLS, Tool};
+use apex_commands::{LOCKFILES, TOOLS, Tool};
 use apex_guides::markdown::SpanKind;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::{CallMention, Place};
 use apex_model::rule::prelude::*;
-use apex_model::text;
+use apex_model::{Runner, text};
 
 use crate::facts::Facts;
 
@@ -18,7 +18,7 @@ pub const INFO: RuleInfo = RuleInfo {
 /// Names that are also plain words, or that a rival is built on. Only a command counts for these.
 const AMBIGUOUS: [&str; 8] = ["standard", "black", "ava", "xo", "ty", "phpunit", "pest", "jasmine"];
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for guide in facts.eager_guides() {
         found.extend(guide.calls.iter().filter_map(|mention| package_manager(facts, guide, mention)));
@@ -28,10 +28,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
 }
 
 fn is_advice(place: &Place) -> bool {
-    !place.is_disowned() && !place.is_elsewhere() && !place.is_example()
+    !place.is_negated() && !place.is_elsewhere() && !place.is_example()
 }
 
-fn package_manager(facts: &Facts, guide: &Guide, mention: &CallMention) -> Option<Insight> {
+fn package_manager(facts: &Facts, guide: &Guide, mention: &CallMention) -> Option<Problem> {
     let told = mention.call.launcher();
     let (_, _, runner) = LOCKFILES.iter().find(|(_, manager, _)| *manager == told)?;
     // Installing a named package may be advice for the project's users, or for a global tool.
@@ -73,12 +73,12 @@ fn package_manager(facts: &Facts, guide: &Guide, mention: &CallMention) -> Optio
         || regex!(r"(^|[:|—–-]|\b(run|use|with|using|then|first))[\s*(]*$").is_match(&before);
     (is_wrong && is_told && is_advice(&mention.place) && facts.files.is_folder(&folder)).then(|| {
         let proof = Evidence::file(&lockfile, format!("The lockfile is {actual}'s, and there is none of {told}'s"));
-        insight(guide, &mention.place, (told, actual), proof)
-            .impact(if is_harmless { 3 } else { guide.stakes() }, guide.file.reach())
+        problem(guide, &mention.place, (told, actual), proof)
+            .impact(if is_harmless { 3 } else { guide.impact() }, guide.file.when_loaded())
     })
 }
 
-fn checker(facts: &Facts, guide: &Guide, tool: &Tool) -> Option<Insight> {
+fn checker(facts: &Facts, guide: &Guide, tool: &Tool) -> Option<Problem> {
     let (told, document) = (tool.name(), &guide.file.document);
     let by_command = guide
         .calls
@@ -99,13 +99,11 @@ fn checker(facts: &Facts, guide: &Guide, tool: &Tool) -> Option<Insight> {
     let place = by_command.chain(in_prose).find(is_advice)?;
 
     let declaring = |name: &str| {
-        facts
-            .commands
-            .own()
-            .find(|manifest| manifest.dependencies.iter().any(|own| own.split(['/', '@']).any(|part| part == name)))
+        let mut declared = facts.commands.own().flat_map(|manifest| &manifest.dependencies);
+        declared.find(|own| own.name.split(['/', '@']).any(|part| part == name))
     };
     let rivals = TOOLS.iter().filter(|rival| rival.job == tool.job && rival.name() != told);
-    let (actual, manifest) = rivals.filter_map(|rival| Some((rival.name(), declaring(rival.name())?))).next()?;
+    let (actual, dependency) = rivals.filter_map(|rival| Some((rival.name(), declaring(rival.name())?))).next()?;
     let set_up = facts
         .commands
         .manifests
@@ -116,19 +114,18 @@ fn checker(facts: &Facts, guide: &Guide, tool: &Tool) -> Option<Insight> {
         || set_up.filter_map(|file| facts.files.text(file)).any(|content| text::has_word(&content, told));
     let offers_both = text::has_word(&document.source(place.block).to_lowercase(), actual);
     (!is_in_use && !offers_both && told != "phpunit").then(|| {
-        let line = facts.files.text(&manifest.file).and_then(|content| text::line_of(&content, actual)).unwrap_or(1);
         let proof = Evidence::setting(
-            &manifest.file,
-            line,
+            &dependency.file,
+            dependency.line,
             format!("The {} here is {actual}; no manifest or workflow names {told}", tool.job),
         );
-        insight(guide, &place, (told, actual), proof).impact(guide.stakes(), guide.file.reach())
+        problem(guide, &place, (told, actual), proof).impact(guide.impact(), guide.file.when_loaded())
     })
 }
 
-fn insight(guide: &Guide, place: &Place, (told, actual): (&str, &str), proof: Evidence) -> Insight {
+fn problem(guide: &Guide, place: &Place, (told, actual): (&str, &str), proof: Evidence) -> Problem {
     let name = code(guide.name());
-    INFO.insight(
+    INFO.problem(
         "tool",
         &format!("{told} in {}", guide.original),
         format!("{name} tells agents to use {told}, and the repository uses {actual}"),

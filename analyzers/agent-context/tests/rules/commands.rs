@@ -56,7 +56,7 @@ fn a_file_that_may_declare_more_proves_nothing_but_its_history_does() {
     let repo =
         TestRepo::with(&[("AGENTS.md", "`uv run seed`"), ("pyproject.toml", "[project.scripts]\nseed = 'a:b'\n")]);
     repo.write("pyproject.toml", "[project]\n").commit("Drop the script");
-    assert_eq!(repo.insights(&AgentContext, "stale-command")[0].evidence[1].location, repo.head());
+    assert_eq!(repo.problems(&AgentContext, "stale-command")[0].evidence[1].location, repo.head());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use apex_files::encoding::Encoding;
+use apex_files::encoding::encode_like;
 use apex_model::Change;
 
 use super::*;
@@ -98,9 +98,9 @@ fn a_near_miss_needs_no_history() {
 fn an_edit_follows_renames_and_keeps_the_links_own_base() {
     let repo = TestRepo::with(&[("web/AGENTS.md", "See [it](../docs/a.md#top)."), ("docs/a.md", "Some words.\n")]);
     repo.rename("docs/a.md", "docs/b.md").commit("Rename").rename("docs", "manual").commit("Move");
-    let insight = repo.insights(&AgentContext, "stale-path").remove(0);
+    let problem = repo.problems(&AgentContext, "stale-path").remove(0);
     assert_eq!(
-        insight.edits[0].change,
+        problem.edits[0].change,
         Change::Replace { line: 1, old: "../docs/a.md#top".into(), new: "../manual/b.md#top".into() }
     );
 }
@@ -111,8 +111,7 @@ fn how_the_guide_was_saved_changes_nothing() {
     let indented = "# Guide\n\n\tpython\tsrc/db/pool.py\n";
     let respelled =
         [clean.replace('\n', "\r\n"), clean.replace("```", "~~~"), clean.replace("```", "````"), indented.to_owned()];
-    let encoded =
-        [Encoding::Utf8WithBom, Encoding::Utf16Le].map(|encoding| [encoding.bom(), &encoding.encode(clean)].concat());
+    let encoded = [&b"\xEF\xBB\xBF"[..], b"\xFF\xFE"].map(|mark| encode_like(mark, clean));
     for guide in respelled.map(String::into_bytes).into_iter().chain(encoded) {
         assert_eq!(after_removing("src/db/pool.py", &guide), ["src/db/pool.py"], "{}", String::from_utf8_lossy(&guide));
     }
@@ -127,7 +126,7 @@ fn a_folder_that_was_split_or_emptied_into_its_parent_has_no_certain_successor()
             ("cli/commands/b.py", "second"),
         ]);
         repo.rename("cli/commands/a.py", a).rename("cli/commands/b.py", b).commit("Move");
-        assert_eq!(repo.insights(&AgentContext, "stale-path")[0].edits, []);
+        assert_eq!(repo.problems(&AgentContext, "stale-path")[0].edits, []);
     }
 }
 

@@ -25,7 +25,7 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         let error = error.as_ref()?;
         let later = &stretch.runs[at + 1..stretch.runs.len().min(at + 1 + MOST_TRIES)];
         let remedy = remedy(error, later)?;
-        Some(Seen { remedy: Some(remedy), ..Seen::new(error.key.clone(), run.event).quoting(error.line) })
+        Some(Seen { remedy: Some(remedy), ..Seen::of_error(error, run) })
     };
     stretch.runs.iter().enumerate().filter_map(recovery).collect()
 }
@@ -64,8 +64,8 @@ fn is_same_job(failed: &Call, other: &Call) -> bool {
         && failed.arguments().iter().filter(is_target).all(|target| other.words.contains(target))
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let standing = recurring_setup_error::review(facts, observation)?;
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    let review = recurring_setup_error::review(facts, observation)?;
     let remedies = observation.sightings.iter().filter_map(|seen| seen.remedy.as_deref());
     let opening = |remedy: &str| remedy.split(' ').take(OPENING_WORDS).collect::<Vec<_>>().join(" ");
     let openings: Vec<String> = remedies.map(opening).collect();
@@ -73,10 +73,10 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     let written = facts.last_told(gives_it);
     let evidence =
         facts.instruction(gives_it, "", "Already starts the command in the way that worked").into_iter().collect();
-    Some(Standing { addressed_at: standing.addressed_at.max(addressed(written).addressed_at), evidence, ..standing })
+    Some(Review { addressed_at: review.addressed_at.max(addressed(written).addressed_at), evidence, ..review })
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let (fault, advice) = setup::explain(case.recurring()?.key);
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
     case.sightings
@@ -90,15 +90,15 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
     let then = |remedy: &Option<String>| remedy.as_deref().map_or("a variant".to_owned(), code);
     let title =
         format!("In {} a command failed because {fault}, until the agent found the form that works", case.sessions());
-    let (action, how) = match case.standing.evidence.first() {
+    let (action, how) = match case.review.evidence.first() {
         Some(line) => (
             format!("Say at {} that the command fails in any other form", code(&line.location)),
             "The working form is there, and agents still try another first. Give the reason, or make the plain form work.",
         ),
         None => (format!("Say in {} {advice}", case.guide()), "Give the form that worked, beside the other commands."),
     };
-    let insight = INFO
-        .insight(case.kind(), case.subject(), title)
+    let problem = INFO
+        .problem(case.kind(), case.name(), title)
         .describe(format!("Agents failed first and then recovered in {}.", case.spread()))
         .cite_all(case.evidence(|seen| format!("A command failed, and {} then worked", then(&seen.remedy))))
         .impact(by_spread(case, 6), format!("The same detour was taken in {}.", case.sessions()))
@@ -106,6 +106,6 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
         .action(ActionType::AddDocs, action, how)
         .example_fix(best.map(str::to_owned));
     // For a task that does not exist, the instruction that names it is the cause.
-    let insight = if case.kind() == "command" { insight.symptom() } else { insight };
-    Some(Insight { group: format!("{}:{}", INFO.id, case.key), ..insight })
+    let problem = if case.kind() == "command" { problem.symptom() } else { problem };
+    Some(Problem { group: format!("{}:{}", INFO.id, case.key), ..problem })
 }

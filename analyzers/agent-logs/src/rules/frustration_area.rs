@@ -39,16 +39,17 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     seen
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let folder = subject(observation);
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    let folder = key_name(observation);
     let local_guides = facts.guides.iter().filter(|guide| !folder.is_empty() && path::parent(&guide.file) == folder);
     let written = local_guides.filter_map(|guide| guide.since(|text| !text.is_empty())).max();
-    (facts.files.is_folder(folder) && facts.files.is_scanned(folder)).then(|| addressed(written))
+    (facts.files.is_folder(folder) && facts.files.is_scanned(folder) && !facts.workspace.is_excluded(folder))
+        .then(|| addressed(written))
 }
 
-pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
+pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
     let upset = case.only(|seen| seen.measures.contains(&1));
-    let folder = Some(upset.recurring()?.subject()).filter(|folder| !folder.is_empty())?;
+    let folder = Some(upset.recurring()?.name()).filter(|folder| !folder.is_empty())?;
     let mut others: BTreeMap<&str, bool> = BTreeMap::new();
     for (seen, _) in all.iter().filter(|other| other.key != case.key).flat_map(|other| &other.sightings) {
         *others.entry(&seen.session).or_default() |= seen.measures.contains(&1);
@@ -63,8 +64,8 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
         sessions => format!("After edits elsewhere it happened in {elsewhere} of {}.", count(sessions, "session")),
     };
     let named = code(folder);
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "area",
             folder,
             format!("People lost patience in {here} of the {} that edited {named}", case.sessions()),
@@ -79,5 +80,5 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
             format!("Write down what agents keep getting wrong in {named}"),
             "Read the cited sessions for what they share, and put it in a guide in that folder.",
         );
-    Some(insight)
+    Some(problem)
 }

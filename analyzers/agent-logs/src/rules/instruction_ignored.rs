@@ -35,8 +35,8 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     seen
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let ban = facts.prohibitions.iter().find(|ban| ban.command == subject(observation))?;
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    let ban = facts.prohibitions.iter().find(|ban| ban.command == key_name(observation))?;
     // What ran before the ban was written broke nothing.
     let line = apex_model::text::line(ban.file.text(), ban.line);
     let written = facts
@@ -46,14 +46,14 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
         .find_map(|guide| guide.since(|text| text.contains(line)));
     observation.sightings.retain(|seen| written.is_none_or(|written| seen.time.as_second() > written));
     let evidence = vec![ban.file.quote(ban.line, ban.command, "Forbids it")];
-    Some(Standing { evidence, ..addressed(first_named(&facts.settings, ban.command)) })
+    Some(Review { evidence, ..addressed(first_named(&facts.settings, ban.command)) })
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
-    let (command, named) = (case.recurring()?.subject(), code(case.subject()));
-    let (file, _) = case.standing.evidence.first()?.place()?;
-    let insight = INFO
-        .insight("forbidden", command, format!("Agents ran {named} in {}, though {} forbids it", case.sessions(), code(file)))
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
+    let (command, named) = (case.recurring()?.name(), code(case.name()));
+    let (file, _) = case.review.evidence.first()?.place()?;
+    let problem = INFO
+        .problem("forbidden", command, format!("Agents ran {named} in {}, though {} forbids it", case.sessions(), code(file)))
         .describe(format!("With the instruction loaded and nobody asking for the command, it was run in {}.", case.spread()))
         .cite_all(case.evidence(|_| format!("An agent ran {named}")))
         .impact(by_spread(case, 6), format!("The instruction failed in {}.", case.sessions()))
@@ -63,5 +63,5 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             format!("Block {named} with a hook"),
             "Add a hook that runs before shell commands, refuses this one and names what to run instead. If the command is fine after all, delete the instruction.",
         );
-    Some(insight)
+    Some(problem)
 }

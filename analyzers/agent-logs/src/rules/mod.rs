@@ -14,19 +14,19 @@ mod tasks;
 mod unknown_skill;
 
 use apex_model::rule::RuleInfo;
-use apex_model::{Insight, Observation, Standing};
+use apex_model::{Case, Observation, Problem, Review};
+use tracing::debug;
 
 use crate::facts::{Facts, Seen, Stretch};
-use crate::team::{Case, Conclusion, Witness, cases};
 
 pub struct Rule {
     pub info: &'static RuleInfo,
     /// Notes single events of one session, with no threshold.
     pub observe: fn(&Stretch) -> Vec<Seen>,
     /// Checks an observation against the repository, and may drop sightings. `None` when it no longer applies.
-    pub review: fn(&Facts, &mut Observation) -> Option<Standing>,
-    /// Decides from the whole team's sessions, given this rule's other cases too. It cannot see the repository.
-    pub judge: fn(&Case, &[Case]) -> Option<Insight>,
+    pub review: fn(&Facts, &mut Observation) -> Option<Review>,
+    /// Decides from the whole team's sessions. It cannot see the repository.
+    pub check: fn(&apex_model::Facts) -> Vec<Problem>,
     /// Its keys are words that a person typed, so it is off when quotes are.
     pub needs_quotes: bool,
 }
@@ -37,7 +37,7 @@ macro_rules! rules {
             info: &$rule::INFO,
             observe: $rule::observe,
             review: $rule::review,
-            judge: $rule::judge,
+            check: |facts| judge_all(facts.cases($rule::INFO.id), $rule::judge),
             needs_quotes: false $(|| $needs_quotes)?,
         }),+];
     };
@@ -56,19 +56,19 @@ rules![
     permission_friction,
 ];
 
-/// Of two witnesses that checked one subject against the repository, the earlier in the list is believed.
-pub fn conclude(witnesses: &[Witness]) -> Vec<Conclusion> {
-    let mut conclusions = Vec::new();
-    for rule in RULES {
-        let cases = cases(rule.info.id, witnesses);
-        for case in &cases {
-            let Some(mut insight) = (rule.judge)(case, &cases) else { continue };
-            if let Some(score) = case.standing.impact {
-                insight = insight.impact(score.get(), "The settings give this rule its impact.");
-            }
-            insight.accepted.clone_from(&case.standing.accepted);
-            conclusions.push(Conclusion { insight, witnesses: case.witnesses.clone() });
+/// A judge is given one case, and all the cases of its rule.
+fn judge_all(cases: &[Case], judge: fn(&Case, &[Case]) -> Option<Problem>) -> Vec<Problem> {
+    let conclude = |case: &Case| {
+        let Some(mut problem) = judge(case, cases) else {
+            let why = if case.is_live() { "is below the rule's threshold" } else { "has been dealt with since" };
+            debug!("{}: `{}`, seen in {}, {why}", case.rule, case.key, case.sessions());
+            return None;
+        };
+        if let Some(score) = case.review.impact {
+            problem = problem.impact_from_settings(score);
         }
-    }
-    conclusions
+        problem.accepted.clone_from(&case.review.accepted);
+        Some(problem.about(case.subject.cloned()))
+    };
+    cases.iter().filter_map(conclude).collect()
 }

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::team::median;
 
 pub use super::tasks::review;
 
@@ -26,9 +25,9 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     stretch.runs.iter().map(|(run, _)| run).filter(shows_all).filter_map(measured).collect()
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let flooded = case.only(|seen| seen.measures.iter().any(|bytes| *bytes >= FLOOD));
-    let (command, named) = (flooded.recurring()?.subject(), code(case.subject()));
+    let (command, named) = (flooded.recurring()?.name(), code(case.name()));
     let floods = || case.measures().filter(|bytes| *bytes >= FLOOD);
     let (times, runs) = (floods().count(), case.measures().count());
     if (times as f64) < SMALLEST_SHARE * runs as f64 {
@@ -36,8 +35,8 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
     }
     let size = |bytes: u64| format!("{} KB", apex_model::words::thousands(bytes / 1024));
     let usual = size(median(floods()));
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "output",
             command,
             format!("{named} printed about {usual} in {}, more than an agent is shown", flooded.sessions()),
@@ -53,5 +52,5 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             format!("Make {named} print a summary"),
             "Print only the failures and totals, and put the full output in a file or behind a flag.",
         );
-    Some(insight)
+    Some(problem)
 }

@@ -40,8 +40,8 @@ fn routine(facts: &Facts, call: &Call, folder: &str) -> Option<String> {
     }
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let command = subject(observation);
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    let command = key_name(observation);
     let program = command.split(' ').next()?;
     let lines = |text: &str| text.lines().filter(|line| line.contains(program)).map(str::to_owned).collect::<Vec<_>>();
     let changed = facts.settings.iter().filter_map(|file| {
@@ -52,10 +52,10 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     facts.prohibitions.iter().all(|ban| !command.starts_with(ban.command)).then(|| addressed(changed.max()))
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
-    let (command, named) = (case.recurring()?.subject(), code(case.subject()));
-    let insight = INFO
-        .insight("denied", command, format!("A permission rule denied {named} in {}", case.sessions()))
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
+    let (command, named) = (case.recurring()?.name(), code(case.name()));
+    let problem = INFO
+        .problem("denied", command, format!("A permission rule denied {named} in {}", case.sessions()))
         .describe(format!("It was denied by a rule, not by a person, in {}.", case.spread()))
         .cite_all(case.evidence(|_| format!("A rule denied {named}")))
         .impact(by_spread(case, 5), format!("A routine command was out of reach in {}.", case.sessions()))
@@ -65,5 +65,5 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             format!("Allow {named} in the agent's settings"),
             "Add it to the allow list that the repository shares, and narrow any deny rule that covers it. If it is denied on purpose, say in the guide what to run instead.",
         );
-    Some(insight)
+    Some(problem)
 }

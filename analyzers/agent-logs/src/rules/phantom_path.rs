@@ -65,8 +65,9 @@ fn what_is_missing<'a>(facts: &Facts, wanted: &'a str) -> Option<&'a str> {
     missing.iter().find(is_named).or(missing.last()).copied().filter(|_| !facts.files.is_ignored(wanted))
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let (files, missing) = (facts.files, subject(observation));
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    observation.subject = Some(Subject::Path(key_name(observation).to_owned()));
+    let (files, missing) = (facts.files, key_name(observation));
     // Agents check for these on their own, and lose nothing when they are absent.
     let is_optional = regex!(
         r"^\.git(?:/|$)|^\.(?:claude|codex|cursor|gemini|agents)$|(?:^|/)(?:AGENTS|CLAUDE|GEMINI)[\w.]*\.md$|(?:^|/)\.env$"
@@ -74,14 +75,14 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     let names_it = |text: &str| names(text, missing);
     let instruction = facts.instruction(names_it, missing, "Sends agents there");
     let is_expected = files.is_ignored(missing) || (is_optional.is_match(missing) && instruction.is_none());
-    if files.exists(missing) || is_expected || !files.is_scanned(missing) {
+    if files.exists(missing) || is_expected || !files.is_scanned(missing) || facts.workspace.is_excluded(missing) {
         return None;
     }
     let corrected = facts.guides.iter().filter_map(|guide| guide.since(|text| !names_it(text))).max();
     let likely_path = likely_path(facts, missing);
     let explained = likely_path.as_ref().and_then(|real| crate::facts::first_named(&facts.guides, real));
     let time = corrected.max(explained).filter(|_| instruction.is_none());
-    Some(Standing { evidence: instruction.into_iter().collect(), likely_path, ..addressed(time) })
+    Some(Review { evidence: instruction.into_iter().collect(), likely_path, ..addressed(time) })
 }
 
 /// Guides often leave off a path's first folders. A bare word such as `docs` counts only as code.
@@ -109,11 +110,11 @@ fn likely_path(facts: &Facts, missing: &str) -> Option<String> {
     if let ([only], _) | ([], [only]) = (&alike[..], &namesakes[..]) { Some((*only).to_owned()) } else { None }
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
-    let (missing, named) = (case.recurring()?.subject(), code(case.subject()));
-    let likely = case.standing.likely_path.as_deref().map(code);
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
+    let (missing, named) = (case.recurring()?.name(), code(case.name()));
+    let likely = case.review.likely_path.as_deref().map(code);
     let hint = likely.as_ref().map_or(String::new(), |real| format!(" They most likely wanted {real}."));
-    let (impact, action, how) = match case.standing.evidence.first() {
+    let (impact, action, how) = match case.review.evidence.first() {
         Some(line) => (
             by_spread(case, 6),
             format!("Correct {named} at {}", code(&line.location)),
@@ -125,12 +126,12 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             "No instruction names it, so agents guess it from the layout. One line that gives the real place ends the guessing.",
         ),
     };
-    let insight = INFO
-        .insight("path", missing, format!("Agents looked for {named} in {}, and it does not exist", case.sessions()))
+    let problem = INFO
+        .problem("path", missing, format!("Agents looked for {named} in {}, and it does not exist", case.sessions()))
         .describe(format!("{named} was asked for in {}.{hint}", case.spread()))
         .cite_all(case.evidence(|_| format!("An agent looked for {named} and did not find it")))
         .impact(impact, format!("Agents ran into it in {}.", case.sessions()))
-        .effort(if case.standing.evidence.is_empty() { 2 } else { 1 }, "One line in a guide.")
+        .effort(if case.review.evidence.is_empty() { 2 } else { 1 }, "One line in a guide.")
         .action(ActionType::AddDocs, action, how);
-    Some(insight.symptom())
+    Some(problem.symptom())
 }

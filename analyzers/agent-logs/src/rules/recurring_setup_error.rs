@@ -1,3 +1,4 @@
+use apex_commands::Manifest;
 use apex_model::text::has_word;
 
 use super::prelude::*;
@@ -14,13 +15,17 @@ pub const INFO: RuleInfo = RuleInfo {
 
 pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     let errors = stretch.runs.iter().filter_map(|(run, error)| Some((run, error.as_ref()?)));
-    errors.map(|(run, error)| Seen::new(error.key.clone(), run.event).quoting(error.line)).collect()
+    errors.map(|(run, error)| Seen::of_error(error, run)).collect()
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    observation.subject = setup::subject(observation, facts.commands);
     let (kind, subject) = observation.key.split_once(':')?;
     let applies = match kind {
-        "command" => facts.commands.own().all(|manifest| manifest.task(subject).is_none()),
+        "command" => {
+            let is_other_runner = |manifest: &Manifest| matches!(&observation.subject, Some(Subject::Task(task)) if task.runner != manifest.runner);
+            facts.commands.own().all(|manifest| is_other_runner(manifest) || manifest.task(subject).is_none())
+        }
         "build-tag" => facts.files.is_folder(subject) && facts.files.is_scanned(subject),
         // The project's own module was missing because it was not written yet, or on another branch.
         "module" => facts.files.named(&format!("{subject}.py")).is_empty(),
@@ -30,15 +35,21 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
     let time = match kind {
         "command" => facts.guides.iter().filter_map(|guide| guide.since(|text| !has_word(text, term))).max(),
         "build-tag" => facts.last_told(|line| line.contains(term) && line.contains(path::name(subject))),
+        "service" => {
+            let name = observation.subject.as_ref().map_or(term, Subject::name);
+            facts
+                .last_told(|line| has_word(line, term) || line.to_lowercase().contains(name))
+                .max(first_named(&facts.task_files, term))
+        }
         _ => facts.last_told(|line| has_word(line, term)).max(first_named(&facts.task_files, term)),
     };
     applies.then(|| addressed(time))
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let (fault, advice) = setup::explain(case.recurring()?.key);
-    let insight = INFO
-        .insight(case.kind(), case.subject(), format!("Commands failed in {} because {fault}", case.sessions()))
+    let problem = INFO
+        .problem(case.kind(), case.name(), format!("Commands failed in {} because {fault}", case.sessions()))
         .describe(format!("The same error came up in {}.", case.spread()))
         .cite_all(case.evidence(|_| format!("A command failed because {fault}")))
         .impact(by_spread(case, 6), format!("It stopped a command in {}.", case.sessions()))
@@ -48,5 +59,5 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             format!("Say in {} {advice}", case.guide()),
             "Put it beside the commands that need it. Better still, let the task or a session-start hook take care of it.",
         );
-    Some(Insight { group: format!("{}:{}", INFO.id, case.key), ..insight }.symptom())
+    Some(Problem { group: format!("{}:{}", INFO.id, case.key), ..problem }.symptom())
 }

@@ -83,16 +83,16 @@ fn topics(words: &str) -> BTreeSet<String> {
     topics
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let topic = subject(observation);
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    let topic = key_name(observation);
     let thing = topic.rsplit(' ').next()?;
     let negation = regex!(r"(?-u:\b)(?:no|not|never|avoid|instead|only)(?-u:\b)|n['’]t");
     let says_it = |line: &str| has_word(line, thing) && (!topic.starts_with("not ") || negation.is_match(line));
     Some(addressed(facts.last_told(|line| says_it(&line.to_lowercase()))))
 }
 
-pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
-    let topic = case.recurring()?.subject();
+pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
+    let topic = case.recurring()?.name();
     // "Use pnpm, not npm" has two topics and is one correction: the topic that more sessions share speaks for it.
     let rank = |case: &Case| (case.sightings.len(), case.key.to_owned());
     let own: BTreeSet<_> = case.sightings.iter().map(|(seen, _)| (&seen.session, &seen.location)).collect();
@@ -104,8 +104,8 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
     }
     let (to, deed) = topic.strip_prefix("not ").map_or(("to", topic), |deed| ("not to", deed));
     let deed = deed.split_once(' ').map_or(deed.to_owned(), |(verb, object)| format!("{verb} {}", code(object)));
-    let insight = INFO
-        .insight("correction", topic, format!("People told agents {to} {deed} in {}", case.sessions()))
+    let problem = INFO
+        .problem("correction", topic, format!("People told agents {to} {deed} in {}", case.sessions()))
         .describe(format!("The same correction was typed in {}.", case.spread()))
         .cite_all(case.evidence(|_| "A person corrected the agent".to_owned()))
         .impact(by_spread(case, 6), format!("Somebody had to step in during {}.", case.sessions()))
@@ -116,7 +116,7 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Insight> {
             format!("Tell agents in {} {to} {deed}", case.guide()),
             "State the rule with its reason. If the guide has it already, move it up or enforce it with a hook.",
         );
-    Some(insight)
+    Some(problem)
 }
 
 #[cfg(test)]

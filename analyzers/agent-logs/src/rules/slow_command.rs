@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::team::median;
 
 pub use super::tasks::review;
 
@@ -25,14 +24,14 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     stretch.runs.iter().filter_map(|(run, _)| measured(run)).collect()
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let slow = case.only(|seen| median(seen.measures.iter().copied()) > SLOW);
-    let (command, named) = (slow.recurring()?.subject(), code(case.subject()));
+    let (command, named) = (slow.recurring()?.name(), code(case.name()));
     let usual = Some(median(case.measures())).filter(|seconds| *seconds > SLOW)?;
     let runs = count(case.measures().count(), "run");
     let total = duration(case.measures().fold(0, u64::saturating_add));
-    let insight = INFO
-        .insight("duration", command, format!("{named} takes agents {} by the median of {runs}", duration(usual)))
+    let problem = INFO
+        .problem("duration", command, format!("{named} takes agents {} by the median of {runs}", duration(usual)))
         .describe(format!("It was run in {}. The times include any wait for approval.", case.spread()))
         .cite_all(
             slow.evidence(|seen| format!("It took {}", duration(seen.measures.iter().copied().max().unwrap_or(0)))),
@@ -45,7 +44,7 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             format!("Give agents a faster check than {named}"),
             format!("Say in {} how to check one file or package, and keep the full run for the end.", case.guide()),
         );
-    Some(insight)
+    Some(problem)
 }
 
 fn duration(seconds: u64) -> String {

@@ -20,8 +20,9 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     named.map(|(event, name)| Seen::new(format!("skill:{name}"), event)).collect()
 }
 
-pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> {
-    let name = subject(observation);
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    observation.subject = Some(Subject::Skill(key_name(observation).to_owned()));
+    let name = key_name(observation);
     let exists = facts.context.instructions().any(|file| match file.category {
         Category::Skill => path::name(path::parent(&file.path)) == name || file.front.text("name") == Some(name),
         Category::Command => path::stem(&file.path) == name,
@@ -38,14 +39,14 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Standing> 
         .filter_map(|guide| guide.since(|text| !names_it(text)))
         .max()
         .filter(|_| evidence.is_empty());
-    (!exists).then(|| Standing { evidence, ..addressed(removed) })
+    (!exists).then(|| Review { evidence, ..addressed(removed) })
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
-    let (name, named) = (case.recurring()?.subject(), code(case.subject()));
-    let is_instructed = !case.standing.evidence.is_empty();
-    let insight = INFO
-        .insight("skill", name, format!("Agents called the skill {named} in {}, and there is none", case.sessions()))
+pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
+    let (name, named) = (case.recurring()?.name(), code(case.name()));
+    let is_instructed = !case.review.evidence.is_empty();
+    let problem = INFO
+        .problem("skill", name, format!("Agents called the skill {named} in {}, and there is none", case.sessions()))
         .describe(format!("The call failed in {}.", case.spread()))
         .cite_all(case.evidence(|_| format!("An agent called {named} and was told that it is unknown")))
         .impact(by_spread(case, if is_instructed { 6 } else { 3 }), format!("A call was wasted in {}.", case.sessions()))
@@ -55,5 +56,5 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Insight> {
             format!("Add a skill named {named}"),
             "Write down how the team does this job. If the skill comes from a plugin, enable that in the repository's settings; if it is not wanted, remove what names it.",
         );
-    Some(insight)
+    Some(problem)
 }

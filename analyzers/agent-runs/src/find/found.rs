@@ -89,10 +89,10 @@ pub fn is_task(name: &str) -> bool {
 
 /// A record that is cut off or lacks fields is still one, or it could never be reported as invalid.
 pub fn is_record(bytes: &[u8]) -> bool {
-    let Some(text) = encoding::decode(bytes.to_vec()).filter(|text| SIGNS.iter().any(|sign| text.contains(sign)))
-    else {
+    let text = encoding::decode(bytes);
+    if !SIGNS.iter().any(|sign| text.contains(sign)) {
         return false;
-    };
+    }
     let signs = match serde_json::from_str::<Value>(&text) {
         Ok(value) => SIGNS.map(|sign| value.get(sign).is_some()),
         Err(_) if text.contains("\"$schema\"") || !text.trim_start().starts_with(['{', '<']) => return false,

@@ -13,17 +13,17 @@ pub const INFO: RuleInfo = RuleInfo {
 
 const CITED_REASONS: usize = 5;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    facts.runs.iter().filter(|run| run.verdict.record.is_none()).map(|run| insight(run)).collect()
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    facts.runs.iter().filter(|run| run.verdict.record.is_none()).map(|run| problem(run)).collect()
 }
 
-fn insight(run: &Run) -> Insight {
+fn problem(run: &Run) -> Problem {
     let (name, reasons) = (code(&run.place.name), &run.verdict.reasons);
     let mut detail = reasons[..reasons.len().min(CITED_REASONS)].join("; ");
     if reasons.len() > CITED_REASONS {
         detail += &format!("; and {} more", reasons.len() - CITED_REASONS);
     }
-    INFO.insight("run-record", &run.place.name, format!("The run record {name} is invalid"))
+    INFO.problem("run-record", &run.place.name, format!("The run record {name} is invalid"))
         .gather("records", "{count} run records are invalid", "They are {subjects}.", "Produce the {count} records again")
         .describe(format!("It has {}.", count(reasons.len(), "fault")))
         .cite(run.place.cite(None, format!("Invalid: {detail}")))

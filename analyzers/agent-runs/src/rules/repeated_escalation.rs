@@ -20,8 +20,8 @@ enum Stop {
     Delivery(String),
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    facts.patterns(stops).iter().map(|pattern| insight(facts, pattern)).collect()
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    facts.patterns(stops).iter().map(|pattern| problem(facts, pattern)).collect()
 }
 
 /// Runs that give no reason are not known to be alike. A `cause_hypothesis` is no reason: it is somebody's guess.
@@ -48,7 +48,7 @@ fn stops(run: &Run, record: &Record) -> Vec<(Stop, Evidence)> {
     }
 }
 
-fn insight(facts: &Facts, pattern: &Pattern<Stop>) -> Insight {
+fn problem(facts: &Facts, pattern: &Pattern<Stop>) -> Problem {
     let (share, guide) = (pattern.share(), facts.guide());
     let for_plans = (
         format!("Say in {guide} what a plan needs to be approved"),
@@ -66,7 +66,7 @@ fn insight(facts: &Facts, pattern: &Pattern<Stop>) -> Insight {
             ),
         ),
     };
-    INFO.insight("escalation", subject, title)
+    INFO.problem("escalation", subject, title)
         .describe(pattern.spread())
         .cite_all(pattern.evidence())
         .impact(if pattern.is_frequent() { 7 } else { 5 }, format!("It stopped {share}."))

@@ -1,6 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use apex_commands::Gate;
+use apex_model::redact;
 use apex_model::rule::prelude::*;
 
 use crate::facts::{Facts, Pattern};
@@ -23,13 +24,13 @@ enum Repair {
     Review(String),
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let patterns = facts.patterns(|run, record| {
         let mut repairs = run.folder.as_deref().map(|folder| of_delivery(folder, record)).unwrap_or_default();
         repairs.extend(of_record(run, record));
         repairs
     });
-    patterns.iter().map(|pattern| insight(facts, pattern)).collect()
+    patterns.iter().map(|pattern| problem(facts, pattern)).collect()
 }
 
 /// A record has only the checks' last results. Which ones failed on the way is in the delivery's intents.
@@ -61,31 +62,27 @@ fn of_record(run: &Run, record: &Record) -> impl Iterator<Item = (Repair, Eviden
 
 /// The one thing that the CI job of this name checks. GitHub names a check after its job, with a matrix's values.
 fn gate<'a>(facts: &Facts<'a>, check: &str) -> Option<&'a Gate> {
-    let commands = facts.repo.commands().ok()?;
+    let commands = facts.workspace.commands().ok()?;
     let names = [check, regex!(r" \(.*\)$").split(check).next().unwrap_or(check)];
-    let is_named = |gate: &&Gate| {
-        let job = &commands.jobs[gate.job];
-        let workflow = facts.repo.files.data(&job.file);
-        names.contains(&workflow["jobs"][&job.name]["name"].as_str().unwrap_or(&job.name))
-    };
+    let is_named = |gate: &&Gate| names.contains(&commands.jobs[gate.job].title.as_str());
     let gates: Vec<&Gate> = commands.gates.iter().filter(is_named).collect();
     (gates.iter().map(|gate| gate.subject()).collect::<BTreeSet<_>>().len() == 1).then(|| gates[0])
 }
 
-fn insight(facts: &Facts, pattern: &Pattern<Repair>) -> Insight {
+fn problem(facts: &Facts, pattern: &Pattern<Repair>) -> Problem {
     let (share, guide) = (pattern.share(), facts.guide());
-    let insight = match &pattern.cause {
+    let problem = match &pattern.cause {
         Repair::Check(name) => {
             let gate = gate(facts, name);
             let command = gate.filter(|gate| gate.is_portable()).map(|gate| code(&gate.local_command()));
             let what = command.unwrap_or_else(|| format!("what {} runs", code(name)));
-            // The key of `failing-check`, so that the two join.
-            let subject = gate.map_or_else(|| name.clone(), Gate::subject);
-            INFO.insight(
+            let subject = gate.map_or_else(|| Subject::Check(redact::name(name)), Gate::subject);
+            INFO.problem(
                 "check",
-                &subject,
+                subject.name(),
                 format!("Unattended runs had to repair the check {} in {share}", code(name)),
             )
+            .about(subject)
             .symptom()
             .effort(2, "One line, or one hook.")
             .action(
@@ -95,7 +92,7 @@ fn insight(facts: &Facts, pattern: &Pattern<Repair>) -> Insight {
             )
         }
         Repair::UnreliableCheck(name) => INFO
-            .insight(
+            .problem(
                 "unreliable-check",
                 name,
                 format!("Runs blamed chance or the environment for {} in {share}", code(name)),
@@ -107,7 +104,7 @@ fn insight(facts: &Facts, pattern: &Pattern<Repair>) -> Insight {
                 "Compare its logs in these tasks, and fix or set aside the part that fails.",
             ),
         Repair::Review(kind) => INFO
-            .insight(
+            .problem(
                 "review-finding",
                 kind,
                 format!("Unattended runs had to repair {} findings in {share}", code(kind)),
@@ -119,7 +116,7 @@ fn insight(facts: &Facts, pattern: &Pattern<Repair>) -> Insight {
                 "Read these findings, and write down what they have in common.",
             ),
     };
-    insight
+    problem
         .describe(pattern.spread())
         .cite_all(pattern.evidence())
         .impact(if pattern.is_frequent() { 7 } else { 5 }, format!("It cost a round in {share}."))

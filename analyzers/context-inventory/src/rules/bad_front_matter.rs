@@ -13,8 +13,8 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "Claude Code skips `.claude/agents/reviewer.md`: its header has no `description`",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    facts.context.own().filter_map(|file| Some(insight(file, &fault(facts, file)?))).collect()
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    facts.context.own().filter_map(|file| Some(problem(file, &fault(facts, file)?))).collect()
 }
 
 fn fault(facts: &Facts, file: &ContextFile) -> Option<String> {
@@ -34,14 +34,14 @@ fn fault(facts: &Facts, file: &ContextFile) -> Option<String> {
     (!is_document && !is_reached && !file.text().trim().is_empty()).then(|| explain(*agent, obstacle))
 }
 
-fn insight(file: &ContextFile, fault: &str) -> Insight {
+fn problem(file: &ContextFile, fault: &str) -> Problem {
     let name = code(&file.path);
     let fields = if file.category == Category::Rule {
         "description: When it applies\nalwaysApply: false"
     } else {
         "name: its-name\ndescription: \"What it does, and when to use it\""
     };
-    INFO.insight("unloaded", &file.path, format!("The header of {name} keeps it from loading"))
+    INFO.problem("unloaded", &file.path, format!("The header of {name} keeps it from loading"))
         .gather(
             &format!("{:?}", file.category),
             "The headers of {count} files keep them from loading",

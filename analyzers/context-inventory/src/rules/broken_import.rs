@@ -16,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 /// These list skills that a tool fetches at set-up, so their folder is not there in a fresh clone.
 const SKILL_INSTALLERS: [&str; 4] = ["agents.toml", "agents.lock", "skills-lock.json", "apm.yml"];
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let inlines = |file: &&ContextFile| {
         let is_memory = file.category <= Category::Rule || file.category == Category::LinkedDoc;
         is_memory
@@ -29,11 +29,11 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         .instructions()
         .filter(inlines)
         .flat_map(|file| file.imports.iter().map(move |import| (file, import)));
-    let broken = imports.filter_map(|(file, import)| import_insight(facts, file, import));
-    broken.chain(facts.context.broken_links.iter().filter_map(|link| link_insight(facts, link))).collect()
+    let broken = imports.filter_map(|(file, import)| import_problem(facts, file, import));
+    broken.chain(facts.context.broken_links.iter().filter_map(|link| link_problem(facts, link))).collect()
 }
 
-fn import_insight(facts: &Facts, file: &ContextFile, import: &Import) -> Option<Insight> {
+fn import_problem(facts: &Facts, file: &ContextFile, import: &Import) -> Option<Problem> {
     let target = path::join(path::parent(&file.path), &import.written).filter(|_| import.target == Target::Missing)?;
     // `@` also starts handles, scoped packages and decorators, so it takes a document's ending to be an import.
     let is_document = regex!(r"^[\w./-]+\.(md|mdc|mdx|markdown|txt|rst|json|toml|ya?ml)$").is_match(&import.written);
@@ -52,8 +52,12 @@ fn import_insight(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
     }
     let from_root = facts.files.get(&import.written).map(|found| path::relative(&found.path, path::parent(&file.path)));
     let (name, written) = (code(&file.path), format!("@{}", import.written));
-    let insight = INFO
-        .insight("path", &target, format!("{name} imports {}, which does not exist", code(&target)))
+    let problem = INFO
+        .problem("path", &target, format!("{name} imports {}, which does not exist", code(&target)))
+        .dead_reference(
+            Subject::Path(target.clone()),
+            DeadReference { commit: removal.as_ref().map(|removal| removal.commit.id.to_string()), successor: None },
+        )
         .gather(
             &file.path,
             format!("{name} has {{count}} imports that lead nowhere"),
@@ -66,7 +70,7 @@ fn import_insight(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
             format!("An import starts from its own file's folder, and {} is not there", code(&target)),
         ))
         .cite_all(removal.map(|removal| removal.commit.cite(format!("{} was removed", code(&target)))))
-        .impact(if file.trigger() == Some(Trigger::Always) { 7 } else { 5 }, file.reach())
+        .impact(if file.trigger() == Some(Trigger::Always) { 7 } else { 5 }, file.when_loaded())
         .effort(1, "One line.")
         .action(
             ActionType::AddDocs,
@@ -74,18 +78,18 @@ fn import_insight(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
             "Point it at the file that holds those instructions now.",
         )
         .example_fix(from_root.map(|relative| format!("@{relative}")));
-    Some(insight)
+    Some(problem)
 }
 
-fn link_insight(facts: &Facts, link: &str) -> Option<Insight> {
+fn link_problem(facts: &Facts, link: &str) -> Option<Problem> {
     let Kind::Link(target) = &facts.files.get(link)?.kind else { return None };
     path::join(path::parent(link), target).filter(|target| !facts.files.is_ignored(target))?;
     if target.contains("skills") && SKILL_INSTALLERS.iter().any(|manifest| facts.files.exists(manifest)) {
         return None;
     }
     let is_entry = !link.contains('/') && link.ends_with(".md");
-    let insight = INFO
-        .insight("link", link, format!("{} is a symlink that leads nowhere", code(link)))
+    let problem = INFO
+        .problem("link", link, format!("{} is a symlink that leads nowhere", code(link)))
         .gather(
             path::parent(link),
             "{count} symlinks for agents lead nowhere",
@@ -103,5 +107,5 @@ fn link_insight(facts: &Facts, link: &str) -> Option<Insight> {
             format!("Point {} at what exists, or delete it", code(link)),
             "A link's target starts from the link's own folder.",
         );
-    Some(insight)
+    Some(problem)
 }

@@ -14,13 +14,13 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "The MCP server `docs` in `.mcp.json` runs `tools/docs.js`, which does not exist",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for config in &facts.configs {
         found.extend(config.syntax_error(&INFO).filter(|_| config.is_mcp()));
         let (data, who) = (config.data(), config.agent.label());
         let (read, unread) = keys(config);
-        for (server, _) in entries(&data[unread])
+        for (server, settings) in entries(&data[unread])
             .filter(|(server, _)| data[read][server].is_null() && !is_in_project_file(facts, config, server))
         {
             let remedy = if config.is_mcp() {
@@ -28,9 +28,9 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             } else {
                 "Move the servers to `.mcp.json`".to_owned()
             };
-            found.push(insight(
+            found.push(problem(
                 config,
-                server,
+                (server, settings),
                 &format!("is under {}, which {who} does not read there", code(unread)),
                 remedy,
             ));
@@ -40,7 +40,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         {
             found.extend(
                 fault(facts, config.agent, settings)
-                    .map(|(problem, remedy)| insight(config, server, &problem, remedy.to_owned())),
+                    .map(|(wrong, remedy)| problem(config, (server, settings), &wrong, remedy.to_owned())),
             );
         }
     }
@@ -91,16 +91,16 @@ fn fault(facts: &Facts, agent: Agent, settings: &Value) -> Option<(String, &'sta
     Some((format!("runs {}, which does not exist", code(&script)), "Correct its path, or delete the server"))
 }
 
-fn insight(config: &Config, server: &str, problem: &str, remedy: String) -> Insight {
+fn problem(config: &Config, (server, settings): (&str, &Value), wrong: &str, remedy: String) -> Problem {
     let name = code(&config.file.path);
-    INFO.insight("mcp", server, format!("The MCP server {} in {name} {problem}", code(server)))
+    INFO.problem("mcp", server, format!("The MCP server {} in {name} {wrong}", code(server)))
         .gather(
             &config.file.path,
             format!("{{count}} MCP servers in {name} cannot start"),
             "The broken ones are {subjects}.",
             format!("Repair or delete the {{count}} servers in {name}"),
         )
-        .cite(config.cite(server, format!("{} {problem}. {remedy}", code(server))).about(server))
+        .cite(config.cite(settings, format!("{} {wrong}. {remedy}", code(server))).about(server))
         .impact(5, "Its tools are missing from every session.")
         .effort(1, "One setting.")
         .action(ActionType::ConfigureTools, remedy, "Then start a session, and check that the server connects.")

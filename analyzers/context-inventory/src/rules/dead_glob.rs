@@ -1,6 +1,8 @@
+use apex_files::formats::items;
 use apex_guides::{ContextFile, Load, Trigger};
+use apex_model::Agent;
 use apex_model::rule::prelude::*;
-use apex_model::{Agent, text};
+use serde_json::Value;
 
 use crate::facts::Facts;
 
@@ -12,13 +14,13 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`.claude/rules/api.md` loads only for `server/**/*.ts`, which matches no file",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_dead =
         |load: &Load| load.trigger == Trigger::Glob && !load.globs.iter().any(|glob| can_match(facts, load, glob));
     let dead = facts.context.instructions().filter(|file| {
         is_dead(&file.loads[0]) && file.loads[1..].iter().all(|load| !facts.is_in_use(load.agent) || is_dead(load))
     });
-    dead.map(|file| insight(file, &file.loads[0].globs)).collect()
+    dead.map(|file| problem(file, &file.loads[0].globs)).collect()
 }
 
 fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
@@ -41,10 +43,13 @@ fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
     })
 }
 
-fn insight(file: &ContextFile, globs: &[String]) -> Insight {
+fn problem(file: &ContextFile, globs: &[String]) -> Problem {
     let (name, listed) = (code(&file.path), code_list(globs, 3));
-    let line = text::line_of(file.text(), &globs[0]).unwrap_or(1);
-    INFO.insight("unloaded", &file.path, format!("{name} loads only for {listed}, and no file matches"))
+    let header = &file.front.fields;
+    let holds_it = |entry: &&Value| entry.as_str().is_some_and(|text| text.contains(&globs[0]));
+    let mut entries = ["paths", "globs", "applyTo"].iter().flat_map(|field| items(&header[field]));
+    let line = entries.find(holds_it).map_or(1, |entry| header.lines(entry).value);
+    INFO.problem("unloaded", &file.path, format!("{name} loads only for {listed}, and no file matches"))
         .cite(file.quote(line, &globs[0], "No file in the repository matches"))
         .impact(5, "All of it is lost.")
         .effort(1, "One line.")

@@ -12,12 +12,12 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "No agent loads `.cursor/rules/style.md`",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let unread = facts.context.own().filter(|file| file.loads.is_empty() && !file.text().trim().is_empty());
-    unread.filter_map(|file| insight(facts, file)).collect()
+    unread.filter_map(|file| problem(facts, file)).collect()
 }
 
-fn insight(facts: &Facts, file: &ContextFile) -> Option<Insight> {
+fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
     let (agent, obstacle, remedy) = file.obstacles.iter().find_map(|(agent, obstacle)| match obstacle {
         Obstacle::Misplaced { remedy, .. } => Some((*agent, obstacle, remedy)),
         _ => None,
@@ -36,8 +36,8 @@ fn insight(facts: &Facts, file: &ContextFile) -> Option<Insight> {
         return None;
     }
     let (name, why) = (code(&file.path), explain(agent, obstacle));
-    let insight = INFO
-        .insight("unloaded", &file.path, format!("No agent loads {name}"))
+    let problem = INFO
+        .problem("unloaded", &file.path, format!("No agent loads {name}"))
         .gather(
             path::parent(&file.path),
             format!("No agent loads {{count}} files in {}", code(path::parent(&file.path))),
@@ -49,5 +49,5 @@ fn insight(facts: &Facts, file: &ContextFile) -> Option<Insight> {
         .impact(5, "All of it is lost.")
         .effort(1, "A rename.")
         .action(ActionType::ConfigureTools, *remedy, format!("{remedy}, or delete it if it is no longer wanted."));
-    Some(insight)
+    Some(problem)
 }

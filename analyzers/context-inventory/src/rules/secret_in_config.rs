@@ -19,7 +19,7 @@ pub const INFO: RuleInfo = RuleInfo {
 /// Random tokens use many different characters; words and stand-ins use few.
 const FEWEST_DISTINCT_CHARACTERS: usize = 10;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_for_agents = |file: &&ContextFile| file.category != Category::LinkedDoc || !file.loads.is_empty();
     let mut found = Vec::new();
     for file in facts.context.own().filter(is_for_agents).filter(|file| facts.is_committed(&file.path)) {
@@ -34,7 +34,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         secrets.extend(values.iter().filter_map(|value| Some((file.text().find(value)?, false))));
         secrets.sort_by_key(|(offset, is_issued)| (text::line_at(file.text(), *offset), !is_issued));
         secrets.dedup_by_key(|(offset, _)| text::line_at(file.text(), *offset));
-        found.extend(secrets.into_iter().map(|(offset, is_issued)| insight(file, offset, is_issued)));
+        found.extend(secrets.into_iter().map(|(offset, is_issued)| problem(file, offset, is_issued)));
     }
     found
 }
@@ -73,7 +73,7 @@ fn is_real(secret: &str) -> bool {
         && secret.chars().collect::<HashSet<_>>().len() >= FEWEST_DISTINCT_CHARACTERS
 }
 
-fn insight(file: &ContextFile, offset: usize, is_issued: bool) -> Insight {
+fn problem(file: &ContextFile, offset: usize, is_issued: bool) -> Problem {
     let before = file.text()[..offset].rsplit('\n').next().unwrap_or("");
     let setting =
         regex!(r#"([A-Za-z_][\w-]*)["']?\s*[:=]\s*["']?(Bearer )?$"#).captures(before).map(|found| found[1].to_owned());
@@ -81,7 +81,7 @@ fn insight(file: &ContextFile, offset: usize, is_issued: bool) -> Insight {
         (code(&file.path), setting.as_deref().map_or(String::new(), |setting| format!(" in {}", code(setting))));
     let kind =
         if is_issued { "has the form of an issued token" } else { "is written out, and not read from the environment" };
-    INFO.insight(
+    INFO.problem(
         "secret",
         &format!("{} {}", file.path, setting.as_deref().unwrap_or("value")),
         format!("{name} holds a credential{place}"),

@@ -17,13 +17,13 @@ pub const INFO: RuleInfo = RuleInfo {
 /// In tokens. Whether to load a larger guide in every session is for a person to decide.
 const LARGEST_CERTAIN_IMPORT: u64 = 8000;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for file in facts.context.own() {
         found.extend(file.obstacles.iter().find_map(|(agent, obstacle)| {
             let Obstacle::ShadowedBy(rival) = obstacle else { return None };
             let is_lost = facts.is_in_use(*agent) && file.load(*agent).is_none() && facts.is_committed(rival);
-            is_lost.then(|| insight(facts, file, *agent, rival)).flatten()
+            is_lost.then(|| problem(facts, file, *agent, rival)).flatten()
         }));
     }
     found
@@ -41,7 +41,7 @@ fn lost_lines(facts: &Facts, file: &ContextFile, agent: Agent) -> Option<usize> 
         .filter(|lost| lost * 2 > lines(file).count() && !is_pointer)
 }
 
-fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Option<Insight> {
+fn problem(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Option<Problem> {
     let lost = lost_lines(facts, file, agent)?;
     let (name, who, folder) = (code(&file.path), agent.label(), path::parent(&file.path));
     let is_nested = !file.folder().is_empty();
@@ -49,21 +49,21 @@ fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
     let is_pointed_to =
         facts.context.instructions().any(|other| other.load(agent).is_some() && other.links.contains(&file.path));
     let verb = if is_pointed_to { "gets only a pointer to" } else { "does not load" };
-    let insight = INFO
-        .insight("shadowed", &file.path, format!("{who} {verb} {name}, because {} takes its place", code(rival)))
+    let problem = INFO
+        .problem("shadowed", &file.path, format!("{who} {verb} {name}, because {} takes its place", code(rival)))
         .cite(Evidence::file(
             &file.path,
             format!("{} of it reach {who} through no file that it loads", count(lost, "line")),
         ))
         .cite(Evidence::file(rival, format!("With this file present, {who} skips the other")))
         .effort(1, "One line.");
-    let insight = match (is_pointed_to, is_nested) {
-        (true, _) => insight.impact(4, "A loaded file points to it, so the agent may still choose to open it."),
-        (_, true) => insight.impact(5, "It would load for all work in its folder."),
-        _ => insight.impact(7, "It would load at the start of every session."),
+    let problem = match (is_pointed_to, is_nested) {
+        (true, _) => problem.impact(4, "A loaded file points to it, so the agent may still choose to open it."),
+        (_, true) => problem.impact(5, "It would load for all work in its folder."),
+        _ => problem.impact(7, "It would load at the start of every session."),
     };
     if agent != Agent::ClaudeCode {
-        return Some(insight.action(
+        return Some(problem.action(
             ActionType::AddDocs,
             format!("Merge {} and {name}", code(rival)),
             format!("{who} reads only one of them. Keep all that should apply in that one, or delete it."),
@@ -82,14 +82,14 @@ fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
             .and_then(|_| facts.files.edit(&importer, Change::Append { text: import.clone() })),
         None => (!facts.files.is_ignored(&importer)).then(|| Edit::create(&importer, format!("{import}\n"))),
     };
-    let insight = match is_nested {
-        true => insight.gather(
+    let problem = match is_nested {
+        true => problem.gather(
             "nested",
             format!("{who} does not load {{count}} nested `AGENTS.md` files"),
             "A `CLAUDE.md` turns off {subjects}.",
             "Put a `CLAUDE.md` that holds `@AGENTS.md` beside each",
         ),
-        false => insight,
+        false => problem,
     };
     let action = format!(
         "Put {} {} {}",
@@ -102,7 +102,7 @@ fn insight(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
         count(file.tokens() as usize, "token")
     );
     Some(
-        insight
+        problem
             .action(ActionType::AddDocs, action, how)
             .example_fix(import)
             .edit(edit.filter(|_| file.tokens() <= LARGEST_CERTAIN_IMPORT)),

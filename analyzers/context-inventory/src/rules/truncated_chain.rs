@@ -15,7 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 const WINDSURF_CHARACTERS: usize = 12_000;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = codex(facts);
     for file in facts
         .context
@@ -25,14 +25,14 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         let cut = file.text().char_indices().nth(WINDSURF_CHARACTERS).map(|(offset, _)| offset);
         let limit = format!("Windsurf reads {} characters of a rule", thousands(WINDSURF_CHARACTERS as u64));
         found.extend(
-            cut.and_then(|offset| insight(file, Agent::Windsurf, offset, &limit, "Split it into several rules.")),
+            cut.and_then(|offset| problem(file, Agent::Windsurf, offset, &limit, "Split it into several rules.")),
         );
     }
     found
 }
 
 /// One budget covers the files from the root down to where the session starts.
-fn codex(facts: &Facts) -> Vec<Insight> {
+fn codex(facts: &Facts) -> Vec<Problem> {
     let budget = facts.context.codex_budget;
     let entries = facts.context.instructions().filter(|file| file.category == Category::EntryPoint && budget > 0);
     let chain: Vec<(&str, &ContextFile)> =
@@ -50,32 +50,32 @@ fn codex(facts: &Facts) -> Vec<Insight> {
         };
         let limit = format!("Codex reads {} bytes of instructions{start}", thousands(budget));
         let how = "Move what is seldom needed into skills or linked docs, or raise `project_doc_max_bytes` in `.codex/config.toml`.";
-        insight(file, Agent::Codex, budget.checked_sub(above)? as usize, &limit, how)
+        problem(file, Agent::Codex, budget.checked_sub(above)? as usize, &limit, how)
     };
     chain.iter().filter_map(crossing).collect()
 }
 
-fn insight(file: &ContextFile, agent: Agent, cut: usize, limit: &str, how: &str) -> Option<Insight> {
+fn problem(file: &ContextFile, agent: Agent, cut: usize, limit: &str, how: &str) -> Option<Problem> {
     let cut = file.text().floor_char_boundary(cut);
     let first_lost = file.document.line_at(cut + file.text()[cut..].find(|c: char| !c.is_whitespace())?);
     let (name, who, lines) = (code(&file.path), agent.label(), file.text().lines().count());
     let is_nested = !file.folder().is_empty();
     let when = if is_nested { " when started in its folder" } else { "" };
-    let insight = INFO.insight(
+    let problem = INFO.problem(
         "truncated",
         &file.path,
         format!("{who} stops reading {name} at line {first_lost} of {lines}{when}"),
     );
-    let insight = match is_nested {
-        true => insight.gather(
+    let problem = match is_nested {
+        true => problem.gather(
             "nested",
             format!("{who} cuts {{count}} nested guides short"),
             "In a session started in their folders, {subjects} pass the limit.",
             "Shorten the guides, or raise the limit",
         ),
-        false => insight,
+        false => problem,
     };
-    let insight = insight
+    let problem = problem
         .describe(format!("{limit}."))
         .cite(file.quote(first_lost, "", format!("The first line lost, of {}. {limit}", lines + 1 - first_lost)))
         .impact(
@@ -84,5 +84,5 @@ fn insight(file: &ContextFile, agent: Agent, cut: usize, limit: &str, how: &str)
         )
         .effort(2, "One setting, or moving sections.")
         .action(ActionType::ConfigureTools, format!("Bring {name} within {who}'s limit"), how);
-    Some(insight)
+    Some(problem)
 }

@@ -1,4 +1,4 @@
-use apex_files::formats::strings;
+use apex_files::formats::items;
 use apex_model::Agent;
 use apex_model::rule::prelude::*;
 
@@ -21,28 +21,31 @@ const ALLOWS_ANYTHING: [(Agent, &str, &[&str]); 5] = [
     (Agent::GeminiCli, "/general/defaultApprovalMode", &["yolo"]),
 ];
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let committed = facts
         .configs
         .iter()
         .filter(|config| facts.is_committed(&config.file.path) && config.data()["sandbox"]["enabled"] != true);
-    committed.filter_map(insight).collect()
+    committed.filter_map(problem).collect()
 }
 
-fn insight(config: &Config) -> Option<Insight> {
-    let (setting, value) = ALLOWS_ANYTHING.iter().filter(|(agent, ..)| *agent == config.agent).find_map(
+fn problem(config: &Config) -> Option<Problem> {
+    let (setting, entry) = ALLOWS_ANYTHING.iter().filter(|(agent, ..)| *agent == config.agent).find_map(
         |(_, pointer, unsafe_values)| {
             Some((
                 pointer[1..].replace('/', "."),
-                strings(config.data().pointer(pointer)?).find(|value| unsafe_values.contains(value))?,
+                items(config.data().pointer(pointer)?)
+                    .iter()
+                    .find(|entry| unsafe_values.iter().any(|value| *entry == value))?,
             ))
         },
     )?;
+    let value = entry.as_str()?;
     let (name, who) = (code(&config.file.path), config.agent.label());
     let outcome = if config.agent == Agent::Codex { "outside its sandbox" } else { "without asking" };
-    let insight = INFO
-        .insight("permissions", &config.file.path, format!("{name} lets {who} run any command {outcome}"))
-        .cite(config.cite(value, format!("{} has {}", code(&setting), code(value))))
+    let problem = INFO
+        .problem("permissions", &config.file.path, format!("{name} lets {who} run any command {outcome}"))
+        .cite(config.cite(entry, format!("{} has {}", code(&setting), code(value))))
         .impact(6, "It holds for every contributor and every session.")
         .effort(2, "Listing the routine commands.")
         .action(
@@ -50,5 +53,5 @@ fn insight(config: &Config) -> Option<Insight> {
             format!("Take {} out of {name}", code(value)),
             "Allow the repository's routine commands by name, and leave wider trust to each person's own settings.",
         );
-    Some(insight)
+    Some(problem)
 }

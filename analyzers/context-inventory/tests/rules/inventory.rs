@@ -114,5 +114,5 @@ fn products_and_fixtures_are_not_the_repositorys_own_context() {
     let inventory = analysis.context_inventory.unwrap();
     assert_eq!(entry(&inventory, "plugin/skills/ship/SKILL.md")["origin"], "published");
     assert_eq!(entry(&inventory, "tests/fixtures/app/CLAUDE.md")["origin"], "fixture");
-    assert_eq!((inventory["agents"].clone(), analysis.insights), (json!([]), vec![]));
+    assert_eq!((inventory["agents"].clone(), analysis.problems), (json!([]), vec![]));
 }

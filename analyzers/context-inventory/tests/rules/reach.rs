@@ -19,7 +19,7 @@ fn an_entry_is_shadowed_unless_it_is_imported_or_repeated() {
 fn the_first_line_past_codexs_budget_is_named() {
     let lines = |count: usize| format!("{}\n", "x".repeat(1023)).repeat(count);
     let repo = TestRepo::with(&[("AGENTS.md", &lines(30)), ("api/AGENTS.md", &lines(5)), ("web/AGENTS.md", &lines(2))]);
-    let cuts = repo.insights(&ContextInventory, "truncated-chain");
+    let cuts = repo.problems(&ContextInventory, "truncated-chain");
     assert_eq!(cuts.iter().map(|cut| cut.evidence[0].location.as_str()).collect::<Vec<_>>(), ["api/AGENTS.md:3"]);
     assert_eq!(
         repo.write(".codex/config.toml", "project_doc_max_bytes = 65536")

@@ -25,7 +25,7 @@ const LEAST_RATIO: f64 = 1.5;
 const MAGNET_FIXES: usize = 40;
 const MAGNET_SHARE: f64 = 0.1;
 const MAGNET_RATIO: f64 = 0.75;
-const MOST_REPORTED: usize = 2;
+const MOST_SHOWN: usize = 2;
 
 /// One file's fixes and changes, beside those of the other source files.
 struct Record<'a> {
@@ -47,7 +47,7 @@ impl Record<'_> {
     }
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let on_code: Vec<&Commit> =
         facts.work.iter().copied().filter(|commit| commit.touched.iter().any(|file| facts.is_source(file))).collect();
     let all_fixes = on_code.iter().filter(|commit| commit.is_fix()).count();
@@ -85,7 +85,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     };
     let titled = records.iter().filter_map(|record| Some((record, title(record)?)));
     let broken = titled.filter(|(record, _)| !holds_a_version(facts, record));
-    broken.map(|(record, title)| insight(facts, record, title)).take(MOST_REPORTED).collect()
+    show_at_most(MOST_SHOWN, broken.map(|(record, title)| problem(facts, record, title)))
 }
 
 /// Fixes made elsewhere also come here, if they must raise a version number.
@@ -98,7 +98,7 @@ fn holds_a_version(facts: &Facts, record: &Record) -> bool {
     latest.iter().filter(raises).count() * 2 > latest.len()
 }
 
-fn insight(facts: &Facts, record: &Record, title: String) -> Insight {
+fn problem(facts: &Facts, record: &Record, title: String) -> Problem {
     let Record { file, fixes, commits, other_fixes, other_commits } = record;
     let (fixed, since) = (fixes.len(), facts.history.since());
     let rates = format!(
@@ -111,7 +111,7 @@ fn insight(facts: &Facts, record: &Record, title: String) -> Insight {
     } else {
         " They cluster there because it changes so often, not because a change there goes wrong more often."
     };
-    INFO.insight("fixes", file, title)
+    INFO.problem("fixes", file, title)
         .describe(format!(
             "{} was in {} of all bug fixes to the code.{cause}",
             code(file),

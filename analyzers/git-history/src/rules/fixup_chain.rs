@@ -30,7 +30,7 @@ fn checks() -> [(Purpose, &'static str, &'static Regex); 3] {
     ]
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for (purpose, does, words) in checks() {
         let fixups: Vec<&Commit> = facts
@@ -48,9 +48,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                 .filter(|(_, span)| span.kind != apex_guides::markdown::SpanKind::Text)
         };
         let is_stated = || {
-            commands().any(|(_, span)| {
-                words.is_match(&span.text) || gate.is_some_and(|gate| span.text.contains(&gate.command))
-            })
+            gate.map_or_else(|| facts.told.runs_any(purpose), |gate| facts.told.covers(gate))
+                || commands().any(|(_, span)| words.is_match(&span.text))
         };
         if fixups.len() < FEWEST_FIXUPS
             || (fixups.len() as f64) < SMALLEST_SHARE * facts.work.len() as f64
@@ -59,12 +58,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             continue;
         }
         let command = gate.map_or(format!("the {}", purpose.noun()), |gate| code(&gate.local_command()));
-        let insight = INFO
-            .insight(
-                "check",
-                &gate.map_or(purpose.noun().to_owned(), |gate| gate.subject()),
-                format!("{} only {does}", count(fixups.len(), "commit")),
-            )
+        let subject = gate.map_or(Subject::Check(purpose.noun().to_owned()), |gate| gate.subject());
+        let problem = INFO
+            .problem("check", subject.name(), format!("{} only {does}", count(fixups.len(), "commit")))
+            .about(subject)
             .symptom()
             .cite(Evidence::statistic(
                 "",
@@ -85,7 +82,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                 "A hook that runs it after each edit is surer still.",
             )
             .example_fix(format!("Before you commit, run {command}."));
-        found.push(insight);
+        found.push(problem);
     }
     found
 }

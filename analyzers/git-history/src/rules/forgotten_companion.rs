@@ -29,7 +29,7 @@ struct CatchUp<'a> {
     cause: &'a Commit,
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     // Recordings come by the dozen, so a catch-up may be as large as a sweep.
     let commits: Vec<&Commit> = facts
         .history
@@ -49,7 +49,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         let cause = earlier().find(|other| other.author == commit.author).or_else(|| earlier().next());
         by_companion.entry(companion).or_default().extend(cause.map(|cause| CatchUp { commit, cause }));
     }
-    by_companion.iter().filter_map(|(companion, catch_ups)| insight(facts, companion, catch_ups)).collect()
+    by_companion.iter().filter_map(|(companion, catch_ups)| problem(facts, companion, catch_ups)).collect()
 }
 
 /// The one generated file, or folder of them, to which all of a commit's changes belong.
@@ -129,7 +129,7 @@ fn kind(companion: &str, catch_ups: &[CatchUp]) -> (&'static str, &'static str, 
     ))
 }
 
-fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insight> {
+fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Problem> {
     let causes = causes(facts, companion, catch_ups);
     let is_explained = |catch_up: &&CatchUp| {
         catch_up.cause.touched.iter().any(|file| causes.iter().any(|area| file == area || path::parent(file) == *area))
@@ -179,8 +179,8 @@ fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insi
         facts.history.since(),
         explained.len()
     );
-    let insight = INFO
-        .insight("companion", companion, format!("The {noun} in {place} must be {verb} after changes to {sources}"))
+    let problem = INFO
+        .problem("companion", companion, format!("The {noun} in {place} must be {verb} after changes to {sources}"))
         .describe(format!("No guide says so. {figures}."))
         .cite(Evidence::file(companion, figures).about(companion))
         .cite_all(cited)
@@ -193,5 +193,5 @@ fn insight(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Insi
             "Name the cause and the command, so that both go into one change.",
         )
         .example_fix(format!("After changing {sources}, {step}."));
-    Some(insight)
+    Some(problem)
 }

@@ -30,15 +30,15 @@ const FEWEST_WEEKS: usize = 4;
 const RECENT_DAYS: i64 = 120;
 const STUB_BYTES: u64 = 400;
 const LARGEST_CLUSTER: usize = 4;
-const MOST_REPORTED: usize = 3;
+const MOST_SHOWN: usize = 3;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for file in facts.work.iter().filter(|commit| !is_release(commit)).flat_map(|commit| &commit.touched) {
         *counts.entry(file).or_default() += 1;
     }
     let changes = |file: &str| counts.get(file).copied().unwrap_or(0);
-    let mut clusters: Vec<(Vec<&str>, Insight)> = Vec::new();
+    let mut clusters: Vec<(Vec<&str>, Problem)> = Vec::new();
     for ((a, b), together) in pairs(facts) {
         let (fewer, more) = (changes(a).min(changes(b)) as f64, changes(a).max(changes(b)) as f64);
         let joint = together.len() as f64;
@@ -53,7 +53,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
                     || path::parent(file).is_empty() && ![a, b].contains(file)
             })
         });
-        if !is_pattern || !is_new || clusters.len() == MOST_REPORTED {
+        if !is_pattern || !is_new {
             continue;
         }
         let mut files = with_followers(facts, [a, b], &together, changes);
@@ -72,10 +72,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             files.retain(|file| {
                 [a, b].contains(file) || is_interface(file) || ![a, b].iter().any(|own| are_linked(facts, file, own))
             });
-            clusters.push((files.clone(), insight(facts, &files, (a, b), &together, changes)));
+            clusters.push((files.clone(), problem(facts, &files, (a, b), &together, changes)));
         }
     }
-    clusters.into_iter().map(|(_, insight)| insight).collect()
+    show_at_most(MOST_SHOWN, clusters.into_iter().map(|(_, problem)| problem))
 }
 
 /// Source files, and the settings, schemas and templates that people write.
@@ -131,13 +131,13 @@ fn with_followers<'a>(
     files
 }
 
-fn insight(
+fn problem(
     facts: &Facts,
     files: &[&str],
     (a, b): (&str, &str),
     together: &[&Commit],
     changes: impl Fn(&str) -> usize,
-) -> Insight {
+) -> Problem {
     let folder = path::common_folder(files.iter().copied());
     let names = code_list(files.iter().map(|file| path::below(file, folder).unwrap_or(file)), LARGEST_CLUSTER);
     let place = if folder.is_empty() { String::new() } else { format!(" in {}", code(folder)) };
@@ -160,7 +160,7 @@ fn insight(
     let (leader, _) =
         files.iter().map(|file| (*file, changes(file))).min_by_key(|(_, changes)| *changes).unwrap_or((a, 0));
     let others = code_list(files.iter().filter(|file| **file != leader), LARGEST_CLUSTER);
-    INFO.insight("coupling", &format!("{a} + {b}"), format!("{names}{place} change together, and no guide says so"))
+    INFO.problem("coupling", &format!("{a} + {b}"), format!("{names}{place} change together, and no guide says so"))
         .describe(format!(
             "{} and {} changed in the same commit {} times {since}, and neither imports or names the other.",
             code(a),

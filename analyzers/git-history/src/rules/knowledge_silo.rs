@@ -1,3 +1,4 @@
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use apex_files::Role;
@@ -18,8 +19,9 @@ const FEWEST_COMMITS: usize = 15;
 /// A team has this many people with `REGULAR` commits each.
 const SMALLEST_TEAM: usize = 3;
 const REGULAR: usize = 5;
+const MOST_SHOWN: usize = 1;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut by_author: BTreeMap<usize, usize> = BTreeMap::new();
     facts.work.iter().for_each(|commit| *by_author.entry(commit.author).or_default() += 1);
     let team = by_author.values().filter(|commits| **commits >= REGULAR).count();
@@ -46,8 +48,9 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             && others_ever() <= 1
             && !is_documented(facts, folder)
     };
-    let busiest = facts.work_by_folder().into_iter().filter(is_silo).max_by_key(|(_, commits)| commits.len());
-    busiest.map(|(folder, commits)| insight(facts, folder, &commits, team)).into_iter().collect()
+    let mut silos: Vec<_> = facts.work_by_folder().into_iter().rev().filter(is_silo).collect();
+    silos.sort_by_key(|(_, commits)| Reverse(commits.len()));
+    show_at_most(MOST_SHOWN, silos.iter().map(|(folder, commits)| problem(facts, folder, commits, team)))
 }
 
 fn is_documented(facts: &Facts, folder: &str) -> bool {
@@ -69,9 +72,9 @@ fn is_documented(facts: &Facts, folder: &str) -> bool {
         })
 }
 
-fn insight(facts: &Facts, folder: &str, commits: &[&Commit], team: usize) -> Insight {
+fn problem(facts: &Facts, folder: &str, commits: &[&Commit], team: usize) -> Problem {
     let area = code(folder);
-    INFO.insight(
+    INFO.problem(
         "silo",
         folder,
         format!("One person made all {} changes to {area}, and no doc describes it", commits.len()),

@@ -1,3 +1,6 @@
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use apex_history::{Commit, Intent};
 use apex_model::rule::prelude::*;
 
@@ -13,39 +16,37 @@ pub const INFO: RuleInfo = RuleInfo {
 
 const FEWEST_REVERTS: usize = 3;
 const LEAST_SURPRISE: f64 = 3.0;
+const MOST_SHOWN: usize = 1;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check<'a>(facts: &Facts<'a>) -> Vec<Problem> {
     let is_revert = |commit: &&Commit| {
         commit.intent == Intent::Revert && commit.subject.to_lowercase().matches("revert").count() == 1
     };
     let all_reverts = facts.work.iter().copied().filter(is_revert).count();
-    let judge = |(folder, commits): (&str, Vec<&Commit>)| {
+    let judge = |(folder, commits): (&str, Vec<&'a Commit>)| {
         let reverts: Vec<&Commit> = commits.iter().copied().filter(is_revert).collect();
         let elsewhere = (all_reverts - reverts.len(), facts.work.len() - commits.len());
         let is_cluster = recur(&reverts, FEWEST_REVERTS, &facts.work)
             && reverts.len() >= FEWEST_REVERTS
             && surprise(reverts.len(), commits.len(), elsewhere.0 as f64 / elsewhere.1.max(1) as f64) >= LEAST_SURPRISE;
-        is_cluster.then(|| (reverts.len(), insight(facts, folder, &reverts, commits.len(), elsewhere)))
+        is_cluster.then(|| (problem(facts, folder, &reverts, commits.len(), elsewhere), reverts))
     };
-    // One revert often spans several folders, so only the worst is reported.
-    facts
-        .work_by_folder()
-        .into_iter()
-        .filter_map(judge)
-        .max_by_key(|(reverts, _)| *reverts)
-        .map(|(_, insight)| insight)
-        .into_iter()
-        .collect()
+    let mut clusters: Vec<_> = facts.work_by_folder().into_iter().rev().filter_map(judge).collect();
+    clusters.sort_by_key(|(_, reverts)| Reverse(reverts.len()));
+    // One revert often spans several folders, and counts for the worst of them.
+    let mut counted = BTreeSet::new();
+    clusters.retain(|(_, reverts)| reverts.iter().filter(|revert| counted.insert(revert.id)).count() >= FEWEST_REVERTS);
+    show_at_most(MOST_SHOWN, clusters.into_iter().map(|(problem, _)| problem))
 }
 
-fn insight(facts: &Facts, folder: &str, reverts: &[&Commit], commits: usize, elsewhere: (usize, usize)) -> Insight {
+fn problem(facts: &Facts, folder: &str, reverts: &[&Commit], commits: usize, elsewhere: (usize, usize)) -> Problem {
     let rates = format!(
         "{} of its changes {} were reverts, against {} elsewhere",
         percent(reverts.len(), commits),
         facts.history.since(),
         percent(elsewhere.0, elsewhere.1)
     );
-    INFO.insight(
+    INFO.problem(
         "reverts",
         folder,
         format!("{} of {commits} changes to the files directly in {} were reverts", reverts.len(), code(folder)),

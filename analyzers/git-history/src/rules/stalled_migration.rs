@@ -15,7 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 const FEWEST_NEW_FILES: usize = 3;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let declared = regex!(
         r"(?i)\b(?:(?:migrat|switch|mov|port|convert)\w*\b.*?\bfrom `?([\w@./-]+)`? to|(?:migrat|switch|convert)\w* `?([\w@./-]+)`? to|replac\w+ `?([\w@./-]+)`? with) `?([\w@./-]*\w)"
     );
@@ -25,7 +25,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             .is_match(&commit.subject)
     };
     let added = new_files(facts);
-    let mut found: Vec<Insight> = Vec::new();
+    let mut found: Vec<Problem> = Vec::new();
     // Oldest first, so that a migration counts from its start.
     for start in facts.history.all().iter().rev().filter(|commit| !commit.is_bot).filter(may_declare) {
         let Some(names) = declared.captures(&start.subject) else { continue };
@@ -37,9 +37,9 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         if old != new
             && !Language::is_named(&old)
             && !Language::is_named(&new)
-            && found.iter().all(|known| known.subject() != format!("{old} to {new}"))
+            && found.iter().all(|known| known.name() != format!("{old} to {new}"))
         {
-            found.extend(insight(facts, &added, start, &old, &new));
+            found.extend(problem(facts, &added, start, &old, &new));
         }
     }
     found
@@ -90,7 +90,7 @@ fn adopters<'a>(added: &[NewFile<'a>], start: &Commit, library: &str, rival: &st
     found
 }
 
-fn insight(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &str) -> Option<Insight> {
+fn problem(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &str) -> Option<Problem> {
     let (with_old, with_new) = (adopters(added, start, old, new), adopters(added, start, new, old));
     if with_old.len().min(with_new.len()) < FEWEST_NEW_FILES || facts.context.names(old) && facts.context.names(new) {
         return None;
@@ -103,8 +103,8 @@ fn insight(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &st
             format!("One of {total} new files that use {}", code(library)),
         ))
     };
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "migration",
             &format!("{old} to {new}"),
             format!(
@@ -127,5 +127,5 @@ fn insight(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &st
             "A lint rule that bans the old import in new files is surer still.",
         )
         .example_fix(format!("Use {} in new code; {} is on its way out.", code(new), code(old)));
-    Some(insight)
+    Some(problem)
 }

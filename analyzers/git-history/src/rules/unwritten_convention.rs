@@ -67,7 +67,7 @@ fn conventions() -> [Convention; 4] {
     ]
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let on_code: Vec<&Commit> = facts
         .work
         .iter()
@@ -78,7 +78,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();
         let is_kept = following.len() >= FEWEST_COMMITS && following.len() as f64 >= NEARLY_ALL * on_code.len() as f64;
         (is_kept && !is_stated(facts, convention.stated))
-            .then(|| insight(facts, &convention, &following, on_code.len()))
+            .then(|| problem(facts, &convention, &following, on_code.len()))
     };
     conventions().into_iter().filter_map(judge).collect()
 }
@@ -100,8 +100,8 @@ fn is_stated(facts: &Facts, statement: &Regex) -> bool {
         || other_guides.any(|content| statement.is_match(&content))
 }
 
-fn insight(facts: &Facts, convention: &Convention, following: &[&Commit], all: usize) -> Insight {
-    INFO.insight(
+fn problem(facts: &Facts, convention: &Convention, following: &[&Commit], all: usize) -> Problem {
+    INFO.problem(
         "convention",
         convention.id,
         format!("{} of changes to the code {}, and no guide says so", percent(following.len(), all), convention.habit),

@@ -12,7 +12,7 @@ fn coupling_is_hidden_until_an_import_a_name_or_a_guide_shows_it() {
     assert_eq!(subjects(&repo, "hidden-coupling"), ["api/schema.py + jobs/export.py"]);
     repo.write("AGENTS.md", "```\napi/schema.py\njobs/export.py\n```");
     assert!(
-        repo.insights(&GitHistory, "hidden-coupling")[0]
+        repo.problems(&GitHistory, "hidden-coupling")[0]
             .action
             .example_fix
             .as_ref()
@@ -45,7 +45,7 @@ fn implementations_are_coupled_through_their_interface() {
     ]);
     repeat(repo.background(40), 6, &["s/api.go", "s/disk.go", "s/cloud.go"], "Add a method");
     repeat(repeat(&repo, 5, &["s/disk.go"], "Tune"), 5, &["s/cloud.go"], "Tune");
-    assert!(repo.insights(&GitHistory, "hidden-coupling")[0].title.starts_with("`api.go`, `cloud.go` and `disk.go`"));
+    assert!(repo.problems(&GitHistory, "hidden-coupling")[0].title.starts_with("`api.go`, `cloud.go` and `disk.go`"));
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_companion_is_forgotten_when_later_commits_keep_catching_it_up() {
             .touch(&["agent/testdata/a.yaml"])
             .commit("Re-record cassettes");
     }
-    let example = repo.insights(&GitHistory, "forgotten-companion").remove(0).action.example_fix;
+    let example = repo.problems(&GitHistory, "forgotten-companion").remove(0).action.example_fix;
     assert_eq!(
         example.as_deref(),
         Some("After changing `agent/prompts`, run `make record` and commit `agent/testdata`.")

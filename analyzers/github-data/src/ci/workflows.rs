@@ -2,22 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use apex_commands::{Commands, Gate, Purpose, Tool, calls};
+use apex_commands::{Commands, Gate, Purpose, Tool, Workflow, calls};
 use apex_files::Files;
-use apex_files::formats::{self, entries, items};
+use apex_files::formats::{entries, items};
 use apex_model::{Evidence, path, regex};
 use serde_json::Value;
 
 use super::steps;
 
-struct Workflow {
-    text: String,
-    data: Value,
-}
-
 pub struct Workflows<'a> {
     commands: &'a Commands,
-    by_file: BTreeMap<&'a str, Workflow>,
+    /// `None` for a file that does not parse.
+    by_file: BTreeMap<&'a str, Option<&'a Workflow>>,
 }
 
 /// What the checkout knows of a step that ran.
@@ -42,11 +38,8 @@ pub struct Definition<'a> {
 impl<'a> Workflows<'a> {
     pub fn read(files: &'a Files, commands: &'a Commands) -> Self {
         let paths = files.under(".github/workflows").iter().map(|file| file.path.as_str());
-        let read = |file: &'a str| {
-            let text = files.text(file)?;
-            Some((file, Workflow { data: formats::yaml(&text).unwrap_or_default(), text }))
-        };
-        let by_file = paths.filter(|file| matches!(path::extension(file), "yml" | "yaml")).filter_map(read).collect();
+        let parsed = |file: &'a str| (file, commands.workflows.iter().find(|workflow| workflow.file == file));
+        let by_file = paths.filter(|file| matches!(path::extension(file), "yml" | "yaml")).map(parsed).collect();
         Self { commands, by_file }
     }
 
@@ -61,7 +54,7 @@ impl<'a> Workflows<'a> {
     }
 
     pub fn cite(&self, (file, line): (&str, usize), detail: &str) -> Option<Evidence> {
-        Some(Evidence::line(file, &self.by_file.get(file)?.text, line, detail))
+        Some(Evidence::line(file, &(*self.by_file.get(file)?)?.content, line, detail))
     }
 
     pub fn cite_file(&self, file: &str, detail: &str) -> Option<Evidence> {
@@ -70,9 +63,9 @@ impl<'a> Workflows<'a> {
 
     /// `None` when the workflow, the job or the step has been removed since.
     pub fn define(&self, file: &str, job: &str, step: &str) -> Option<Definition<'a>> {
-        let mut definition = match self.by_file.get_key_value(file).filter(|(_, found)| !found.data.is_null()) {
+        let mut definition = match self.by_file.get(file).copied().flatten().filter(|found| !found.data.is_null()) {
             _ if self.is_gone(file) => return None,
-            Some((file, _)) => self.search(file, job, step, 0)?,
+            Some(workflow) => self.search(workflow, job, step, 0)?,
             None => self.by_name(job, step),
         };
         if definition.gates.is_empty() {
@@ -83,10 +76,12 @@ impl<'a> Workflows<'a> {
     }
 
     /// A reusable workflow's jobs are shown as `caller / callee`.
-    fn search(&self, file: &'a str, shown: &str, step: &str, depth: usize) -> Option<Definition<'a>> {
+    fn search(&self, workflow: &'a Workflow, shown: &str, step: &str, depth: usize) -> Option<Definition<'a>> {
         /// GitHub nests reusable workflows no deeper; it also ends a cycle.
         const DEEPEST: usize = 10;
-        let workflow = self.by_file.get(file).filter(|_| depth < DEEPEST)?;
+        if depth >= DEEPEST {
+            return None;
+        }
         let mut jobs: Vec<(&str, &Value)> = entries(&workflow.data["jobs"]).collect();
         // A name that is all expression fits anything, so the most literal names are tried first.
         jobs.sort_by_key(|(id, job)| std::cmp::Reverse(literal_length(job["name"].as_str().unwrap_or(id))));
@@ -94,50 +89,44 @@ impl<'a> Workflows<'a> {
             let name = job["name"].as_str().unwrap_or(id);
             let is_named = |shown: &str| fits(name, shown) || fits(&format!("{name} (${{{{}}}}"), shown);
             let Some(called) = job["uses"].as_str() else {
-                return is_named(shown).then(|| self.step_of(file, id, job, step)).flatten();
+                return is_named(shown).then(|| self.step_of(workflow, id, job, step)).flatten();
             };
             let (at, _) = shown.match_indices(" / ").find(|(at, _)| is_named(&shown[..*at]))?;
-            match called.strip_prefix("./").and_then(|local| self.by_file.get_key_value(local)) {
-                Some((inner, _)) => self.search(inner, &shown[at + 3..], step, depth + 1),
+            match called.strip_prefix("./").and_then(|local| *self.by_file.get(local)?) {
+                Some(inner) => self.search(inner, &shown[at + 3..], step, depth + 1),
                 None => Some(self.by_name(shown, step)),
             }
         })
     }
 
-    fn step_of(&self, file: &'a str, id: &str, job: &Value, shown: &str) -> Option<Definition<'a>> {
-        let workflow = &self.by_file[file];
-        let job_line = line_after(&workflow.text, line_after(&workflow.text, 0, "jobs:"), &format!("{id}:"));
+    fn step_of(&self, workflow: &'a Workflow, id: &str, job: &Value, shown: &str) -> Option<Definition<'a>> {
+        let file = workflow.file.as_str();
         let mut definition = Definition {
             job: id.to_owned(),
             step: shown.to_owned(),
-            place: Some((file, job_line)),
+            place: Some((file, workflow.data.line(job))),
             ..Definition::default()
         };
-        let named = items(&job["steps"]).iter().map(|step| (title(step), step)).filter(|(title, _)| fits(title, shown));
-        let Some((title, step)) = named.rev().max_by_key(|(title, _)| literal_length(title)) else {
+        let titled = items(&job["steps"]).iter().enumerate().map(|(position, step)| (title(step), position, step));
+        let named = titled.filter(|(title, ..)| fits(title, shown));
+        let Some((title, position, step)) = named.rev().max_by_key(|(title, ..)| literal_length(title)) else {
             return (shown.is_empty() || steps::is_implicit(shown)).then_some(definition);
         };
         let (script, action) = (step["run"].as_str().unwrap_or(""), step["uses"].as_str().unwrap_or(""));
         let calls = calls(script);
         // What such a step finds is put right by the generator in an earlier one.
         let compares = calls.iter().any(|call| regex!(r"^git (diff|status)").is_match(&call.text));
-        let is_in_step = |gate: &&Gate| match action.strip_prefix("./") {
-            Some(local) => path::is_within(&gate.file, local.trim_end_matches('/')),
-            None if compares && gate.purpose == Purpose::Freshness => true,
-            None if action.is_empty() => gate.file == file && calls.iter().any(|call| call.text == gate.command),
-            None => gate.tool.is_some() && gate.tool == Tool::of_action(action),
+        let is_in_step = |gate: &&Gate| {
+            let own = &self.commands.jobs[gate.job];
+            let is_here = own.steps[gate.step].position == position || compares && gate.purpose == Purpose::Freshness;
+            own.file == file && own.name == id && is_here
         };
-        let is_in_job =
-            |gate: &&Gate| self.commands.jobs[gate.job].file == file && self.commands.jobs[gate.job].name == id;
         let folder = [step, &job["defaults"]["run"], &workflow.data["defaults"]["run"]]
             .iter()
             .find_map(|level| level["working-directory"].as_str())
             .map_or(Some(String::new()), |folder| path::join("", folder).filter(|folder| !folder.contains('$')));
-        definition.gates = self.commands.gates.iter().filter(is_in_job).filter(is_in_step).collect();
-        // One job may run the same command in several folders.
-        if definition.gates.iter().any(|gate| Some(&gate.folder) == folder.as_ref()) && !script.contains("cd ") {
-            definition.gates.retain(|gate| Some(&gate.folder) == folder.as_ref());
-        }
+        definition.gates = self.commands.gates.iter().filter(is_in_step).collect();
+
         if definition.gates.is_empty() {
             definition.command = folder.and_then(|folder| steps::plain_command(script, &folder));
             definition.is_bookkeeping = steps::sums_up(job, step, &calls);
@@ -145,8 +134,8 @@ impl<'a> Workflows<'a> {
         } else {
             definition.command = steps::gate_commands(&definition.gates);
         }
-        let written = step["name"].as_str().or(script.trim().lines().next()).unwrap_or(action);
-        definition.place = Some((file, line_after(&workflow.text, job_line, written)));
+        let shown_by = ["name", "run", "uses"].iter().find_map(|key| step.get(key)).unwrap_or(step);
+        definition.place = Some((file, workflow.data.lines(shown_by).value));
         definition.step = title;
         Some(definition)
     }
@@ -194,12 +183,6 @@ fn fits(template: &str, shown: &str) -> bool {
     !shown.is_empty() && rest.is_some_and(|rest| rest.ends_with(last))
 }
 
-/// The first line past `after` whose key or value starts with `written`; else `after` itself.
-fn line_after(text: &str, after: usize, written: &str) -> usize {
-    let holds = |line: &str| regex!(r#"^[\s-]*((name|run|uses):\s*)?["']?"#).replace(line, "").starts_with(written);
-    text.lines().skip(after).position(holds).map_or(after.max(1), |at| after + at + 1)
-}
-
 #[cfg(test)]
 mod tests {
     use apex_workspace::testing::TestRepo;
@@ -245,7 +228,7 @@ jobs:
             (".github/actions/types/action.yml", types),
         ];
         let repo = TestRepo::with(&files);
-        let view = repo.view();
+        let view = repo.open();
         Workflows::read(&view.files, view.commands().unwrap()).define(".github/workflows/ci.yml", job, step).map(look)
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use apex_model::regex;
 use apex_model::words::{clip, code};
+use rust_stemmers::{Algorithm, Stemmer};
 
 use super::topic::{Request, Topic, one_per_pull};
 
@@ -13,24 +14,25 @@ const LEAST_OVERLAP: f64 = 0.5;
 const FEWEST_WORDS: usize = 2;
 const LONGEST_TITLE_QUOTE: usize = 70;
 
-/// Grammar, politeness, and the words of any review. Stems, as [`stem`] leaves them.
-const FILLER: &str = "a about abov actually add after again all also alway an and another any are as at avoid be becaus been befor \
-    below better both but by can chang check cod comment commit consider could d did do doe don down drop each els even few fil fix \
-    for from function get go good great guess had has hav her how i if in instead into is it its just keep least let lik lin littl ll \
-    look m mak mayb me mind miss mor mov much must my nam need never new nic nit no not now of ok on onc one only or other our out \
-    over perhap pleas pls pr prefer probably put rather re realy really remov renam right s sam see seem sens should shouldn similar \
-    sinc so som someth still suggest sur t tak than thank that the their them then ther thes they thi thing think thos though to \
-    too try two up updat us use using ve very want was way we well what when wher whether which whil why will with would you your";
+/// Grammar, politeness, and the words of any review.
+const FILLER: &str = "a about above actually add after again all also always an and another any are as at avoid be because \
+    been before below better both but by can change check code comment commit consider could d did do does don down drop each \
+    else even few file fix for from function get go good great guess had has have here how i if in instead into is it its just \
+    keep least let like line little ll look m make maybe me mind miss more move much must my name need never new nice nit no not \
+    now of ok on once one only or other our out over perhaps please pls pr prefer probably put rather re really realy remove \
+    rename right s same see seem sense should shouldn similar since so some something still suggest sure t take than thank that \
+    the their them then there these they thing think this those though to too try two up update us use ve very want was way we \
+    well what when where whether which while why will with would you your";
 
 type Words = BTreeSet<String>;
 
 pub fn topics<'a>(requests: &[Request<'a>], fewest: usize) -> Vec<Topic<'a>> {
-    let filler: BTreeSet<&str> = FILLER.split_whitespace().collect();
+    let filler: Words = stems(FILLER).collect();
     // Anybody can comment, and these words may end up in a guide.
     let worded =
         requests.iter().filter(|request| !request.remark.is_by_stranger && !is_about_process(request.sentence));
     let worded: Vec<(Request, Words)> = worded
-        .map(|request| (*request, words(request.sentence).filter(|word| !filler.contains(word.as_str())).collect()))
+        .map(|request| (*request, stems(request.sentence).filter(|stem| !filler.contains(stem)).collect()))
         .collect();
     let mut by_word: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (at, (_, words)) in worded.iter().enumerate() {
@@ -67,11 +69,11 @@ pub fn topics<'a>(requests: &[Request<'a>], fewest: usize) -> Vec<Topic<'a>> {
 
 fn topic<'a>(wording: &str, core: Words, requests: Vec<Request<'a>>) -> Topic<'a> {
     Topic {
-        subject: Vec::from_iter(core.iter().map(String::as_str)).join(" "),
+        subject: key(wording, &core),
         ask: format!("the same thing, {}", code(&clip(&wording.replace('`', ""), LONGEST_TITLE_QUOTE))),
         instruction: None,
         is_said_in: Box::new(move |paragraph| {
-            let said: Words = words(paragraph).collect();
+            let said: Words = stems(paragraph).collect();
             core.intersection(&said).count() >= FEWEST_WORDS.max((2 * core.len()).div_ceil(3))
         }),
         requests,
@@ -86,11 +88,23 @@ fn is_about_process(sentence: &str) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = String> {
     let words = regex!(r"https?://\S+|@[\w-]+|[\p{L}_][\w]*").find_iter(text).map(|word| word.as_str());
-    words.filter(|word| !word.contains(['/', '@'])).map(|word| stem(&word.to_lowercase()).to_owned())
+    words.filter(|word| !word.contains(['/', '@'])).map(str::to_lowercase)
 }
 
-/// Crude, and enough to make "wrap errors" meet "error wrapped".
-fn stem(word: &str) -> &str {
+fn stems(text: &str) -> impl Iterator<Item = String> {
+    let stemmer = Stemmer::create(Algorithm::English);
+    words(text).map(move |word| stemmer.stem(&word).into_owned())
+}
+
+/// Users' baselines and acceptances hold these keys, so their spelling never changes.
+fn key(wording: &str, core: &Words) -> String {
+    let shared = words(wording).zip(stems(wording)).filter(|(_, stem)| core.contains(stem));
+    let spelled: Words = shared.map(|(word, _)| key_spelling(&word).to_owned()).collect();
+    Vec::from_iter(spelled).join(" ")
+}
+
+/// A word as keys spell it: without a common ending.
+fn key_spelling(word: &str) -> &str {
     let is_whole = word.ends_with("ss") || word.ends_with("eed");
     let mut stems = ["ing", "ed", "es", "e", "s"].into_iter().filter_map(|ending| word.strip_suffix(ending));
     let Some(rest) = stems.find(|rest| rest.len() >= 3 && !is_whole) else { return word };

@@ -30,7 +30,7 @@ struct Rate<'a> {
     all: usize,
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let data = facts.data;
     let Some(since) = data.pulls.since else { return Vec::new() };
     let closed =
@@ -43,7 +43,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             merged(&agents),
             merged(&rest)
         );
-        found.push(insight(facts, "merged", title, "closed without a merge", (&agents, &rest)));
+        found.push(problem(facts, "merged", title, "closed without a merge", (&agents, &rest)));
     }
 
     let mut rounds: BTreeMap<u64, BTreeSet<&str>> = BTreeMap::new();
@@ -63,7 +63,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             share(&agents),
             share(&rest)
         );
-        found.push(insight(facts, "rounds", title, "sent back at least twice before the merge", (&agents, &rest)));
+        found.push(problem(facts, "rounds", title, "sent back at least twice before the merge", (&agents, &rest)));
     }
     found
 }
@@ -82,7 +82,7 @@ fn gap<'a>(pulls: impl Iterator<Item = &'a Pull>, is_bad: impl Fn(&Pull) -> bool
     is_clear.then_some((agents, rest))
 }
 
-fn insight(facts: &Facts, subject: &str, title: String, fate: &str, (agents, rest): (&Rate, &Rate)) -> Insight {
+fn problem(facts: &Facts, subject: &str, title: String, fate: &str, (agents, rest): (&Rate, &Rate)) -> Problem {
     let cite = |pull: &&Pull| {
         let agent = if let Author::Agent(agent) = Author::of(pull) { agent.label() } else { "an agent" };
         let detail = format!("Opened with {agent} on {}, and {fate}", date(pull.created_at));
@@ -95,7 +95,7 @@ fn insight(facts: &Facts, subject: &str, title: String, fate: &str, (agents, res
         rest.bad.len(),
         rest.all
     );
-    INFO.insight("agent-pulls", subject, title)
+    INFO.problem("agent-pulls", subject, title)
         .describe(format!(
             "{counts}. An agent is known by its account, branch or signature, so some of the others may be agents' too."
         ))

@@ -1,9 +1,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use apex_commands::{Gate, Purpose};
+use apex_commands::Purpose;
+use apex_model::redact;
 use apex_model::rule::prelude::*;
-use apex_model::text;
 
 use crate::ci::{Change, Failure};
 use crate::facts::{Facts, first_few, since};
@@ -23,8 +23,7 @@ const SMALLEST_SHARE: f64 = 0.1;
 /// From this many pull requests, and twice the smallest share, the harm is high.
 const MANY_CHANGES: usize = 5;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    let told = facts.context.reachable().map(|file| file.text().to_lowercase()).collect::<Vec<_>>().join("\n");
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for group in facts.failures.of_changes.iter().filter(|group| !group[0].definition.is_chore) {
         let mut seen = BTreeSet::new();
@@ -33,25 +32,24 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         let checked = runs.filter_map(|run| facts.changes.of(run)).chain(seen.into_iter().flatten());
         let checked = checked.collect::<BTreeSet<Change>>().len();
         if failures.len() >= FEWEST_CHANGES && failures.len() as f64 >= SMALLEST_SHARE * checked as f64 {
-            found.push((failures.len(), insight(facts, &failures, checked, &told)));
+            found.push((failures.len(), problem(facts, &failures, checked)));
         }
     }
     // Several steps may run one tool; the one that fails most speaks for them.
     found.sort_by_key(|(failed, _)| Reverse(*failed));
     let mut keys = BTreeSet::new();
-    found.into_iter().map(|(_, insight)| insight).filter(|insight| keys.insert(insight.key.clone())).collect()
+    found.into_iter().map(|(_, problem)| problem).filter(|problem| keys.insert(problem.key.clone())).collect()
 }
 
-fn insight(facts: &Facts, failures: &[&Failure], checked: usize, told: &str) -> Insight {
+fn problem(facts: &Facts, failures: &[&Failure], checked: usize) -> Problem {
     let (newest, failed) = (failures[0], failures.len());
     let (step, guide) = (&newest.definition, code(facts.context.main_guide_path()));
-    let names_tool = |gate: &Gate| gate.tool.is_some_and(|tool| text::has_word(told, &tool.name().to_lowercase()));
     // The gate that `ci-gate-unmentioned` would report, so that the two join.
-    let gate = step.gates.iter().min_by_key(|gate| (gate.purpose == Purpose::Test, names_tool(gate)));
-    let subject = gate.map(|gate| gate.subject()).or_else(|| step.command.clone());
-    let subject = subject.unwrap_or_else(|| format!("{}/{}", newest.job_subject(), step.step));
-    let is_told = step.command.as_ref().is_some_and(|command| told.contains(&command.to_lowercase()))
-        || gate.is_some_and(|gate| names_tool(gate));
+    let gate = step.gates.iter().min_by_key(|gate| (gate.purpose == Purpose::Test, facts.told.covers(gate)));
+    let by_name = || step.command.clone().unwrap_or_else(|| format!("{}/{}", newest.job_subject(), step.step));
+    let subject = gate.map_or_else(|| Subject::Check(redact::name(&by_name())), |gate| gate.subject());
+    let is_told = step.command.as_ref().is_some_and(|command| facts.told.gives(command))
+        || gate.is_some_and(|gate| facts.told.covers(gate));
     let is_test = gate.is_some_and(|gate| gate.purpose == Purpose::Test);
     let is_frequent = failed >= MANY_CHANGES && failed as f64 >= 2.0 * SMALLEST_SHARE * checked as f64;
 
@@ -61,8 +59,9 @@ fn insight(facts: &Facts, failures: &[&Failure], checked: usize, told: &str) -> 
         _ => facts.cite_failure(failure, format!("Failed the branch {}", code(&failure.run.head_branch))),
     };
     let share = format!("{} of the pull requests that it checked {}", percent(failed, checked), since(&facts.examined));
-    let insight = INFO
-        .insight("check", &subject, format!("{what} failed in CI on {failed} of {checked} pull requests"))
+    let problem = INFO
+        .problem("check", subject.name(), format!("{what} failed in CI on {failed} of {checked} pull requests"))
+        .about(subject)
         .symptom()
         .describe(format!("The step {} of the {} job failed {share}.", code(newest.step), code(&step.job)))
         .cite_all(step.place.and_then(|place| facts.workflows.cite(place, "The step that fails")))
@@ -74,17 +73,17 @@ fn insight(facts: &Facts, failures: &[&Failure], checked: usize, told: &str) -> 
         )
         .confidence(if is_frequent { Confidence::High } else { Confidence::Medium });
     match &step.command {
-        Some(command) if is_told => insight.effort(3, "One hook.").example_fix(command.clone()).action(
+        Some(command) if is_told => problem.effort(3, "One hook.").example_fix(command.clone()).action(
             ActionType::ConfigureTools,
             format!("Run {what} from a hook"),
             "The guides mention this check and it is still skipped. Run it from a pre-push hook or the agent's stop hook.",
         ),
-        Some(_) => insight.effort(1, "One line.").example_fix(format!("Before you finish, run {what}.")).action(
+        Some(_) => problem.effort(1, "One line.").example_fix(format!("Before you finish, run {what}.")).action(
             ActionType::AddDocs,
             format!("Tell agents in {guide} to run {what} before they push"),
             "It is the command that CI runs, so it fails in the same way before the push.",
         ),
-        None => insight.effort(3, "One task, and one line about it.").action(
+        None => problem.effort(3, "One task, and one line about it.").action(
             ActionType::ConfigureTools,
             format!("Give {what} a local command, and name it in {guide}"),
             "As written, the step cannot be typed outside CI. Put what it does in a task that CI and agents both run.",

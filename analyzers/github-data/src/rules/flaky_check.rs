@@ -18,11 +18,11 @@ const SMALLEST_SHARE: f64 = 0.01;
 /// From this share on, most changes of several pushes meet it.
 const HIGH_SHARE: f64 = 0.1;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    facts.failures.flaky.iter().filter_map(|flakes| insight(facts, flakes)).collect()
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    facts.failures.flaky.iter().filter_map(|flakes| problem(facts, flakes)).collect()
 }
 
-fn insight(facts: &Facts, flakes: &[Failure]) -> Option<Insight> {
+fn problem(facts: &Facts, flakes: &[Failure]) -> Option<Problem> {
     let newest = flakes.first()?;
     let runs = facts.examined.iter().filter(|run| run.workflow() == newest.run.workflow()).count().max(flakes.len());
     let share = flakes.len() as f64 / runs as f64;
@@ -32,7 +32,7 @@ fn insight(facts: &Facts, flakes: &[Failure]) -> Option<Insight> {
     let in_step = |step: &str| flakes.iter().filter(|flake| flake.step == step).count();
     let usual = flakes.iter().rev().max_by_key(|flake| in_step(flake.step))?;
     let (job, step) = (code(&newest.definition.job), code(usual.step));
-    let whereabouts = match usual.step {
+    let where_it_failed = match usual.step {
         "" => "Most often it died outside any step.".to_owned(),
         name => format!("In {} of them the step was {step}.", in_step(name)),
     };
@@ -52,13 +52,13 @@ fn insight(facts: &Facts, flakes: &[Failure]) -> Option<Insight> {
     };
     let rate = format!("{} of the workflow's runs {}", percent(flakes.len(), runs), since(&facts.examined));
     let title = format!("The {job} job failed and then passed unchanged in {} of {runs} runs", flakes.len());
-    let insight = INFO
-        .insight("flaky", &newest.job_subject(), title)
-        .describe(format!("That is {rate}, counting only those that somebody repeated. {whereabouts}"))
+    let problem = INFO
+        .problem("flaky", &newest.job_subject(), title)
+        .describe(format!("That is {rate}, counting only those that somebody repeated. {where_it_failed}"))
         .cite_all(usual.definition.place.and_then(|place| facts.workflows.cite(place, "Where it fails most")))
         .cite_all(first_few(flakes.iter().map(cite), "run"))
         .impact(if share >= HIGH_SHARE && flakes.len() > FEWEST_FLAKES { 7 } else { 5 }, format!("It misled {rate}."))
         .effort(5, "Finding a cause that shows only now and then.")
         .action(ActionType::AddTests, action, how);
-    Some(insight)
+    Some(problem)
 }

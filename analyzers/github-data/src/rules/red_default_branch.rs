@@ -24,13 +24,13 @@ const MOST_PUSHES: usize = 100;
 /// This many passes in a row mean that it has been repaired.
 const REPAIRED_AFTER: usize = 15;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut by_workflow: BTreeMap<&str, Vec<&Run>> = BTreeMap::new();
     let runs =
         facts.data.runs.records.iter().filter(|run| run.has_verdict() && facts.changes.is_on_default_branch(run));
     runs.for_each(|run| by_workflow.entry(run.workflow()).or_default().push(run));
     by_workflow.retain(|workflow, _| !facts.workflows.is_gone(workflow) && checks_code(facts, workflow));
-    by_workflow.values().filter_map(|runs| insight(facts, &runs[..runs.len().min(MOST_PUSHES)])).collect()
+    by_workflow.values().filter_map(|runs| problem(facts, &runs[..runs.len().min(MOST_PUSHES)])).collect()
 }
 
 /// A failed deployment leaves the code as good as it was.
@@ -41,7 +41,7 @@ fn checks_code(facts: &Facts, workflow: &str) -> bool {
     facts.workflows.has_gates(workflow) || !delivers.is_match(path::name(workflow))
 }
 
-fn insight(facts: &Facts, runs: &[&Run]) -> Option<Insight> {
+fn problem(facts: &Facts, runs: &[&Run]) -> Option<Problem> {
     let failed: Vec<&Run> = runs.iter().copied().filter(|run| run.has_failed()).collect();
     let is_red = runs.len() >= FEWEST_PUSHES
         && failed.len() >= FEWEST_FAILURES
@@ -60,8 +60,8 @@ fn insight(facts: &Facts, runs: &[&Run]) -> Option<Insight> {
     let rate = format!("{} of the pushes {}", percent(failed.len(), runs.len()), since(runs));
     let state = if runs[0].has_failed() { "The newest run failed too." } else { "The newest run passed." };
     let title = format!("{} failed on {} of the last {} pushes to {branch}", code(workflow), failed.len(), runs.len());
-    let insight = INFO
-        .insight("red-branch", workflow, title)
+    let problem = INFO
+        .problem("red-branch", workflow, title)
         .describe(format!("That is {rate}. {state}"))
         .cite_all(facts.workflows.cite_file(runs[0].workflow(), "The workflow that fails"))
         .cite_all(first_few(failed.iter().map(cite), "run"))
@@ -73,5 +73,5 @@ fn insight(facts: &Facts, runs: &[&Run]) -> Option<Insight> {
             format!("Keep {} passing on {branch}", code(workflow)),
             "Repair the cited jobs, then require them before a merge, on an up-to-date branch or in a merge queue.",
         );
-    Some(insight)
+    Some(problem)
 }

@@ -21,7 +21,7 @@ const FEWEST_PULLS: usize = 3;
 const RAREST: usize = 100;
 /// From this many pull requests, and one in ten of those reviewed, the harm is high.
 const MANY_PULLS: usize = 8;
-const MOST_REPORTED: usize = 5;
+const MOST_SHOWN: usize = 5;
 /// Where people are told what agents are not.
 const CONTRIBUTOR_GUIDES: [&str; 5] = [
     "CONTRIBUTING.md",
@@ -31,17 +31,17 @@ const CONTRIBUTOR_GUIDES: [&str; 5] = [
     ".github/PULL_REQUEST_TEMPLATE.md",
 ];
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let reviewed = facts.remarks.iter().map(|remark| remark.pull.number).collect::<BTreeSet<_>>().len();
     let paragraphs = facts.context.reachable().flat_map(|file| regex!(r"\n\s*(\n|[-*] )").split(file.text()));
     let told: Vec<String> = paragraphs.map(|paragraph| paragraph.replace('\n', " ")).collect();
     let mut topics = requests::topics(&facts.remarks, FEWEST_PULLS.max(reviewed / RAREST));
     topics.retain(|topic| !told.iter().any(|paragraph| (topic.is_said_in)(paragraph)));
     topics.sort_by_key(|topic| Reverse(topic.requests.len()));
-    topics.iter().take(MOST_REPORTED).map(|topic| insight(facts, topic, reviewed)).collect()
+    show_at_most(MOST_SHOWN, topics.iter().map(|topic| problem(facts, topic, reviewed)))
 }
 
-fn insight(facts: &Facts, topic: &Topic, reviewed: usize) -> Insight {
+fn problem(facts: &Facts, topic: &Topic, reviewed: usize) -> Problem {
     let (asked, guide) = (topic.requests.len(), code(facts.context.main_guide_path()));
     let reviewers = topic.requests.iter().filter_map(|request| request.remark.reviewer).collect::<BTreeSet<_>>().len();
     let by = if reviewers > 1 { format!(", by {reviewers} reviewers") } else { String::new() };
@@ -59,7 +59,7 @@ fn insight(facts: &Facts, topic: &Topic, reviewed: usize) -> Insight {
         let line = text.lines().position(|line| !line.starts_with('#') && (topic.is_said_in)(line))? + 1;
         Some(Evidence::line(file, &text, line, "People are told about it here, but no guide leads agents to this file"))
     });
-    INFO.insight("review", &topic.subject, format!("Reviewers asked {} on {asked} pull requests", topic.ask))
+    INFO.problem("review", &topic.subject, format!("Reviewers asked {} on {asked} pull requests", topic.ask))
         .describe(format!("It came up on {asked} of {reviewed} reviewed pull requests, first on {since}{by}. Nothing that agents load says it."))
         .cite_all(first_few(topic.requests.iter().map(quote), "pull request"))
         .cite_all(for_people)

@@ -24,10 +24,10 @@ const FEWEST_COMMITS: usize = 20;
 const LEAST_RATIO: f64 = 2.0;
 /// In standard errors. It is high because every folder is tried.
 const LEAST_LEAD: f64 = 3.0;
-const MOST_REPORTED: usize = 2;
+const MOST_SHOWN: usize = 2;
 const LONGEST_QUOTE: usize = 200;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let (Some(history), Some(since)) = (facts.history, facts.data.review_comments.since) else { return Vec::new() };
     // Docs and settings draw few comments, and would make all code look contested.
     let is_source = |file: &str| facts.files.role(file) == Some(Role::Source) && facts.files.is_scanned(file);
@@ -55,12 +55,12 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         if is_hotspot {
             found.push((
                 Reverse(asked.0),
-                insight(folder, remarks.values().copied().collect(), asked, changed, &date(since)),
+                problem(folder, remarks.values().copied().collect(), asked, changed, &date(since)),
             ));
         }
     }
     found.sort();
-    found.into_iter().take(MOST_REPORTED).map(|(_, insight)| insight).collect()
+    show_at_most(MOST_SHOWN, found.into_iter().map(|(_, problem)| problem))
 }
 
 fn has_guide(facts: &Facts, folder: &str) -> bool {
@@ -74,13 +74,13 @@ fn has_guide(facts: &Facts, folder: &str) -> bool {
         .any(|load| (!load.folder.is_empty() && path::is_within(folder, &load.folder)) || load.globs.iter().any(covers))
 }
 
-fn insight(
+fn problem(
     folder: &str,
     remarks: Vec<&Remark>,
     asked: (usize, usize),
     changed: (usize, usize),
     since: &str,
-) -> Insight {
+) -> Problem {
     let shown = code(&format!("{folder}/"));
     let cite = |remark: &&Remark| Evidence {
         snippet: remark.requests.first().map(|sentence| clip(sentence, LONGEST_QUOTE)),
@@ -99,7 +99,7 @@ fn insight(
         percent(asked.0, asked.1),
         percent(changed.0, changed.1)
     );
-    INFO.insight("review-area", folder, title)
+    INFO.problem("review-area", folder, title)
         .describe(format!("{rates}."))
         .cite(Evidence::file(folder, "No guide applies to this folder in particular").about(folder))
         .cite_all(first_few(remarks.iter().map(cite), "pull request"))

@@ -15,13 +15,13 @@ pub const INFO: RuleInfo = RuleInfo {
 /// From here on, only a few rounds fit in a working day.
 const VERY_SLOW_SECONDS: i64 = 45 * 60;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     Vec::from_iter(
-        Pace::of_slowest(&facts.data.runs.records, &facts.changes, facts.workflows).map(|pace| insight(facts, &pace)),
+        Pace::of_slowest(&facts.data.runs.records, &facts.changes, facts.workflows).map(|pace| problem(facts, &pace)),
     )
 }
 
-fn insight(facts: &Facts, pace: &Pace) -> Insight {
+fn problem(facts: &Facts, pace: &Pace) -> Problem {
     let minutes = |seconds: i64| count((seconds as usize + 30) / 60, "minute");
     let (run, wait) = (pace.typical, minutes(pace.median_seconds));
     let workflow = path::name(run.workflow());
@@ -43,7 +43,7 @@ fn insight(facts: &Facts, pace: &Pace) -> Insight {
             "Open the cited run to see what waits for what: jobs that need each other, or a queue for runners.",
         ),
     };
-    INFO.insight("slow-ci", workflow, format!("Pull requests wait {wait} for {}", code(workflow)))
+    INFO.problem("slow-ci", workflow, format!("Pull requests wait {wait} for {}", code(workflow)))
         .describe(format!(
             "That is the median of its last {} that passed at the first attempt.",
             count(pace.runs, "run")

@@ -18,7 +18,7 @@ const SMALLEST_SHARE: f64 = 0.2;
 /// With this many sound requests since, it has been mended.
 const SOUND_SINCE: usize = 20;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(all) = facts.log.map(|log| &log.resolves).filter(|_| facts.speaks_for_repository()) else {
         return Vec::new();
     };
@@ -39,8 +39,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         _ => "embedding service or reranker",
     };
     let share = format!("{} of {}", degraded.len(), count(all.len(), "request"));
-    let insight = INFO
-        .insight("skill-routing", "degraded", format!("Skill routing fell back to a weaker search for {share}"))
+    let problem = INFO
+        .problem("skill-routing", "degraded", format!("Skill routing fell back to a weaker search for {share}"))
         .describe(format!("The most common reason is {}. The figures are the whole machine's.", code(reasons[0].0)))
         .cite_all(reasons.iter().take(6).map(cite))
         .impact(5, format!("It affects {} of the requests.", percent(degraded.len(), all.len())))
@@ -50,5 +50,5 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             format!("Repair Skillmux's {service}"),
             "`skillmux doctor` checks the set-up. If the service is not wanted, take it out of Skillmux's settings.",
         );
-    vec![insight]
+    vec![problem]
 }

@@ -35,7 +35,7 @@ fn profile<'a>(skill: &'a Skill<'a>) -> Profile<'a> {
     Profile { skill, subjects, verbs }
 }
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let profiles: Vec<Profile> =
         facts.skills.iter().filter(|skill| facts.is_chosen_by_description(skill)).map(profile).collect();
     let mut holders: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -57,7 +57,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         if let Some(twin) = twin.filter(|_| reported.insert(own.skill.id)) {
             let first = first_like.get(twin.skill.id).copied().unwrap_or(twin.skill.id);
             first_like.insert(own.skill.id, first);
-            found.push(insight(twin, own, first));
+            found.push(problem(twin, own, first));
         }
     }
     found
@@ -74,15 +74,16 @@ fn are_alike(a: &Profile, b: &Profile) -> bool {
 
 /// Whether they are two skills, rather than copies of one, that somebody is offered side by side.
 fn compete<'a>(facts: &Facts<'a>, a: &Skill<'a>, b: &Skill<'a>) -> bool {
-    let shelf = |skill: &Skill<'a>| path::parent(path::parent(&skill.file.path));
+    let team_reports = |skill: &Skill<'a>| path::parent(path::parent(&skill.file.path));
     let together = |one: &Load, other: &Load| {
         let overlap = path::is_within(&one.folder, &other.folder) || path::is_within(&other.folder, &one.folder);
         one.agent == other.agent && one.globs == other.globs && overlap
     };
-    let is_copy = a.id == b.id || shelf(a) != shelf(b) && (a.name() == b.name() || a.description == b.description);
+    let is_copy =
+        a.id == b.id || team_reports(a) != team_reports(b) && (a.name() == b.name() || a.description == b.description);
     !is_copy
         && match (a.file.origin, b.file.origin) {
-            (Origin::Published, Origin::Published) => shelf(a) == shelf(b),
+            (Origin::Published, Origin::Published) => team_reports(a) == team_reports(b),
             _ => facts.listings(a).any(|one| facts.listings(b).any(|other| together(one, other))),
         }
 }
@@ -111,14 +112,14 @@ fn are_told_apart(a: &Profile, b: &Profile) -> bool {
     defers(a, b) || defers(b, a) || ways.iter().all(|way| !way.is_empty()) && ways[0] != ways[1]
 }
 
-fn insight(a: &Profile, b: &Profile, first: &str) -> Insight {
+fn problem(a: &Profile, b: &Profile, first: &str) -> Problem {
     let (one, other) = (code(a.skill.id), code(b.skill.id));
     let mut seen = HashSet::new();
     let shared = terms::terms(&a.skill.description)
         .filter(|term| b.subjects.contains(&term.stem) && seen.insert(term.stem.clone()));
     let shared = code_list(shared.map(|term| term.word), 5);
     let is_same = a.skill.description == b.skill.description;
-    INFO.insight(
+    INFO.problem(
         "skill-pair",
         &format!("{}+{}", a.skill.id, b.skill.id),
         format!("The skills {one} and {other} answer the same requests"),

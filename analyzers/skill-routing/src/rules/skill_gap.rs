@@ -16,9 +16,9 @@ pub const INFO: RuleInfo = RuleInfo {
 /// Fewer requests than this are anecdotes.
 const FEWEST_REQUESTS: usize = 3;
 /// Nobody writes more skills than this at once.
-const MOST_GAPS: usize = 5;
+const MOST_SHOWN: usize = 5;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(index) = facts.index.as_ref().filter(|_| facts.speaks_for_repository()) else { return Vec::new() };
     let gaps = facts.queries.iter().filter_map(|(query, resolves)| {
         // Only since it last found something, and only if no skill has been written for it since.
@@ -27,10 +27,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         (empty.len() >= FEWEST_REQUESTS && terms(query).next().is_some() && index.route(query).is_empty())
             .then_some((query, empty))
     });
-    gaps.take(MOST_GAPS).map(|(query, empty)| insight(facts, query, empty)).collect()
+    show_at_most(MOST_SHOWN, gaps.map(|(query, empty)| problem(facts, query, empty)))
 }
 
-fn insight(facts: &Facts, query: &str, empty: &[&Resolve]) -> Insight {
+fn problem(facts: &Facts, query: &str, empty: &[&Resolve]) -> Problem {
     let times = count(empty.len(), "time");
     let last = empty[empty.len() - 1];
     let what = match facts.options.quotes {
@@ -38,7 +38,7 @@ fn insight(facts: &Facts, query: &str, empty: &[&Resolve]) -> Insight {
         false => format!("the request in row {}", last.id),
     };
     // A key is stored even with quotes off.
-    INFO.insight("skill-request", &digest::sha256_hex(query)[..12], format!("Agents asked {times} for a skill for {what}, and none was offered"))
+    INFO.problem("skill-request", &digest::sha256_hex(query)[..12], format!("Agents asked {times} for a skill for {what}, and none was offered"))
         .describe("No skill here has any of its words. The log is the machine's, so some of these requests may come from other repositories.")
         .cite(facts.cite_rows(empty, &format!("The shortlist was empty {times}"), true))
         .impact(4, format!("Agents went without {times}."))

@@ -12,12 +12,12 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "The description of the skill `helper` does not say what it is for",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let judged = |copies: &[Skill]| {
         let faulty = copies.iter().filter_map(|skill| Some((skill, fault(skill)?)));
         let faulty: Vec<_> = faulty.filter(|(skill, _)| facts.is_chosen_by_description(skill)).collect();
         let (skill, fault) = faulty.first()?;
-        Some(insight(skill, fault).cite_all(faulty.iter().map(|(copy, fault)| copy.cite(*fault))))
+        Some(problem(skill, fault).cite_all(faulty.iter().map(|(copy, fault)| copy.cite(*fault))))
     };
     facts.skills.chunk_by(|a, b| a.id == b.id).filter_map(judged).collect()
 }
@@ -41,13 +41,13 @@ fn fault(skill: &Skill) -> Option<&'static str> {
     (is_empty_talk && !names_subject).then_some("Its description has only words that would fit any skill")
 }
 
-fn insight(skill: &Skill, fault: &str) -> Insight {
+fn problem(skill: &Skill, fault: &str) -> Problem {
     let name = code(skill.id);
     let title = match skill.description.is_empty() {
         true => format!("The skill {name} has no description to be found by"),
         false => format!("The description of the skill {name} does not say what it is for"),
     };
-    INFO.insight("skill-description", skill.id, title)
+    INFO.problem("skill-description", skill.id, title)
         .gather("skills", "{count} skills do not say what they are for", "They are {subjects}.", "Describe the {count} skills")
         .describe(format!("{fault}."))
         .impact(4, "The skill is used only when somebody names it.")

@@ -21,7 +21,7 @@ const FEWEST_REQUESTS: usize = 3;
 const SMALLEST_SHARE: f64 = 0.8;
 const CITED_QUERIES: usize = 5;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let (Some(log), Some(index)) = (facts.log.filter(|log| log.is_correlated()), &facts.index) else {
         return Vec::new();
     };
@@ -46,17 +46,17 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     let judged = |(id, queries): (&str, Vec<Vec<&Resolve>>)| {
         let total: usize = queries.iter().map(Vec::len).sum();
         let skill = facts.skill(id).filter(|_| total >= FEWEST_REQUESTS + loose.get(id).unwrap_or(&0))?;
-        Some(insight(facts, skill, &queries, total))
+        Some(problem(facts, skill, &queries, total))
     };
     by_skill.into_iter().filter_map(judged).collect()
 }
 
-fn insight(facts: &Facts, skill: &Skill, queries: &[Vec<&Resolve>], total: usize) -> Insight {
+fn problem(facts: &Facts, skill: &Skill, queries: &[Vec<&Resolve>], total: usize) -> Problem {
     let (name, requests) = (code(skill.id), count(total, "request"));
     let cite = |unused: &Vec<&Resolve>| {
         facts.cite_rows(unused, &format!("Offered first and not fetched {}", count(unused.len(), "time")), true)
     };
-    INFO.insight("skill-unused", skill.id, format!("The skill {name} came first for {requests} after which agents took nothing"))
+    INFO.problem("skill-unused", skill.id, format!("The skill {name} came first for {requests} after which agents took nothing"))
         .describe(format!("They were worded in {}, and the log links no fetch to any of them.", count(queries.len(), "way")))
         .cite(skill.cite("The description that was offered"))
         .cite_all(queries.iter().take(CITED_QUERIES).map(cite))

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use apex_commands::{LOCKFILES, Manifest, Runner};
+use apex_commands::{LOCKFILES, Manifest};
 use apex_model::rule::prelude::*;
-use apex_model::time;
+use apex_model::{Runner, time};
 
 use crate::facts::Facts;
 
@@ -24,15 +24,15 @@ const RIVALS: [(&str, &[&str]); 5] = [
 /// Fewer importers than this are an exception, not a second way.
 const FEWEST_IMPORTERS: usize = 3;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
-    let mut found: Vec<Insight> = facts.commands.own().filter_map(|manifest| lockfiles(facts, manifest)).collect();
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    let mut found: Vec<Problem> = facts.commands.own().filter_map(|manifest| lockfiles(facts, manifest)).collect();
     for manifest in facts.commands.own().filter(|manifest| manifest.runner == Runner::Node) {
         found.extend(RIVALS.iter().filter_map(|(job, rivals)| libraries(facts, manifest, job, rivals)));
     }
     found
 }
 
-fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Insight> {
+fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
     let of_ecosystem = LOCKFILES
         .iter()
         .filter(|(.., runner)| *runner == manifest.runner)
@@ -61,8 +61,8 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Insight> {
         )
     };
     let is_clear = present.values().filter(|file| changed(file) == changed(oldest)).count() == 1;
-    let insight = INFO
-        .insight("lockfiles", &manifest.file, format!("{} both lock one package", code_list(present.values(), 3)))
+    let problem = INFO
+        .problem("lockfiles", &manifest.file, format!("{} both lock one package", code_list(present.values(), 3)))
         .cite_all(present.iter().map(cite))
         .impact(5, "An agent chooses its package manager by the lockfile that it sees.")
         .effort(1, "Deleting a file.")
@@ -75,12 +75,12 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Insight> {
             },
             "Then add it to `.gitignore`, so that it does not come back.",
         );
-    Some(insight)
+    Some(problem)
 }
 
-fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> Option<Insight> {
+fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> Option<Problem> {
     let declared: Vec<&str> =
-        rivals.iter().copied().filter(|rival| manifest.dependencies.iter().any(|own| own == rival)).collect();
+        rivals.iter().copied().filter(|rival| manifest.dependencies.iter().any(|own| own.name == *rival)).collect();
     if declared.len() < 2 || declared.iter().any(|library| facts.context.names(library)) {
         return None;
     }
@@ -102,8 +102,8 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
         .filter(|(_, files)| files.len() >= FEWEST_IMPORTERS)
         .collect();
     let [(first, _), (second, _), ..] = used[..] else { return None };
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "libraries",
             &format!("{job} in {}", manifest.file),
             format!("{} both handle {job} in one package", code_list(used.iter().map(|(library, _)| library), 3)),
@@ -120,5 +120,5 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
             "The one with more uses may be the one on its way out.",
         )
         .example_fix(format!("For {job}, use {} in …, and {} in ….", code(first), code(second)));
-    Some(insight)
+    Some(problem)
 }

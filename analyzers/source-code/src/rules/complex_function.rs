@@ -1,3 +1,4 @@
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use apex_history::Commit;
@@ -24,8 +25,9 @@ const FEWEST_LEVELS: usize = 2;
 const FEWEST_FIXES: usize = 5;
 /// Parsing every file only to learn what is usual would be most of a scan, so a sample of this size stands for them.
 const SAMPLE_BYTES: u64 = 300_000;
+const MOST_SHOWN: usize = 1;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let hot = facts.hot_files.iter().filter_map(|file| facts.sources.get(&file.path));
     let all = hot.flat_map(|source| functions(facts, source).map(move |function| (source, function)));
     // A long, flat run of conditions is easy to read.
@@ -51,10 +53,13 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             *usual_by_language.entry(source.language.name).or_insert_with(|| usual(facts, source.language.name));
         (function.complexity >= TIMES_ITS_PEERS * usual).then_some((source, function, fixes, usual))
     });
-    let worst = standing_out.max_by_key(|(_, function, fixes, _)| (fixes.len() + 1) * function.complexity);
-    Vec::from_iter(
-        worst.and_then(|(source, function, fixes, usual)| insight(facts, &source.path, function, usual, &fixes)),
-    )
+    let mut found: Vec<_> = standing_out.collect();
+    found.reverse();
+    found.sort_by_key(|(_, function, fixes, _)| Reverse((fixes.len() + 1) * function.complexity));
+    let problems = found
+        .iter()
+        .filter_map(|(source, function, fixes, usual)| problem(facts, &source.path, function, *usual, fixes));
+    show_at_most(MOST_SHOWN, problems)
 }
 
 /// The complexity that nine in ten functions stay under. Files are drawn by the hash of their path, so that a commit
@@ -91,7 +96,7 @@ fn functions<'a>(facts: &Facts, source: &'a SourceFile) -> impl Iterator<Item = 
         .filter(|found| found.kind == DefinitionKind::Function && source.is_product(found.line))
 }
 
-fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes: &[&Commit]) -> Option<Insight> {
+fn problem(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes: &[&Commit]) -> Option<Problem> {
     let (name, lines) = (code(&function.name), function.last_line - function.line + 1);
     let title = format!(
         "{name} in {} has {} branches, nested {} deep",
@@ -104,8 +109,8 @@ fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes
         count(lines, "line"),
         function.complexity
     );
-    let insight = INFO
-        .insight("complexity", &format!("{file}#{}", function.name), title)
+    let problem = INFO
+        .problem("complexity", &format!("{file}#{}", function.name), title)
         .cite(facts.quote(file, function.line, &function.name, detail)?)
         .cite_all(facts.activity(file))
         .cite_all(
@@ -123,5 +128,5 @@ fn insight(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes
             "Move each of its largest branches into a function that can be read and tested alone.",
         )
         .weigh_by(file);
-    Some(insight)
+    Some(problem)
 }

@@ -14,15 +14,15 @@ pub const INFO: RuleInfo = RuleInfo {
 
 const FEWEST_USERS: usize = 5;
 const CITED_USERS: usize = 2;
-const MOST_REPORTED: usize = 3;
+const MOST_SHOWN: usize = 3;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let marked = facts.imported.iter().filter_map(|used| used.api(facts.files, |source| source.outline.may_deprecate));
     let deprecated = marked.filter(|api| api.definition.is_deprecated && !facts.context.names(&api.definition.name));
-    deprecated.filter_map(|api| insight(facts, &api)).take(MOST_REPORTED).collect()
+    show_at_most(MOST_SHOWN, deprecated.filter_map(|api| problem(facts, &api)))
 }
 
-fn insight(facts: &Facts, api: &Api) -> Option<Insight> {
+fn problem(facts: &Facts, api: &Api) -> Option<Problem> {
     let symbol = &api.definition.name;
     // A file that only passes it on, or is deprecated itself, keeps old callers working and teaches nothing.
     let first_use = |&(file, import): &(&str, usize)| {
@@ -40,8 +40,8 @@ fn insight(facts: &Facts, api: &Api) -> Option<Insight> {
     let declared = facts
         .quote(api.file, api.definition.line, symbol, "Marked as deprecated")
         .filter(|_| users.len() >= FEWEST_USERS)?;
-    let insight = INFO
-        .insight("deprecated", symbol, format!("{} files still use the deprecated {name}", users.len()))
+    let problem = INFO
+        .problem("deprecated", symbol, format!("{} files still use the deprecated {name}", users.len()))
         .gather(
             "own",
             "{count} deprecated APIs are still in wide use",
@@ -60,5 +60,5 @@ fn insight(facts: &Facts, api: &Api) -> Option<Insight> {
             "Or move the remaining callers, which an agent can do.",
         )
         .example_fix(format!("Do not add uses of {name}; its note in {} says what replaces it.", code(api.file)));
-    Some(insight)
+    Some(problem)
 }

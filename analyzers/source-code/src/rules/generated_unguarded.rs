@@ -16,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 const FEWEST_HAND_EDITS: usize = 2;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let unmarked = outputs(facts).into_iter().filter_map(|(file, writer)| unmarked(facts, &file, writer));
     unmarked.chain(facts.files.with_role(Role::Generated).filter_map(|file| hand_edited(facts, &file.path))).collect()
 }
@@ -47,7 +47,7 @@ fn outputs<'a>(facts: &Facts<'a>) -> BTreeMap<String, Writer<'a>> {
     outputs
 }
 
-fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Option<Insight> {
+fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Option<Problem> {
     facts
         .files
         .get(file)
@@ -64,7 +64,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
         .is_none_or(|history| history.last_change(file).is_some_and(|commit| commit.time >= history.start));
     let (name, command) = (code(file), code(&command));
     (!is_marked && is_live).then(|| {
-        INFO.insight("generated", file, format!("{name} is written by {command}, and nothing marks it as generated"))
+        INFO.problem("generated", file, format!("{name} is written by {command}, and nothing marks it as generated"))
             .gather(
                 "unmarked",
                 "{count} committed files are generated, and nothing marks them",
@@ -88,7 +88,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
 }
 
 /// A fix that changes nothing but a generated file cannot have come from its source.
-fn hand_edited(facts: &Facts, file: &str) -> Option<Insight> {
+fn hand_edited(facts: &Facts, file: &str) -> Option<Problem> {
     let is_by_hand = |commit: &&Commit| {
         commit.changes.len() == 1
             && commit.is_fix()
@@ -99,7 +99,7 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Insight> {
     let is_edited =
         apex_files::is_code(file) && edits.len() >= FEWEST_HAND_EDITS && has_generated_header(&facts.files.text(file)?);
     is_edited.then(|| {
-        INFO.insight(
+        INFO.problem(
             "generated",
             file,
             format!("{} is generated, and {} changed it alone", code(file), count(edits.len(), "fix")),

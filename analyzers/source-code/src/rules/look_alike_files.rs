@@ -20,9 +20,9 @@ const SMALLEST_BYTES: u64 = 1000;
 /// A name that more files share is a convention, such as `index.ts`.
 const MOST_NAMESAKES: usize = 4;
 const FEWEST_COMMITS: usize = 3;
-const MOST_REPORTED: usize = 2;
+const MOST_SHOWN: usize = 2;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut by_name: BTreeMap<String, Vec<&File>> = BTreeMap::new();
     for file in facts
         .files
@@ -47,11 +47,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         );
     }
     pairs.sort_by_key(|(commits, ..)| std::cmp::Reverse(*commits));
-    pairs
-        .into_iter()
-        .take(MOST_REPORTED)
-        .map(|(_, live, copy, likeness)| insight(facts, live, copy, likeness))
-        .collect()
+    show_at_most(MOST_SHOWN, pairs.into_iter().map(|(_, live, copy, likeness)| problem(facts, live, copy, likeness)))
 }
 
 fn leftover_mark() -> &'static apex_model::Regex {
@@ -76,11 +72,11 @@ fn likeness(facts: &Facts, a: &str, b: &str) -> Option<f64> {
     })
 }
 
-fn insight(facts: &Facts, live: &str, copy: &str, likeness: f64) -> Insight {
+fn problem(facts: &Facts, live: &str, copy: &str, likeness: f64) -> Problem {
     let same = format!("{:.0}%", (likeness * 100.0).floor());
     let mut pair = [live, copy];
     pair.sort_unstable();
-    INFO.insight("look-alike", &pair.join(" + "), format!("{} has a near-copy in {}", code(live), code(copy)))
+    INFO.problem("look-alike", &pair.join(" + "), format!("{} has a near-copy in {}", code(live), code(copy)))
         .gather(
             "source",
             "{count} source files have near-copies that no guide explains",

@@ -4,7 +4,6 @@ mod competing_tools;
 mod complex_function;
 mod deprecated_in_use;
 mod generated_unguarded;
-mod hidden_prerequisite;
 mod look_alike_files;
 mod no_static_check;
 mod no_test_loop;
@@ -13,7 +12,6 @@ mod search_noise;
 mod stale_contributor_docs;
 mod type_gaps;
 mod undocumented_core;
-mod undocumented_env_var;
 mod unpinned_environment;
 mod untested_area;
 
@@ -21,9 +19,7 @@ apex_workspace::rules!(crate::facts::Facts:
     no_test_loop,
     no_static_check,
     untested_area,
-    hidden_prerequisite,
     unpinned_environment,
-    undocumented_env_var,
     competing_tools,
     deprecated_in_use,
     look_alike_files,

@@ -16,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 const UNCOMPILED: [(&str, &str); 4] =
     [("Python", "ruff check"), ("JavaScript", "eslint ."), ("Ruby", "rubocop --lint"), ("PHP", "phpstan analyse")];
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let share = |language: &str| facts.product().filter(|source| source.language.name == language).count();
     let main = UNCOMPILED.iter().find(|(language, _)| share(language) * 2 > facts.product().count());
     let Some(((language, command), hottest)) =
@@ -24,8 +24,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     else {
         return Vec::new();
     };
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "static-check",
             "none",
             format!("Nothing checks the {} without running them", count(share(language), &format!("{language} file"))),
@@ -39,7 +39,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             format!("Add {} to the checks", code(command)),
             "Its defaults catch undefined names and unused imports in a second or two.",
         );
-    vec![insight]
+    vec![problem]
 }
 
 fn is_checked(facts: &Facts) -> bool {

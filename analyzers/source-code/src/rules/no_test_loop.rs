@@ -1,5 +1,6 @@
-use apex_commands::{Purpose, Runner};
+use apex_commands::Purpose;
 use apex_files::Role;
+use apex_model::Runner;
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
@@ -15,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 /// With this many source files, nobody can check a change by reading it.
 const TOO_MANY_TO_READ: usize = 20;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     if !facts.is_project() {
         return Vec::new();
     }
@@ -39,10 +40,10 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
     }
 }
 
-fn no_tests(facts: &Facts) -> Option<Insight> {
+fn no_tests(facts: &Facts) -> Option<Problem> {
     let (sources, hottest) = (facts.files.with_role(Role::Source).count(), facts.hot_files.first()?);
-    let insight = INFO
-        .insight("tests", "none", format!("There are no tests for the {}", count(sources, "source file")))
+    let problem = INFO
+        .problem("tests", "none", format!("There are no tests for the {}", count(sources, "source file")))
         .cite(Evidence::statistic("", "No test file, no test inside a source file, and no test step in CI"))
         .cite(Evidence::file(&hottest.path, "The file most likely to need the next fix"))
         .impact(if sources >= TOO_MANY_TO_READ { 9 } else { 7 }, "No change can be verified.")
@@ -52,11 +53,11 @@ fn no_tests(facts: &Facts) -> Option<Insight> {
             format!("Add a first test for {}, and one command that runs it", code(&hottest.path)),
             "Agents add tests readily once there is one to copy and a command to run.",
         );
-    Some(insight)
+    Some(problem)
 }
 
 /// Tests exist, and the only way offered to run them is npm's placeholder.
-fn placeholder_script(facts: &Facts) -> Option<Insight> {
+fn placeholder_script(facts: &Facts) -> Option<Problem> {
     let manifest = facts.commands.nearest(Runner::Node, "")?;
     let task = manifest.task("test").filter(|task| task.scripts.concat().contains("no test specified"))?;
     let has_other_way =
@@ -67,8 +68,8 @@ fn placeholder_script(facts: &Facts) -> Option<Insight> {
         .with_role(Role::Test)
         .find(|file| regex!(r"\.[cm]?[jt]sx?$").is_match(&file.path))
         .filter(|_| !has_other_way && facts.commands.test_command(facts.files).is_none())?;
-    let insight = INFO
-        .insight("tests", "none", "The repository has tests, and its `test` script only fails")
+    let problem = INFO
+        .problem("tests", "none", "The repository has tests, and its `test` script only fails")
         .cite_all(facts.quote(&task.file, task.line, "test", "Still npm's placeholder"))
         .impact(7, "The usual command runs no test.")
         .effort(1, "One line.")
@@ -77,5 +78,5 @@ fn placeholder_script(facts: &Facts) -> Option<Insight> {
             "Make the `test` script run the tests",
             "It is the first command that an agent tries.",
         );
-    Some(insight)
+    Some(problem)
 }

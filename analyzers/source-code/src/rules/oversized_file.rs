@@ -21,9 +21,9 @@ const FEWEST_COMMITS: usize = 25;
 /// There, a split is worth its cost only at twice the limit, or after this many fixes.
 const MANY_FIXES: usize = 40;
 /// Splitting is real work, and a team takes on only the worst cases.
-const MOST_REPORTED: usize = 2;
+const MOST_SHOWN: usize = 2;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_unreadable = |file: &str| {
         facts.sources.skipped.iter().any(|skipped| skipped.path == file) && facts.sources.get(file).is_none()
     };
@@ -34,13 +34,13 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         };
         !facts.is_busy() || facts.history.is_some_and(|history| pays(history.activity(&file.path)))
     };
-    let large = facts.hot_files.iter().filter(|file| {
+    let large = facts.by_heat.iter().filter(|file| {
         text::tokens(file.size as usize) >= CLEARLY_OVER && !is_unreadable(&file.path) && is_worth_splitting(file)
     });
-    large.filter_map(|file| insight(facts, &file.path, &facts.files.text(&file.path)?)).take(MOST_REPORTED).collect()
+    show_at_most(MOST_SHOWN, large.filter_map(|file| problem(facts, &file.path, &facts.files.text(&file.path)?)))
 }
 
-fn insight(facts: &Facts, file: &str, content: &str) -> Option<Insight> {
+fn problem(facts: &Facts, file: &str, content: &str) -> Option<Problem> {
     let tokens = Some(text::tokens(content.chars().count())).filter(|tokens| *tokens > READ_LIMIT)?;
     let (about, lines) = (words::thousands(tokens / 1000 * 1000), content.lines().count());
     let source = facts.sources.get(file);
@@ -76,8 +76,8 @@ fn insight(facts: &Facts, file: &str, content: &str) -> Option<Insight> {
                 ),
             ),
         };
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "size",
             file,
             format!("{} is too large for an agent to read at once: about {about} tokens", code(file)),
@@ -88,5 +88,5 @@ fn insight(facts: &Facts, file: &str, content: &str) -> Option<Insight> {
         .effort(effort, "Moving code without changing it.")
         .action(ActionType::Refactor, format!("{action} {}", code(path::name(file))), how)
         .weigh_by(file);
-    Some(insight)
+    Some(problem)
 }

@@ -20,7 +20,7 @@ const SMALLEST_TOTAL_BYTES: u64 = 500_000;
 const LONG_LINE_BYTES: usize = 10_000;
 const CITED_FILES: usize = 3;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let hidden: String = [".ignore", ".rgignore", ".cursorignore", ".aiderignore", ".geminiignore"]
         .iter()
         .filter_map(|file| facts.files.text(file))
@@ -70,8 +70,8 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         }
         folder => format!("/{folder}/"),
     };
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "noise",
             "bundles",
             format!(
@@ -99,5 +99,5 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
             "ripgrep, which most agents search with, reads that file, and git does not.",
         )
         .example_fix(by_area.values().map(pattern).collect::<Vec<_>>().join("\n"));
-    vec![insight]
+    vec![problem]
 }

@@ -1,5 +1,5 @@
 use apex_guides::references::mentions::Place;
-use apex_guides::references::resolve::Proof;
+use apex_guides::references::resolve::{self, Proof};
 use apex_guides::references::{Checker, Guide};
 use apex_guides::{Category, ContextFile};
 use apex_history::Commit;
@@ -16,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`CONTRIBUTING.md` names `scripts/setup.sh`, which no longer exists",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_for_contributors = |file: &&str| {
         regex!(r"(?i)^(readme|(\.github/|docs/)?(contributing|development|developing|hacking))\.md$").is_match(file)
     };
@@ -31,7 +31,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         .collect()
 }
 
-fn in_doc(facts: &Facts, file: &ContextFile) -> Vec<Insight> {
+fn in_doc(facts: &Facts, file: &ContextFile) -> Vec<Problem> {
     let checker = Checker { files: facts.files, commands: facts.commands, history: facts.history };
     let guide = Guide::read(file, &checker);
     // The rest of a README tells users about their own projects.
@@ -52,23 +52,31 @@ fn in_doc(facts: &Facts, file: &ContextFile) -> Vec<Insight> {
                 removal.commit.short_id(),
                 time::date(removal.commit.time)
             );
-            found.push(insight(file, (mention.place.line(), &mention.written), detail, Some(removal.commit)));
+            let reference = DeadReference {
+                commit: Some(removal.commit.id.to_string()),
+                successor: facts.history.and_then(|history| resolve::successor(&removal, history, facts.files)),
+            };
+            let problem = problem(file, (mention.place.line(), &mention.written), detail, Some(removal.commit));
+            found.push(problem.dead_reference(Subject::Path(removal.path), reference));
         }
     }
     for dead in checker.dead_commands(&guide).into_iter().filter(|dead| is_step(&dead.mention.place)) {
-        found.push(insight(
-            file,
-            (dead.line(), &dead.wanted.name),
-            dead.proof(),
-            dead.retirement.as_ref().map(|retired| retired.commit),
-        ));
+        found.push(
+            problem(
+                file,
+                (dead.line(), &dead.wanted.name),
+                dead.proof(),
+                dead.removal.as_ref().map(|removed| removed.commit),
+            )
+            .dead_reference(Subject::Task(dead.task.clone()), dead.reference()),
+        );
     }
     found
 }
 
-fn insight(file: &ContextFile, (line, named): (usize, &str), detail: String, removal: Option<&Commit>) -> Insight {
+fn problem(file: &ContextFile, (line, named): (usize, &str), detail: String, removal: Option<&Commit>) -> Problem {
     let doc = code(&file.path);
-    INFO.insight("doc-reference", named, format!("{doc} names {}, which no longer exists", code(named)))
+    INFO.problem("doc-reference", named, format!("{doc} names {}, which no longer exists", code(named)))
         .gather(
             &file.path,
             format!("{doc} names {{count}} paths or commands that no longer exist"),

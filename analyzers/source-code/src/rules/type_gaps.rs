@@ -12,19 +12,19 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`load_order`, which 31 files import, states no types",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_untyped = |api: &&Api| {
         let has_stub = facts.files.exists(&format!("{}i", api.file));
         api.file.ends_with(".py") && !has_stub && !api.definition.is_annotated
     };
-    facts.core_apis.iter().filter(is_untyped).filter_map(|api| insight(facts, api)).collect()
+    facts.core_apis.iter().filter(is_untyped).filter_map(|api| problem(facts, api)).collect()
 }
 
-fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Insight> {
+fn problem(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Problem> {
     let name = code(&definition.name);
     facts.files.text(file).filter(|content| !text::line(content, definition.line).contains("()"))?;
-    let insight = INFO
-        .insight("types", &definition.name, format!("{name}, which {} files import, states no types", importers.len()))
+    let problem = INFO
+        .problem("types", &definition.name, format!("{name}, which {} files import, states no types", importers.len()))
         .gather(
             "core",
             "{count} of the most imported functions state no types",
@@ -39,5 +39,5 @@ fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<I
             format!("Annotate the signature of {name}"),
             "Its callers are then checked too.",
         );
-    Some(insight)
+    Some(problem)
 }

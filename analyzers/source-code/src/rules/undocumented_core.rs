@@ -14,7 +14,7 @@ pub const INFO: RuleInfo = RuleInfo {
 /// A shorter definition is read faster than its comment would be.
 const FEWEST_LINES: usize = 25;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_opaque = |api: &&Api| {
         !api.definition.is_documented
             && api.definition.last_line - api.definition.line >= FEWEST_LINES
@@ -25,14 +25,14 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         .iter()
         .filter(is_opaque)
         .filter(|api| !facts.context.names(&api.definition.name))
-        .filter_map(|api| insight(facts, api))
+        .filter_map(|api| problem(facts, api))
         .collect()
 }
 
-fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Insight> {
+fn problem(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<Problem> {
     let (name, lines) = (code(&definition.name), definition.last_line - definition.line + 1);
-    let insight = INFO
-        .insight(
+    let problem = INFO
+        .problem(
             "docs",
             &definition.name,
             format!("{name}, which {} files import, has no documentation", importers.len()),
@@ -57,5 +57,5 @@ fn insight(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<I
             format!("Write a doc comment for {name}"),
             "Say what it is for, and what a caller must not assume.",
         );
-    Some(insight)
+    Some(problem)
 }

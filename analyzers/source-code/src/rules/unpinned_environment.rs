@@ -1,4 +1,5 @@
-use apex_commands::{Manifest, Runner};
+use apex_commands::Manifest;
+use apex_model::Runner;
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
@@ -11,10 +12,10 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "The application in `package.json` has no lockfile",
 };
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let at_root =
         facts.commands.own().filter(|manifest| manifest.folder.is_empty() && !manifest.dependencies.is_empty());
-    at_root.filter_map(|manifest| insight(facts, manifest)).collect()
+    at_root.filter_map(|manifest| problem(facts, manifest)).collect()
 }
 
 /// For an application, why it is taken for one, its possible lockfiles, and the command that writes one. Libraries rightly have none.
@@ -67,16 +68,16 @@ fn application(facts: &Facts, manifest: &Manifest) -> Option<(&'static str, &'st
     }
 }
 
-fn insight(facts: &Facts, manifest: &Manifest) -> Option<Insight> {
+fn problem(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
     let (why, lockfiles, command) = application(facts, manifest)
         .filter(|(_, lockfiles, _)| !lockfiles.iter().any(|file| facts.files.exists(file)))?;
     let ignored = if facts.files.is_ignored(lockfiles[0]) { " Take it out of `.gitignore` first." } else { "" };
-    let insight = INFO
-        .insight("lockfile", &manifest.file, format!("The application in {} has no lockfile", code(&manifest.file)))
+    let problem = INFO
+        .problem("lockfile", &manifest.file, format!("The application in {} has no lockfile", code(&manifest.file)))
         .cite(Evidence::file(&manifest.file, format!("{why}, and nothing locks what its dependencies resolve to")))
         .impact(5, "Every cloud agent starts with a fresh install.")
         .effort(1, "One command.")
         .action(ActionType::ConfigureTools, "Commit a lockfile", format!("Then have CI install from it.{ignored}"))
         .example_fix(command.to_owned());
-    Some(insight)
+    Some(problem)
 }

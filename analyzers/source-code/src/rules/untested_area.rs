@@ -21,9 +21,9 @@ const FEWEST_COMMITS: usize = 10;
 const FEWEST_DEFINITIONS: usize = 5;
 /// If more of its changes than this come with a test change, tests reach it from outside.
 const MOST_WITH_TESTS: f64 = 0.15;
-const MOST_REPORTED: usize = 2;
+const MOST_SHOWN: usize = 2;
 
-pub fn check(facts: &Facts) -> Vec<Insight> {
+pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(history) = facts
         .history
         .filter(|_| facts.files.scanned_folder().is_empty() && facts.files.with_role(Role::Test).next().is_some())
@@ -52,7 +52,7 @@ pub fn check(facts: &Facts) -> Vec<Insight> {
         .collect();
     busy.sort_by_key(|(_, commits)| std::cmp::Reverse(commits.len()));
     let untested = busy.iter().filter(|(folder, _)| !is_reached(facts, folder, &by_folder[folder]));
-    untested.take(MOST_REPORTED).map(|(folder, commits)| insight(history, folder, commits)).collect()
+    show_at_most(MOST_SHOWN, untested.map(|(folder, commits)| problem(history, folder, commits)))
 }
 
 fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
@@ -87,11 +87,11 @@ fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
             .any(|test| files.remember(test, key, || files.text(&test.path).is_some_and(names_it)))
 }
 
-fn insight(history: &History, folder: &str, commits: &[&Commit]) -> Insight {
+fn problem(history: &History, folder: &str, commits: &[&Commit]) -> Problem {
     let (area, fixes): (_, Vec<&&Commit>) = (code(folder), commits.iter().filter(|commit| commit.is_fix()).collect());
     let figures =
         format!("{} {}, with {}", count(commits.len(), "commit"), history.since(), count(fixes.len(), "bug fix"));
-    INFO.insight(
+    INFO.problem(
         "untested",
         folder,
         format!("No test imports or names anything in {area}, which changed {} times", commits.len()),

@@ -65,6 +65,6 @@ fn a_generated_file_is_edited_by_hand_when_fixes_change_it_alone() {
 #[test]
 fn a_bundle_is_noise_until_searches_ignore_it() {
     let repo = TestRepo::with(&[("public/js/app.min.js", &"var a=1;".repeat(70_000))]);
-    let example = repo.insights(&SourceCode, "search-noise").remove(0).action.example_fix.unwrap();
+    let example = repo.problems(&SourceCode, "search-noise").remove(0).action.example_fix.unwrap();
     assert_eq!(subjects(repo.write(".ignore", example), "search-noise"), NONE);
 }

@@ -33,17 +33,6 @@ fn a_busy_folder_is_untested_until_a_test_names_something_in_it() {
 }
 
 #[test]
-fn what_ci_sets_up_for_the_tests_is_hidden_until_a_doc_mentions_it() {
-    let workflow = "on: pull_request\njobs:\n  test:\n    services:\n      db:\n        image: postgres:16\n    env:\n      QUEUE_URL: amqp://localhost\n      \
-        STAGE_URL: ${{ secrets.URL }}\n      FORCE_COLOR: 1\n    steps:\n      - run: sudo apt-get install -y tmux libssl-dev\n      - run: buf generate\n      - run: pytest\n";
-    let test = "run(['tmux'])\nget('QUEUE_URL'), get('STAGE_URL')\n";
-    let repo = TestRepo::with(&[(".github/workflows/ci.yml", workflow), ("tests/test_a.py", test)]);
-    assert_eq!(subjects(&repo, "hidden-prerequisite"), ["QUEUE_URL", "buf generate", "postgres", "tmux"]);
-    repo.write("CONTRIBUTING.md", "Start PostgreSQL, install tmux, set `QUEUE_URL` and run `buf generate`.");
-    assert_eq!(subjects(&repo, "hidden-prerequisite"), NONE);
-}
-
-#[test]
 fn an_application_needs_a_lockfile_and_a_library_does_not() {
     let app = r#"{"private": true, "scripts": {"start": "node ."}, "dependencies": {"koa": "*"}}"#;
     assert_eq!(found(&[("package.json", app)], "unpinned-environment"), ["package.json"]);
@@ -55,21 +44,6 @@ fn an_application_needs_a_lockfile_and_a_library_does_not() {
         ),
         NONE
     );
-}
-
-#[test]
-fn only_a_required_variable_must_be_documented() {
-    let files = [
-        (
-            "app.py",
-            "a = os.environ['BILLING_KEY']\nb = os.environ.get('OPTIONAL')\nos.environ['WRITTEN'] = 'x'\nc = os.environ['LISTED']\n",
-        ),
-        ("app.rb", "ENV.fetch('MAIL_HOST')\nENV.fetch('PORT', 80)\n"),
-        ("app.ts", "const a = process.env.API_URL!;"),
-        ("lib.rs", "fn f() { env::var(\"POOL_SIZE\").unwrap(); env::var(\"HOME\").unwrap(); }"),
-        (".env.example", "LISTED="),
-    ];
-    assert_eq!(found(&files, "undocumented-env-var"), ["API_URL", "BILLING_KEY", "MAIL_HOST", "POOL_SIZE"]);
 }
 
 #[test]

@@ -5,8 +5,8 @@ fn only_a_large_source_file_is_oversized() {
     let large = functions(4000);
     let files =
         [("app.py", &*large), ("small.py", &functions(100)), ("tests/test_app.py", &large), ("api_pb2.py", &large)];
-    let insights = TestRepo::with(&files).insights(&SourceCode, "oversized-file");
-    assert_eq!(insights.iter().map(|insight| insight.weigh_by.as_deref()).collect::<Vec<_>>(), [Some("app.py")]);
+    let problems = TestRepo::with(&files).problems(&SourceCode, "oversized-file");
+    assert_eq!(problems.iter().map(|problem| problem.weigh_by.as_deref()).collect::<Vec<_>>(), [Some("app.py")]);
 }
 
 #[test]

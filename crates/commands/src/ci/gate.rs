@@ -1,9 +1,10 @@
 //! One check on which CI fails a change.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use apex_model::regex;
+use apex_model::{Subject, redact, regex};
 
+use crate::reach::Reach;
 use crate::shell::in_folder;
 use crate::tools::{Purpose, Tool};
 
@@ -19,17 +20,24 @@ pub struct Gate {
     pub line: usize,
     /// Its place in [`Commands::jobs`].
     pub job: usize,
+    /// Its place in that job's steps, and in the step's calls.
+    pub step: usize,
+    pub call: usize,
     /// It guards one thing: a script of its own, or a tool that a script runs in a subfolder.
     pub is_narrow: bool,
     pub(crate) is_on_windows: bool,
-    /// The tasks and scripts through which it runs.
-    pub steps: BTreeSet<String>,
+    /// All that its command runs.
+    pub reach: Arc<Reach>,
 }
 
 impl Gate {
-    /// The subject of every `check:` insight about it, so that they join whichever analyzer made them.
-    pub fn subject(&self) -> String {
-        self.tool.map_or_else(|| self.local_command(), |tool| tool.command.to_owned())
+    /// Its tool, or else its command.
+    pub fn subject(&self) -> Subject {
+        Subject::Check(self.tool.map_or_else(|| redact::name(&self.local_command()), |tool| tool.command.to_owned()))
+    }
+
+    pub fn is_run_by(&self, commands: &Reach) -> bool {
+        commands.runs(&self.reach, self.tool)
     }
 
     /// Whether the command means the same outside CI.

@@ -1,6 +1,6 @@
 //! Finds the checks among the steps of CI that can fail a change.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use apex_files::Files;
 use apex_model::limits::Budget;
@@ -18,7 +18,7 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
     let (mut gates, budget) = (Vec::new(), Budget::new(MOST_REACHED));
     for (index, job) in commands.jobs.iter().enumerate().filter(|(_, job)| job.is_gate) {
         let mut generator: Option<Gate> = None;
-        for step in job.steps.iter().filter(|step| !step.may_fail) {
+        for (step_index, step) in job.steps.iter().enumerate().filter(|(_, step)| !step.may_fail) {
             let gate = |purpose, command: &str, line| Gate {
                 purpose,
                 tool: None,
@@ -27,18 +27,21 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
                 file: step.file.clone(),
                 line: step.line + line,
                 job: index,
+                step: step_index,
+                call: 0,
                 is_narrow: false,
                 is_on_windows: job.is_on_windows,
-                steps: BTreeSet::new(),
+                reach: Arc::default(),
             };
             if let Some(tool) = step.action.as_deref().and_then(Tool::of_action) {
                 let command = if tool.command == "golangci-lint" { "golangci-lint run" } else { tool.command };
-                let steps = commands.reach(files, calls(command).into_iter().map(|call| (call, String::new()))).steps;
-                gates.push(Gate { tool: Some(tool), steps, ..gate(tool.purpose, command, 0) });
+                let reach =
+                    Arc::new(commands.reach(files, calls(command).into_iter().map(|call| (call, String::new()))));
+                gates.push(Gate { tool: Some(tool), reach, ..gate(tool.purpose, command, 0) });
             }
-            for call in step.calls.iter().filter(|call| !call.may_fail) {
-                let reach = commands.reach(files, [(call.clone(), step.folder.clone())]);
-                if !budget.spend(reach.calls.len() + reach.steps.len()) {
+            for (call_index, call) in step.calls.iter().enumerate().filter(|(_, call)| !call.may_fail) {
+                let reach = Arc::new(commands.reach(files, [(call.clone(), step.folder.clone())]));
+                if !budget.spend(reach.calls.len() + reach.through.len()) {
                     skipped.push(Skipped { path: step.file.clone(), reason: Reason::TooLarge });
                     return gates;
                 }
@@ -47,8 +50,12 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
                     .as_ref()
                     .and_then(|moved| path::join(&step.folder, moved))
                     .unwrap_or(step.folder.clone());
-                let base =
-                    Gate { steps: reach.steps.clone(), folder, ..gate(Purpose::Freshness, &call.text, call.line) };
+                let base = Gate {
+                    reach: reach.clone(),
+                    call: call_index,
+                    folder,
+                    ..gate(Purpose::Freshness, &call.text, call.line)
+                };
                 let mut tools: Vec<&Tool> = reach.tools().collect();
                 tools.sort_by_key(|tool| (tool.purpose, tool.command));
                 tools.dedup();
@@ -72,7 +79,7 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
                     && call.program() != "echo"
                 {
                     generator = Some(base);
-                } else if tools.is_empty() && !reach.steps.is_empty() {
+                } else if tools.is_empty() && !reach.through.is_empty() {
                     gates.extend(purpose_by_name(&call.text).map(|purpose| Gate {
                         purpose,
                         is_narrow: call.words[0].contains('/') || call.text.contains(".sh"),

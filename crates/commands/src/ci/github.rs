@@ -1,5 +1,8 @@
 //! GitHub Actions, with local composite actions and reusable workflows.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use apex_files::Files;
 use apex_files::formats::{entries, items, strings};
 use apex_model::limits::Budget;
@@ -7,36 +10,42 @@ use apex_model::{Skipped, path, regex};
 use serde_json::Value;
 
 use super::job::{Job, Step};
-use super::source::{Source, keys, weight};
+use super::workflow::{Workflow, weight};
 
 /// Deeper than real actions nest; it also ends a cycle.
 const DEEPEST_ACTION: usize = 3;
 
-pub fn jobs(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Job> {
+pub fn workflows(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Workflow> {
     let is_workflow = |file: &&str| regex!(r"^\.github/workflows/[^/]+\.ya?ml$").is_match(file);
     let paths = files.under(".github/workflows").iter().map(|file| file.path.as_str()).filter(is_workflow);
-    let workflows: Vec<Source> = paths.filter_map(|file| Source::read(files, file, skipped)).collect();
+    paths.filter_map(|file| Workflow::read(files, file, skipped)).collect()
+}
 
-    let mut gating: Vec<&str> =
-        workflows.iter().filter(|source| runs_on_changes(&source.data["on"])).map(|source| &*source.file).collect();
+pub fn jobs(files: &Files, workflows: &[Workflow], skipped: &mut Vec<Skipped>) -> Vec<Job> {
+    let mut gating: Vec<&str> = workflows
+        .iter()
+        .filter(|workflow| runs_on_changes(&workflow.data["on"]))
+        .map(|workflow| &*workflow.file)
+        .collect();
     let mut next = 0;
-    while let Some(caller) = gating.get(next).and_then(|file| workflows.iter().find(|source| source.file == *file)) {
+    while let Some(caller) = gating.get(next).and_then(|file| workflows.iter().find(|workflow| workflow.file == *file))
+    {
         let called = entries(&caller.data["jobs"])
             .filter(|(_, job)| can_fail_a_change(job))
             .filter_map(|(_, job)| job["uses"].as_str()?.strip_prefix("./"));
         let called: Vec<&str> = called
-            .filter(|file| !gating.contains(file) && workflows.iter().any(|source| source.file == *file))
+            .filter(|file| !gating.contains(file) && workflows.iter().any(|workflow| workflow.file == *file))
             .collect();
         gating.extend(called);
         next += 1;
     }
 
-    let mut jobs = Vec::new();
-    for source in &workflows {
-        let is_gating = gating.contains(&source.file.as_str());
-        jobs.extend(
-            source.within_budget(skipped, |budget, skipped| Reader { files, budget, skipped }.jobs(source, is_gating)),
-        );
+    let (mut jobs, mut actions) = (Vec::new(), HashMap::new());
+    for workflow in workflows {
+        let is_gating = gating.contains(&workflow.file.as_str());
+        jobs.extend(workflow.within_budget(skipped, |budget, skipped| {
+            Reader { files, budget, skipped, actions: &mut actions }.jobs(workflow, is_gating)
+        }));
     }
     jobs
 }
@@ -45,6 +54,8 @@ struct Reader<'a> {
     files: &'a Files,
     budget: &'a Budget,
     skipped: &'a mut Vec<Skipped>,
+    /// The local actions that have been read, by folder.
+    actions: &'a mut HashMap<String, Option<Rc<Workflow>>>,
 }
 
 fn runs_on_changes(on: &Value) -> bool {
@@ -72,53 +83,52 @@ fn can_fail_a_change(job_or_step: &Value) -> bool {
 }
 
 impl Reader<'_> {
-    fn jobs(&mut self, source: &Source, is_gating: bool) -> Vec<Job> {
-        let on = &source.data["on"];
+    fn jobs(&mut self, workflow: &Workflow, is_gating: bool) -> Vec<Job> {
+        let on = &workflow.data["on"];
         let is_filtered = ["pull_request", "push"].iter().any(|event| !on[event]["paths"].is_null());
         let read = |(name, job): (&str, &Value)| {
-            let variables = [keys(&source.data["env"]), keys(&job["env"])].concat();
+            let variables = [workflow.variables(&workflow.data["env"]), workflow.variables(&job["env"])].concat();
             self.budget.spend(weight(&variables)).then_some(())?;
-            source.locate(&format!("{name}:"));
+
             let folder =
-                [job, &source.data].iter().find_map(|level| level["defaults"]["run"]["working-directory"].as_str());
-            let images =
-                entries(&job["services"]).filter_map(|(_, service)| service["image"].as_str().or(service.as_str()));
+                [job, &workflow.data].iter().find_map(|level| level["defaults"]["run"]["working-directory"].as_str());
+            let services = entries(&job["services"]).filter_map(|(_, service)| workflow.service(service, "image"));
             Some(Job {
-                file: source.file.clone(),
+                file: workflow.file.clone(),
                 name: name.to_owned(),
+                title: job["name"].as_str().unwrap_or(name).to_owned(),
                 is_gate: is_gating && can_fail_a_change(job),
                 is_conditional: is_filtered || !job["if"].is_null(),
                 is_on_windows: strings(&job["runs-on"]).any(|runner| runner.starts_with("windows")),
-                services: images
-                    .take_while(|_| self.budget.spend(1))
-                    .map(|image| (image.to_owned(), source.locate(image)))
-                    .collect(),
+                services: services.take_while(|_| self.budget.spend(1)).collect(),
                 variables,
-                steps: self.steps(source, &job["steps"], folder.unwrap_or(""), 0),
+                steps: self.steps(workflow, &job["steps"], folder.unwrap_or(""), 0),
             })
         };
-        entries(&source.data["jobs"]).map_while(read).collect()
+        entries(&workflow.data["jobs"]).map_while(read).collect()
     }
 
-    fn steps(&mut self, source: &Source, list: &Value, folder: &str, depth: usize) -> Vec<Step> {
+    fn steps(&mut self, workflow: &Workflow, list: &Value, folder: &str, depth: usize) -> Vec<Step> {
         let (mut found, budget) = (Vec::new(), self.budget);
-        for step in items(list).iter().take_while(|_| budget.spend(1)) {
+        for (position, step) in items(list).iter().enumerate().take_while(|_| budget.spend(1)) {
             let first = found.len();
-            if let Some(script) = step["run"].as_str() {
-                found.push(source.script_step(
+            if step["run"].is_string() {
+                found.push(workflow.script_step(
                     self.files,
-                    script,
+                    &step["run"],
                     step["working-directory"].as_str().unwrap_or(folder),
                 ));
             } else if let Some(action) = step["uses"].as_str() {
-                let (file, line, inputs) = (source.file.clone(), source.locate(action), step["with"].clone());
+                let (file, line, inputs) =
+                    (workflow.file.clone(), workflow.data.lines(&step["uses"]).value, step["with"].clone());
                 found.push(Step { file, line, action: Some(action.to_owned()), inputs, ..Step::default() });
                 if let Some(inner) = self.local_action(action).filter(|_| depth < DEEPEST_ACTION) {
                     found.extend(self.steps(&inner, &inner.data["runs"]["steps"], "", depth + 1));
                 }
             }
-            let variables = keys(&step["env"]);
+            let variables = workflow.variables(&step["env"]);
             for added in found[first..].iter_mut().take_while(|_| budget.spend(weight(&variables) - 1)) {
+                added.position = position;
                 added.may_fail |= !can_fail_a_change(step);
                 added.is_conditional |= !step["if"].is_null();
                 added.variables.extend(variables.clone());
@@ -127,11 +137,12 @@ impl Reader<'_> {
         found
     }
 
-    fn local_action(&mut self, action: &str) -> Option<Source> {
+    fn local_action(&mut self, action: &str) -> Option<Rc<Workflow>> {
         let folder = path::join("", action.strip_prefix("./")?)?;
-        let mut definitions = ["action.yml", "action.yaml"].into_iter().map(|name| path::child(&folder, name));
-        let source = definitions.find_map(|file| Source::read(self.files, &file, self.skipped))?;
-        // It is read again for each use.
-        self.budget.spend(source.content.len() / 4096).then_some(source)
+        let mut definitions = ["action.yml", "action.yaml"].map(|name| path::child(&folder, name)).into_iter();
+        let read = || definitions.find_map(|file| Workflow::read(self.files, &file, self.skipped)).map(Rc::new);
+        let action = self.actions.entry(folder).or_insert_with(read).clone()?;
+        // Its steps are copied for each use.
+        self.budget.spend(action.content.len() / 4096).then_some(action)
     }
 }

@@ -7,7 +7,7 @@ use apex_model::limits::Budget;
 use serde_json::Value;
 
 use super::job::Job;
-use super::source::{Source, keys, weight};
+use super::workflow::{Workflow, weight};
 
 /// GitLab's own limits.
 const MOST_INCLUDES: usize = 150;
@@ -27,68 +27,73 @@ const NOT_JOBS: [&str; 10] = [
 ];
 
 pub fn jobs(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Job> {
-    let mut sources: Vec<Source> = Vec::new();
+    let mut workflows: Vec<Workflow> = Vec::new();
     let mut pending = vec![".gitlab-ci.yml".to_owned()];
-    while let Some(file) = pending.pop().filter(|_| sources.len() < MOST_INCLUDES) {
-        let is_new = !sources.iter().any(|source| source.file == file);
-        if let Some(source) = is_new.then(|| Source::read(files, &file, skipped)).flatten() {
-            let local = items(&source.data["include"])
+    while let Some(file) = pending.pop().filter(|_| workflows.len() < MOST_INCLUDES) {
+        let is_new = !workflows.iter().any(|workflow| workflow.file == file);
+        if let Some(workflow) = is_new.then(|| Workflow::read(files, &file, skipped)).flatten() {
+            let local = items(&workflow.data["include"])
                 .iter()
                 .filter_map(|include| include.as_str().or(include["local"].as_str()));
             pending.extend(local.map(|file| file.trim_start_matches('/').to_owned()));
-            sources.push(source);
+            workflows.push(workflow);
         }
     }
-    let read = |source: &Source| {
-        source.within_budget(skipped, |budget, _| {
-            let names = entries(&source.data)
+    let read = |workflow: &Workflow| {
+        workflow.within_budget(skipped, |budget, _| {
+            let names = entries(&workflow.data)
                 .map(|(name, _)| name)
                 .filter(|name| !name.starts_with('.') && !NOT_JOBS.contains(name));
-            let jobs = names.map(|name| job(files, budget, &sources, source, name));
+            let jobs = names.map(|name| job(files, budget, &workflows, workflow, name));
             jobs.take_while(|job| budget.spend(weight(&job.variables))).collect()
         })
     };
-    sources.iter().flat_map(read).collect()
+    workflows.iter().flat_map(read).collect()
 }
 
-fn job(files: &Files, budget: &Budget, sources: &[Source], home: &Source, name: &str) -> Job {
+fn job(files: &Files, budget: &Budget, workflows: &[Workflow], home: &Workflow, name: &str) -> Job {
     let defined = |name: &str| {
-        sources.iter().find(|source| source.data[name].is_object()).map(|source| (source, &source.data[name]))
+        workflows
+            .iter()
+            .find(|workflow| workflow.data[name].is_object())
+            .map(|workflow| (workflow, &workflow.data[name]))
     };
     let extended =
         std::iter::successors(Some((home, &home.data[name])), |(_, job)| defined(strings(&job["extends"]).last()?));
-    let layers: Vec<(&Source, &Value)> =
-        extended.take(DEEPEST_EXTENDS).chain(defined("default")).chain([(&sources[0], &sources[0].data)]).collect();
+    let layers: Vec<(&Workflow, &Value)> = extended
+        .take(DEEPEST_EXTENDS)
+        .chain(defined("default"))
+        .chain([(&workflows[0], &*workflows[0].data)])
+        .collect();
     let field = |key: &str| {
         layers
             .iter()
-            .map(|(source, job)| (*source, &job[key]))
+            .map(|(workflow, job)| (*workflow, &job[key]))
             .find(|(_, value)| !value.is_null())
             .unwrap_or((home, &Value::Null))
     };
 
     let scripts = [field("before_script"), field("script")].into_iter();
-    let lines =
-        scripts.flat_map(|(source, script)| items(script).iter().flat_map(strings).map(move |line| (source, line)));
-    let (services_source, services) = field("services");
-    let images = items(services).iter().filter_map(|service| service.as_str().or(service["name"].as_str()));
+    let lines = scripts.flat_map(|(workflow, script)| {
+        items(script).iter().flat_map(items).filter(|line| line.is_string()).map(move |line| (workflow, line))
+    });
+    let (services_file, services) = field("services");
+    let services = items(services).iter().filter_map(|service| services_file.service(service, "name"));
     let only: Vec<&str> = strings(field("only").1).collect();
     Job {
-        file: services_source.file.clone(),
+        file: home.file.clone(),
         name: name.to_owned(),
+        title: name.to_owned(),
         is_gate: *field("allow_failure").1 != true
             && *field("when").1 != "manual"
             && (only.is_empty() || only.iter().any(|refs| matches!(*refs, "merge_requests" | "branches"))),
         is_conditional: !field("rules").1.is_null(),
         is_on_windows: false,
-        services: images
-            .take_while(|_| budget.spend(1))
-            .map(|image| (image.to_owned(), services_source.locate(image)))
-            .collect(),
-        variables: layers.iter().flat_map(|(_, job)| keys(&job["variables"])).collect(),
+        services: services.take_while(|_| budget.spend(1)).collect(),
+        variables: layers.iter().flat_map(|(workflow, job)| workflow.variables(&job["variables"])).collect(),
         steps: lines
             .take_while(|_| budget.spend(1))
-            .map(|(source, line)| source.script_step(files, line, ""))
+            .map(|(workflow, line)| workflow.script_step(files, line, ""))
             .collect(),
     }
 }

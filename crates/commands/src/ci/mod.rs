@@ -5,4 +5,4 @@ pub mod gates;
 pub mod github;
 pub mod gitlab;
 pub mod job;
-mod source;
+pub mod workflow;

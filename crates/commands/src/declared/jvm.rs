@@ -11,7 +11,7 @@ pub fn gradle(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError>
     let tasks =
         regex!(r#"(?m)(?:tasks\.(?:register|create)(?:<[^>]*>)?\(\s*["']|^\s*task[ (]+["']?)([A-Za-z][A-Za-z0-9_]*)"#);
     for task in tasks.captures_iter(content) {
-        manifest.declare_at(text::line_at(content, task.get_match().end()), &task[1], Vec::new(), Vec::new());
+        manifest.declare(text::line_at(content, task.get_match().end()), &task[1], Vec::new(), Vec::new());
     }
     if manifest.file.contains("settings.gradle") {
         let quoted =
@@ -30,13 +30,12 @@ pub fn maven(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> 
     for node in document.descendants() {
         let (parent, value) =
             (node.parent().map_or("", |parent| parent.tag_name().name()), node.text().unwrap_or("").trim());
+        let line = || text::line_at(content, node.range().start);
         match (parent, node.tag_name().name()) {
             ("project", "artifactId") => manifest.package = Some(value.to_owned()),
-            ("dependency" | "plugin", "artifactId") => manifest.dependencies.push(value.to_owned()),
+            ("dependency" | "plugin", "artifactId") => manifest.depend(line(), value),
             ("modules", "module") => manifest.targets.push(value.to_owned()),
-            ("profile", "id") => {
-                manifest.declare_at(text::line_at(content, node.range().start), value, Vec::new(), Vec::new())
-            }
+            ("profile", "id") => manifest.declare(line(), value, Vec::new(), Vec::new()),
             _ => {}
         }
     }

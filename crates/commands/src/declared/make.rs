@@ -30,7 +30,7 @@ pub fn read(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
         manifest.is_open |= targets.contains('$') && !targets.contains(['/', '.']);
         let (line, needs): (usize, Vec<String>) = (rule.line() + 1, rule.prerequisites().collect());
         for target in targets.split_whitespace().filter(|target| !target.starts_with('.')) {
-            manifest.declare_at(line, target, scripts.clone(), needs.clone());
+            manifest.declare(line, target, scripts.clone(), needs.clone());
             if manifest.is_full() {
                 return Ok(());
             }

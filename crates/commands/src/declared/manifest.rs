@@ -1,9 +1,7 @@
 //! The tasks and packages that one runner finds in one folder.
 
-use apex_model::{path, regex, text};
-use rayon::prelude::*;
-
-use crate::runner::Runner;
+use apex_files::formats::{Located, entries};
+use apex_model::{Runner, TaskId, path};
 
 /// Of one manifest with all that it includes. Lists of tox environments reach about a thousand.
 const MOST_TASKS: usize = 3000;
@@ -23,6 +21,13 @@ pub struct Task {
 }
 
 #[derive(Clone, Debug)]
+pub struct Dependency {
+    pub name: String,
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug)]
 pub struct Manifest {
     pub runner: Runner,
     pub file: String,
@@ -35,7 +40,7 @@ pub struct Manifest {
     pub tasks: Vec<Task>,
     /// Cargo targets, and the modules of a Gradle or Maven build.
     pub targets: Vec<String>,
-    pub dependencies: Vec<String>,
+    pub dependencies: Vec<Dependency>,
     pub(super) includes: Vec<Include>,
     pub(super) script_bytes: usize,
 }
@@ -66,6 +71,10 @@ impl Manifest {
         }
     }
 
+    pub fn task_id(&self, name: &str) -> TaskId {
+        TaskId { runner: self.runner, folder: self.folder.clone(), name: name.to_owned() }
+    }
+
     /// The task of this name, or the pattern that covers it.
     pub fn task(&self, name: &str) -> Option<&Task> {
         let exact = self.tasks.iter().find(|task| task.name == name);
@@ -82,21 +91,20 @@ impl Manifest {
         self.tasks.len() > MOST_TASKS || self.script_bytes > MOST_SCRIPT_BYTES
     }
 
-    /// Adds a task, and finds its line by looking for its name as a key.
-    pub(super) fn declare(&mut self, content: &str, name: &str, scripts: Vec<String>, needs: Vec<String>) {
-        if self.is_full() {
-            return;
-        }
-        let is_key = |at: &usize| {
-            regex!(r#"^["']?\s*[:=\]]"#).is_match(&content[at + name.len()..]) && !content[..*at].ends_with([':', '-'])
-        };
-        let line = text::find_word(content, name).find(is_key).map_or(1, |at| text::line_at(content, at));
-        self.declare_at(line, name, scripts, needs);
-    }
-
-    pub(super) fn declare_at(&mut self, line: usize, name: &str, scripts: Vec<String>, needs: Vec<String>) {
+    pub(super) fn declare(&mut self, line: usize, name: &str, scripts: Vec<String>, needs: Vec<String>) {
         self.script_bytes += scripts.iter().chain(&needs).map(|text| text.len() + size_of::<String>()).sum::<usize>();
         self.tasks.push(Task { name: name.to_owned(), file: self.file.clone(), line, scripts, needs });
+    }
+
+    pub(super) fn depend(&mut self, line: usize, name: &str) {
+        self.dependencies.push(Dependency { name: name.to_owned(), file: self.file.clone(), line });
+    }
+
+    /// Takes each key of these tables as a dependency.
+    pub(super) fn depend_on_keys(&mut self, data: &Located, tables: &[&str]) {
+        for (name, entry) in tables.iter().flat_map(|table| entries(&data[table])) {
+            self.depend(data.line(entry), name);
+        }
     }
 
     pub(super) fn absorb(&mut self, other: Self, prefix: &str) {

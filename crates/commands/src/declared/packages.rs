@@ -1,29 +1,30 @@
 //! `package.json`, `deno.json`, `composer.json` and `Cargo.toml`.
 
 use apex_files::formats::{self, SyntaxError, entries, items, strings};
-use serde_json::Value;
 
 use super::manifest::{Manifest, owned};
-
-fn keys(data: &Value, tables: &[&str]) -> Vec<String> {
-    owned(tables.iter().flat_map(|table| entries(&data[table])).map(|(name, _)| name))
-}
 
 pub fn node(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     let data = formats::jsonc(content)?;
     manifest.package = data["name"].as_str().map(str::to_owned);
-    manifest.dependencies = keys(&data, &["dependencies", "devDependencies", "optionalDependencies"]);
-    manifest.targets = keys(&data, &["bin"]);
+    manifest.depend_on_keys(&data, &["dependencies", "devDependencies", "optionalDependencies"]);
+    manifest.targets = owned(entries(&data["bin"]).map(|(name, _)| name));
     for (name, script) in entries(&data["scripts"]) {
-        manifest.declare(content, name, owned(strings(script)), vec![format!("pre{name}"), format!("post{name}")]);
+        manifest.declare(
+            data.line(script),
+            name,
+            owned(strings(script)),
+            vec![format!("pre{name}"), format!("post{name}")],
+        );
     }
     Ok(())
 }
 
 pub fn deno(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
-    for (name, task) in entries(&formats::jsonc(content)?["tasks"]) {
+    let data = formats::jsonc(content)?;
+    for (name, task) in entries(&data["tasks"]) {
         manifest.declare(
-            content,
+            data.line(task),
             name,
             owned(strings(task).chain(strings(&task["command"]))),
             owned(strings(&task["dependencies"])),
@@ -35,10 +36,15 @@ pub fn deno(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
 pub fn composer(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     let data = formats::jsonc(content)?;
     manifest.package = data["name"].as_str().map(str::to_owned);
-    manifest.dependencies = keys(&data, &["require", "require-dev"]);
+    manifest.depend_on_keys(&data, &["require", "require-dev"]);
     for (name, steps) in entries(&data["scripts"]) {
         let needs = strings(steps).filter_map(|step| step.strip_prefix('@')?.split(' ').next());
-        manifest.declare(content, name, owned(strings(steps).map(|step| step.trim_start_matches('@'))), owned(needs));
+        manifest.declare(
+            data.line(steps),
+            name,
+            owned(strings(steps).map(|step| step.trim_start_matches('@'))),
+            owned(needs),
+        );
     }
     Ok(())
 }
@@ -47,11 +53,16 @@ pub fn composer(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxErro
 pub fn cargo(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     let data = formats::toml(content)?;
     manifest.package = data["package"]["name"].as_str().map(str::to_owned);
-    manifest.dependencies = keys(&data, &["dependencies", "dev-dependencies", "build-dependencies"]);
+    manifest.depend_on_keys(&data, &["dependencies", "dev-dependencies", "build-dependencies"]);
     let targets = ["bin", "test", "example", "bench"].into_iter().flat_map(|kind| items(&data[kind]));
     manifest.targets = owned(targets.filter_map(|target| target["name"].as_str()));
     for (name, words) in entries(&data["alias"]) {
-        manifest.declare(content, name, vec![format!("cargo {}", owned(strings(words)).join(" "))], Vec::new());
+        manifest.declare(
+            data.line(words),
+            name,
+            vec![format!("cargo {}", owned(strings(words)).join(" "))],
+            Vec::new(),
+        );
     }
     Ok(())
 }

@@ -17,19 +17,23 @@ pub fn project(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError
 
     let groups =
         entries(&project["optional-dependencies"]).chain(entries(&data["dependency-groups"])).map(|(_, group)| group);
-    let requirements = groups.chain([&project["dependencies"], &tool["uv"]["dev-dependencies"]]).flat_map(strings);
+    let requirements = groups.chain([&project["dependencies"], &tool["uv"]["dev-dependencies"]]).flat_map(items);
+    let requirements = requirements.filter_map(|entry| Some((entry.as_str()?, entry)));
     let poetry_groups = entries(&tool["poetry"]["group"]).map(|(_, group)| group).chain([&tool["poetry"]]);
-    let poetry = poetry_groups.flat_map(|group| entries(&group["dependencies"])).map(|(name, _)| name);
-    let names = requirements.chain(poetry).filter_map(|requirement| regex!(r"^[A-Za-z0-9_.-]+").find(requirement));
-    manifest.dependencies = names.map(|name| name.as_str().to_lowercase()).collect();
+    let poetry = poetry_groups.flat_map(|group| entries(&group["dependencies"]));
+    for (requirement, entry) in requirements.chain(poetry) {
+        if let Some(name) = regex!(r"^[A-Za-z0-9_.-]+").find(requirement) {
+            manifest.depend(data.line(entry), &name.as_str().to_lowercase());
+        }
+    }
 
-    for (name, _) in entries(&project["scripts"]).chain(entries(&tool["poetry"]["scripts"])) {
-        manifest.declare(content, name, Vec::new(), Vec::new());
+    for (name, script) in entries(&project["scripts"]).chain(entries(&tool["poetry"]["scripts"])) {
+        manifest.declare(data.line(script), name, Vec::new(), Vec::new());
     }
     for (name, task) in entries(&tool["poe"]["tasks"]).chain(entries(&tool["pdm"]["scripts"])) {
         let scripts = owned([task, &task["cmd"], &task["shell"]].into_iter().flat_map(strings));
         manifest.declare(
-            content,
+            data.line(task),
             name,
             scripts,
             owned([task, &task["sequence"], &task["composite"]].into_iter().flat_map(strings)),
@@ -44,16 +48,16 @@ pub fn tox(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
         return Ok(());
     }
     let data = formats::toml(content)?;
-    let tox = if manifest.file.ends_with("tox.toml") { &data } else { &data["tool"]["tox"] };
+    let tox = if manifest.file.ends_with("tox.toml") { &*data } else { &data["tool"]["tox"] };
     tox_ini(manifest, tox["legacy_tox_ini"].as_str().unwrap_or(""));
     let scripts = |environment: &Value| {
         items(&environment["commands"]).iter().map(|words| owned(strings(words)).join(" ")).collect()
     };
     for (name, environment) in entries(&tox["env"]) {
-        manifest.declare(content, name, scripts(environment), Vec::new());
+        manifest.declare(data.line(environment), name, scripts(environment), Vec::new());
     }
     for name in strings(&tox["env_list"]).filter(|name| tox["env"][name].is_null()) {
-        manifest.declare(content, name, scripts(&tox["env_run_base"]), Vec::new());
+        manifest.declare(data.line(&tox["env_list"]), name, scripts(&tox["env_run_base"]), Vec::new());
     }
     Ok(())
 }
@@ -76,12 +80,7 @@ fn tox_ini(manifest: &mut Manifest, content: &str) {
             if manifest.is_full() {
                 return;
             }
-            manifest.declare_at(
-                text::line_at(content, section.get_match().start()),
-                &name,
-                scripts.clone(),
-                Vec::new(),
-            );
+            manifest.declare(text::line_at(content, section.get_match().start()), &name, scripts.clone(), Vec::new());
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use apex_files::formats::SyntaxError;
 use apex_files::{Files, Kind};
-use apex_model::{Reason, Skipped, path};
+use apex_model::{Reason, Runner, Skipped, path};
 use rayon::prelude::*;
 
 use super::manifest::{Include, Manifest};
 use super::{jvm, make, packages, python, scripted, task_files};
-use crate::runner::Runner;
+use crate::runner::runners_of;
 
 /// Includes nest a level or two in practice; the limit also ends a cycle.
 const MOST_INCLUDED_FILES: usize = 200;
@@ -61,7 +61,7 @@ pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
     };
     let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule))
         .flat_map_iter(|file| {
-            Runner::of_file(&file.path).into_iter().map(|(runner, folder)| read_one(runner, &file.path, folder))
+            runners_of(&file.path).into_iter().map(|(runner, folder)| read_one(runner, &file.path, folder))
         })
         .collect();
 

@@ -13,7 +13,7 @@ pub fn nox(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
         let scripts =
             runs.map(|run| owned(regex!(r#"["']([^"']*)["']"#).find_iter(&run[1]).map(|word| word.as_str())).join(" "));
         let line = text::line_at(content, session.get_match().start());
-        manifest.declare_at(line, given.as_deref().unwrap_or(&session[2]), scripts.collect(), Vec::new());
+        manifest.declare(line, given.as_deref().unwrap_or(&session[2]), scripts.collect(), Vec::new());
     }
     manifest.is_open =
         content.matches("session(").count() + content.matches("session\n").count() > manifest.tasks.len();
@@ -39,7 +39,7 @@ pub fn rake(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
             } else {
                 let name = owned(namespaces.iter().map(|(_, namespace)| *namespace).chain([name])).join(":");
                 let needs = regex!(r"[a-z_][a-z0-9_:]*").find_iter(rest).map(|need| need.as_str());
-                manifest.declare_at(index + 1, &name, Vec::new(), owned(needs));
+                manifest.declare(index + 1, &name, Vec::new(), owned(needs));
             }
         } else if let Some((task, run)) =
             manifest.tasks.last_mut().zip(regex!(r#"^\s*sh[ (]+["'](.+)["']"#).captures(line))

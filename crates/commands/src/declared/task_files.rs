@@ -2,15 +2,14 @@
 
 use apex_files::Files;
 use apex_files::formats::{self, SyntaxError, entries, items, strings};
-use apex_model::{path, regex, text};
+use apex_model::{Runner, path, regex, text};
 use serde_json::Value;
 
 use super::manifest::{Include, Manifest, owned};
-use crate::runner::Runner;
 
 pub fn just(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     for alias in regex!(r"(?m)^alias +(\S+) *:= *(\S+)").captures_iter(content) {
-        manifest.declare(content, &alias[1], Vec::new(), owned([&alias[2]]));
+        manifest.declare(text::line_at(content, alias.get_match().start()), &alias[1], Vec::new(), owned([&alias[2]]));
     }
     let recipes = regex!(
         r#"(?m)^@?([A-Za-z_][A-Za-z0-9_-]*)(?:"[^"\n]*"|'[^'\n]*'|[^:\n"'])*:([^=\n].*)?$((?:\n(?:[ \t].*)?$)*)"#
@@ -19,7 +18,7 @@ pub fn just(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
         let after_colon = recipe.get(2).map_or("", |rest| rest.as_str().split('#').next().unwrap_or(""));
         let needs = regex!(r"[A-Za-z_][A-Za-z0-9_:-]*").find_iter(after_colon).map(|name| name.as_str());
         let script = recipe[3].lines().map(|line| line.trim().trim_start_matches('@')).collect::<Vec<_>>().join("\n");
-        manifest.declare_at(text::line_at(content, recipe.get_match().start()), &recipe[1], vec![script], owned(needs));
+        manifest.declare(text::line_at(content, recipe.get_match().start()), &recipe[1], vec![script], owned(needs));
     }
     for found in regex!(r#"(?m)^(import|mod)(\??) +([A-Za-z0-9_-]*) *(?:['"]([^'"]+)['"])?"#).captures_iter(content) {
         let (name, given) = (&found[3], found.get(4).map(|file| file.as_str()));
@@ -39,8 +38,8 @@ pub fn taskfile(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxErro
             if task.is_object() { [items(&task["cmds"]), items(&task["cmd"])].concat() } else { items(task).to_vec() };
         let scripts = steps.iter().filter_map(|step| step.as_str().or(step["cmd"].as_str()));
         let called = steps.iter().chain(items(&task["deps"])).filter_map(|step| step["task"].as_str());
-        manifest.declare(content, name, owned(scripts), owned(called.chain(strings(&task["deps"]))));
-        declare_aliases(manifest, content, name, &task["aliases"]);
+        manifest.declare(data.line(task), name, owned(scripts), owned(called.chain(strings(&task["deps"]))));
+        declare_aliases(manifest, data.line(&task["aliases"]), name, &task["aliases"]);
     }
     for (namespace, include) in entries(&data["includes"]) {
         let base = include.as_str().or(include["taskfile"].as_str()).unwrap_or("");
@@ -56,7 +55,7 @@ pub fn taskfile(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxErro
 
 pub fn mise(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     let data = formats::toml(content)?;
-    manifest.dependencies = owned(entries(&data["tools"]).map(|(tool, _)| tool));
+    manifest.depend_on_keys(&data, &["tools"]);
     manifest.is_open = !data["task_config"]["includes"].is_null();
     for (name, task) in entries(&data["tasks"]) {
         let scripts = strings(task).chain(strings(&task["run"])).chain(strings(&task["file"]));
@@ -65,8 +64,8 @@ pub fn mise(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
             .chain(strings(&task["depends_post"]))
             .chain(called)
             .filter_map(|need| need.split(' ').next());
-        manifest.declare(content, name, owned(scripts), owned(needs));
-        declare_aliases(manifest, content, name, &task["alias"]);
+        manifest.declare(data.line(task), name, owned(scripts), owned(needs));
+        declare_aliases(manifest, data.line(&task["alias"]), name, &task["alias"]);
     }
     Ok(())
 }
@@ -85,13 +84,13 @@ pub fn mise_scripts(files: &Files) -> Vec<Manifest> {
             .map(|line| line[1].to_owned())
             .collect();
         let header = formats::toml(&header).unwrap_or_default();
-        manifest.declare_at(
+        manifest.declare(
             1,
             &name,
             vec![format!("./{}", path::relative(file, &manifest.folder))],
             owned(strings(&header["depends"])),
         );
-        declare_aliases(&mut manifest, &content, &name, &header["alias"]);
+        declare_aliases(&mut manifest, 1, &name, &header["alias"]);
         Some(manifest)
     };
     files.all().iter().filter(|file| file.path.contains("mise")).filter_map(|file| read(&file.path)).collect()
@@ -100,7 +99,8 @@ pub fn mise_scripts(files: &Files) -> Vec<Manifest> {
 /// Each hook is a task. One from another repository is taken to run the tool of its name.
 pub fn pre_commit(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     manifest.is_open = true;
-    for hook in items(&formats::yaml(content)?["repos"]).iter().flat_map(|source| items(&source["hooks"])) {
+    let data = formats::yaml(content)?;
+    for hook in items(&data["repos"]).iter().flat_map(|source| items(&source["hooks"])) {
         let Some(id) = hook["id"].as_str() else { continue };
         let script = match (hook["entry"].as_str(), id) {
             (Some(entry), _) => entry.to_owned(),
@@ -109,13 +109,13 @@ pub fn pre_commit(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxEr
             (_, "ruff-format" | "go-fmt" | "go-vet" | "cargo-fmt" | "cargo-clippy") => id.replace('-', " "),
             _ => id.to_owned(),
         };
-        manifest.declare_at(text::line_of(content, &format!("id: {id}")).unwrap_or(1), id, vec![script], Vec::new());
+        manifest.declare(data.line(&hook["id"]), id, vec![script], Vec::new());
     }
     Ok(())
 }
 
-fn declare_aliases(manifest: &mut Manifest, content: &str, name: &str, aliases: &Value) {
+fn declare_aliases(manifest: &mut Manifest, line: usize, name: &str, aliases: &Value) {
     for alias in strings(aliases) {
-        manifest.declare(content, alias, Vec::new(), owned([name]));
+        manifest.declare(line, alias, Vec::new(), owned([name]));
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -24,6 +24,8 @@ pub struct Cache {
     fresh: Mutex<HashMap<u128, Vec<u8>>>,
     /// The file, and the build of apex that may read it.
     place: Option<(PathBuf, String)>,
+    /// A cache that is read and never written.
+    below: Option<Arc<Cache>>,
 }
 
 /// Keeps whatever is being worked out from being remembered: what is missing now may be there next time.
@@ -35,8 +37,28 @@ impl Cache {
     /// Each checkout has a file of its own, so that no repository can change another's results.
     pub fn open(folder: &Path, repository_root: &Path, build: &str) -> Self {
         let name = apex_model::digest::sha256_hex(repository_root.as_os_str().as_encoded_bytes());
-        let file = folder.join("repositories").join(&name[..32]);
-        Self { stored: Stored::read(&file, build), fresh: Mutex::default(), place: Some((file, build.to_owned())) }
+        Self::at(folder.join("repositories").join(&name[..32]), build)
+    }
+
+    fn at(file: PathBuf, build: &str) -> Self {
+        Self { stored: Stored::read(&file, build), place: Some((file, build.to_owned())), ..Self::default() }
+    }
+
+    /// Knows what `below` knows, and forgets what it learns. Text that was never saved stays off the disk.
+    pub fn over(below: Arc<Self>) -> Self {
+        Self { below: Some(below), ..Self::default() }
+    }
+
+    /// Saves it and reads it again, so that a process that runs for long holds no more than the file does.
+    pub fn renewed(&self) -> Self {
+        self.save();
+        self.place.as_ref().map_or_else(Self::default, |(file, build)| Self::at(file.clone(), build))
+    }
+
+    fn known<T: DeserializeOwned>(&self, key: u128) -> Option<T> {
+        let decode = |bytes: &[u8]| postcard::from_bytes(bytes).ok();
+        let from_this_scan = || decode(self.fresh.lock().ok()?.get(&key)?);
+        self.stored.get(key).and_then(decode).or_else(from_this_scan).or_else(|| self.below.as_ref()?.known(key))
     }
 
     /// `work` must depend on nothing but `key`, whose first part says what is asked. It must not use rayon.
@@ -44,9 +66,7 @@ impl Cache {
         let mut hasher = Xxh3Default::new();
         key.hash(&mut hasher);
         let key = hasher.digest128();
-        let decode = |bytes: &[u8]| postcard::from_bytes(bytes).ok();
-        let from_this_scan = || decode(self.fresh.lock().ok()?.get(&key)?);
-        if let Some(known) = self.stored.get(key).and_then(decode).or_else(from_this_scan) {
+        if let Some(known) = self.known(key) {
             return known;
         }
         let failed_before = FAILED_READS.get();

@@ -45,7 +45,7 @@ impl BlobReader {
 
     /// `None` for a blob that is missing, binary or very large.
     pub fn text(&self, id: ObjectId) -> Option<String> {
-        encoding::decode(self.bytes(id, LARGEST_BLOB)?)
+        encoding::decode_unless_binary(&self.bytes(id, LARGEST_BLOB)?)
     }
 }
 

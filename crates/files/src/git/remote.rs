@@ -12,11 +12,13 @@ pub struct Remote {
 
 /// `None` for an address that names no host, such as a folder.
 pub fn parse_remote(url: &str) -> Option<Remote> {
-    let found = regex!(
-        r"^(?:(?:https?|ssh|git)://(?:[^/]*@)?([A-Za-z0-9.-]+)(?::[0-9]+)?/|[A-Za-z0-9_.-]+@([A-Za-z0-9.-]+):/?)([A-Za-z0-9_./~-]+?)(?:\.git)?/?$"
-    )
-    .captures(url.trim())?;
-    Some(Remote { host: found.get(1).or(found.get(2))?.as_str().to_lowercase(), path: found[3].to_owned() })
+    let url = gix::url::parse(url.trim()).ok()?;
+    let (host, path) = (url.host()?.to_lowercase(), url.path.to_string());
+    let path = path.trim_matches('/');
+    let path = path.strip_suffix(".git").unwrap_or(path).to_owned();
+    // Both end up in links and requests, and the repository's own settings give them.
+    let is_plain = regex!(r"^[A-Za-z0-9_./~-]+$");
+    (is_plain.is_match(&host) && is_plain.is_match(&path)).then_some(Remote { host, path })
 }
 
 #[cfg(test)]

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use apex_model::{Availability, Gap, Reason};
+use gix::ObjectId;
 
 use super::reader::{self, BlobReader};
 use super::remote::{Remote, parse_remote};
-use crate::git::ObjectId;
 
 #[derive(Clone)]
 pub struct Git {

@@ -1,27 +1,36 @@
 //! The commands in a guide that provably cannot run.
 
-use apex_commands::{Invocation, Manifest, Runner, Wanted, invocations};
+use apex_commands::{Invocation, Manifest, Wanted, invocations};
 use apex_model::words::code;
-use apex_model::{path, regex, time};
+use apex_model::{DeadReference, Runner, TaskId, path, regex, time};
+use tracing::debug;
 
 use super::checker::Checker;
-use super::declarations::{self, Retirement};
+use super::declarations::{self, TaskRemoval};
 use super::guide::Guide;
 use super::mentions::{CallMention, is_placeholder};
 
 pub struct DeadCommand<'a, 'g> {
     pub mention: &'g CallMention<'g>,
     pub wanted: Invocation,
+    pub task: TaskId,
     /// Where the runner would look for it.
     pub manifest: Option<&'a Manifest>,
-    pub retirement: Option<Retirement<'a>>,
+    pub removal: Option<TaskRemoval<'a>>,
     respelled: Option<&'a str>,
 }
 
 impl DeadCommand<'_, '_> {
     /// The name that does the same job now, where that is certain.
     pub fn successor(&self) -> Option<&str> {
-        self.retirement.as_ref().and_then(|retired| retired.successor.as_deref()).or(self.respelled)
+        self.removal.as_ref().and_then(|removed| removed.successor.as_deref()).or(self.respelled)
+    }
+
+    pub fn reference(&self) -> DeadReference {
+        DeadReference {
+            commit: self.removal.as_ref().map(|removed| removed.commit.id.to_string()),
+            successor: self.successor().map(str::to_owned),
+        }
     }
 
     /// The line of the name itself, since a command may go on over several.
@@ -32,12 +41,12 @@ impl DeadCommand<'_, '_> {
 
     pub fn proof(&self) -> String {
         let name = code(&self.wanted.name);
-        match (&self.retirement, self.manifest, self.wanted.wanted) {
-            (Some(retired), ..) => format!(
+        match (&self.removal, self.manifest, self.wanted.wanted) {
+            (Some(removed), ..) => format!(
                 "{name} left {} in {} on {}",
-                code(&retired.file),
-                retired.commit.short_id(),
-                time::date(retired.commit.time)
+                code(&removed.file),
+                removed.commit.short_id(),
+                time::date(removed.commit.time)
             ),
             (None, Some(manifest), Wanted::Task | Wanted::TaskOrProgram) => {
                 format!("{} does not declare {name}", code(&manifest.file))
@@ -76,16 +85,16 @@ fn judge<'a, 'g>(
     wanted: &Invocation,
 ) -> Option<DeadCommand<'a, 'g>> {
     let place = &mention.place;
-    let folder = path::join(guide.file.folder(), mention.call.folder.as_deref()?)?;
+    let start = path::join(guide.file.folder(), mention.call.folder.as_deref()?)?;
     let folder =
-        path::join(&folder, wanted.folder.as_deref().unwrap_or("")).filter(|folder| checker.files.exists(folder))?;
+        path::join(&start, wanted.folder.as_deref().unwrap_or("")).filter(|folder| checker.files.exists(folder))?;
     let member = wanted
         .member
         .as_deref()
         .and_then(|member| checker.commands.of(wanted.runner).find(|found| found.package.as_deref() == Some(member)));
     let manifest = member.or_else(|| checker.commands.nearest(wanted.runner, &folder));
     if manifest.is_some_and(|manifest| declarations::declares(manifest, wanted))
-        || place.is_disowned()
+        || place.is_negated()
         || place.is_elsewhere()
     {
         return None;
@@ -105,17 +114,26 @@ fn judge<'a, 'g>(
     if is_declared_elsewhere && (wanted.wanted != Wanted::Task || wanted.member.is_some() || names_a_folder()) {
         return None;
     }
-    let retirement = declarations::retirement(checker, manifest, wanted, &folder);
+    let removal = declarations::removal(checker, manifest, wanted, &folder);
     if manifest.is_some_and(|manifest| manifest.is_open) && declarations::may_be_declared_in_code(checker, wanted) {
         return None;
     }
-    let was_true = retirement.as_ref().is_some_and(|retired| guide.past.said_before(&wanted.name, retired.position));
+    let was_true = removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
     let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
     let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, wanted));
     let is_proven = was_true
         || !is_declared_elsewhere
-            && (respelled.is_some() || guide.is_eager() && (retirement.is_some() || is_closed && !place.is_example()));
-    is_proven.then(|| DeadCommand { mention, wanted: wanted.clone(), manifest, retirement, respelled })
+            && (respelled.is_some() || guide.is_eager() && (removal.is_some() || is_closed && !place.is_example()));
+    if !is_proven {
+        debug!(
+            "{}:{}: no `{}` was found, but nothing proves that it is gone",
+            guide.file.path,
+            place.line(),
+            wanted.name
+        );
+    }
+    let task = checker.commands.task_asked_for(wanted, &start);
+    is_proven.then(|| DeadCommand { mention, wanted: wanted.clone(), task, manifest, removal, respelled })
 }
 
 /// Whether what cannot be found in `manifest` cannot come from anywhere else.

@@ -1,6 +1,7 @@
 //! The paths in a guide that are provably wrong.
 
 use apex_model::path;
+use tracing::debug;
 
 use super::checker::Checker;
 use super::guide::Guide;
@@ -27,7 +28,7 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
     let (missing, is_convincing) = match &proof {
         Proof::Removed { removal, is_exact } => {
             let was_true = guide
-                .past
+                .versions
                 .said_before(mention.written.trim_start_matches("./").trim_end_matches('/'), removal.position);
             let is_specific = *is_exact && (mention.path.contains('/') || mention.form == Form::Link);
             // Files may be made in a folder only while it exists.
@@ -46,6 +47,17 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
             (missing, is_plain && !names_both && (guide.is_eager() || mention.form == Form::Link))
         }
     };
-    (is_convincing && !checker.files.is_ignored(missing) && !place.is_disowned() && !place.is_elsewhere())
-        .then_some(proof)
+    let doubts = [
+        (!is_convincing, "it may be an example, or not mean this repository"),
+        (checker.files.is_ignored(missing), "git ignores it, so it may be made later"),
+        (place.is_negated(), "the guide says not to use it"),
+        (place.is_elsewhere(), "the passage is about another place"),
+    ];
+    match doubts.iter().find(|(holds, _)| *holds) {
+        Some((_, doubt)) => {
+            debug!("{}:{}: `{missing}` does not exist, but {doubt}", guide.file.path, place.line());
+            None
+        }
+        None => Some(proof),
+    }
 }

@@ -1,8 +1,8 @@
 //! Whether the repository declares what a command names, and when it stopped doing so.
 
-use apex_commands::{Invocation, Manifest, Runner, Wanted, read_manifest};
+use apex_commands::{Invocation, Manifest, Wanted, read_manifest};
 use apex_history::Commit;
-use apex_model::{path, regex, text};
+use apex_model::{Runner, path, regex, text};
 
 use super::checker::Checker;
 
@@ -10,7 +10,7 @@ use super::checker::Checker;
 const MOST_VERSIONS: usize = 1500;
 
 /// The commit after which a manifest no longer declared a name.
-pub struct Retirement<'a> {
+pub struct TaskRemoval<'a> {
     pub file: String,
     pub commit: &'a Commit,
     pub position: usize,
@@ -54,7 +54,9 @@ pub fn is_known(checker: &Checker, wanted: &Invocation) -> bool {
     };
     let is_dependency = || {
         manifests()
-            .flat_map(|manifest| manifest.dependencies.iter().chain(&manifest.targets))
+            .flat_map(|manifest| {
+                manifest.dependencies.iter().map(|dependency| &dependency.name).chain(&manifest.targets)
+            })
             .any(|other| is_same_package(other, name))
     };
     let is_file = |name: &str| !files.named(path::name(name)).is_empty();
@@ -87,12 +89,12 @@ pub fn may_be_declared_in_code(checker: &Checker, wanted: &Invocation) -> bool {
     files.any(|file| checker.files.text(&file.path).is_some_and(|content| text::has_word(&content, &wanted.name)))
 }
 
-pub fn retirement<'a>(
+pub fn removal<'a>(
     checker: &Checker<'a>,
     manifest: Option<&Manifest>,
     wanted: &Invocation,
     folder: &str,
-) -> Option<Retirement<'a>> {
+) -> Option<TaskRemoval<'a>> {
     let history = checker.history.filter(|_| matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram))?;
     let gone = usual_files(wanted.runner)
         .iter()
@@ -125,7 +127,7 @@ pub fn retirement<'a>(
     let successor = renamed
         .map(|task| task.name.clone())
         .filter(|name| manifest.is_some_and(|manifest| manifest.task(name).is_some()));
-    Some(Retirement { commit: &history.all()[position], position, successor, file: file.clone() })
+    Some(TaskRemoval { commit: &history.all()[position], position, successor, file: file.clone() })
 }
 
 /// Where a runner's tasks were, when its file is gone altogether.

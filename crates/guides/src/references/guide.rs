@@ -4,8 +4,8 @@ use apex_model::path;
 
 use super::checker::Checker;
 use super::mentions::{self, CallMention, PathMention};
-use super::past::Past;
 use super::resolve;
+use super::versions::Versions;
 use crate::context_file::ContextFile;
 use crate::load::{Category, Trigger};
 
@@ -16,14 +16,14 @@ pub struct Guide<'a> {
     /// Each path that it names, with what that is today.
     pub paths: Vec<(PathMention<'a>, Option<String>)>,
     pub calls: Vec<CallMention<'a>>,
-    pub past: Past<'a>,
+    pub versions: Versions<'a>,
 }
 
 impl<'a> Guide<'a> {
     pub fn read(file: &'a ContextFile, checker: &Checker<'a>) -> Self {
         let calls = mentions::calls(&file.document, checker.files);
         let paths = resolve::all(file, mentions::paths(&file.document, &calls, checker.files), checker.files);
-        Self { file, original: &file.path, paths, calls, past: Past::new(checker.history, file) }
+        Self { file, original: &file.path, paths, calls, versions: Versions::new(checker.history, file) }
     }
 
     /// Whether it loads without being asked for, and so speaks about this very repository.
@@ -55,7 +55,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The impact of one false statement in it.
-    pub fn stakes(&self) -> u8 {
+    pub fn impact(&self) -> u8 {
         match self.file.trigger() {
             Some(Trigger::Always) => 7,
             Some(Trigger::Directory | Trigger::Glob) => 5,

@@ -6,8 +6,8 @@ mod dead_paths;
 mod declarations;
 mod guide;
 pub mod mentions;
-mod past;
 pub mod resolve;
+mod versions;
 
 pub use checker::Checker;
 pub use dead_commands::DeadCommand;

@@ -21,9 +21,9 @@ pub struct Homes {
 
 impl Homes {
     /// `variable` looks up an environment variable.
-    pub fn new(variable: impl Fn(&str) -> Option<OsString>) -> Self {
+    pub fn new(user: Option<PathBuf>, variable: impl Fn(&str) -> Option<OsString>) -> Self {
         let folder = |name: &str| variable(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let user = folder("HOME").or_else(|| folder("USERPROFILE"));
+
         let in_home = |name: &str| user.as_ref().map(|home| home.join(name));
         let applications = match std::env::consts::OS {
             "macos" => in_home("Library/Application Support"),

@@ -4,12 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use apex_files::encoding::{self, Encoding};
 use apex_files::git::{Git, ObjectId};
 use apex_model::Reason;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
-use super::json::LONGEST_RECORD;
 use super::recorder::{Recorder, Sink};
 use super::tally::Tally;
 use super::{cursor_store, document, lines, opencode, opencode_store, other_evidence, sqlite};
@@ -47,8 +46,6 @@ fn read_file(file: &Path, conversations: Option<&[(String, String)]>, log: &mut 
         return read_database(file, conversations, log).map_err(unreadable)?;
     } else if head.starts_with(ZSTD_MAGIC) {
         read_stream(zstd::Decoder::with_buffer(input).map_err(unreadable)?, &name, log)?
-    } else if !matches!(Encoding::of(head), Encoding::Utf8 | Encoding::Utf8WithBom) {
-        read_stream(from_utf16(input)?.as_bytes(), &name, log)?
     } else {
         read_stream(input, &name, log)?
     };
@@ -61,10 +58,8 @@ fn read_file(file: &Path, conversations: Option<&[(String, String)]>, log: &mut 
 }
 
 fn read_stream(input: impl Read, name: &str, log: &mut Recorder) -> Result<Value, Reason> {
-    let mut input = BufReader::with_capacity(BUFFER, input);
-    if input.fill_buf().map_err(unreadable)?.starts_with(Encoding::Utf8WithBom.bom()) {
-        input.consume(Encoding::Utf8WithBom.bom().len());
-    }
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut input = BufReader::with_capacity(BUFFER, decoded);
     let head = input.fill_buf().map_err(unreadable)?;
     match document::is_document(&head[..head.len().min(HEAD)]) {
         true => Ok(document::read(input, log)),
@@ -85,15 +80,6 @@ fn read_database(
     } else {
         Ok(Err(Reason::NotSupported))
     }
-}
-
-/// No harness writes UTF-16, but a redirection in PowerShell does. Such a file is decoded whole.
-fn from_utf16(input: impl Read) -> Result<String, Reason> {
-    let mut bytes = Vec::new();
-    if input.take(LONGEST_RECORD as u64).read_to_end(&mut bytes).map_err(unreadable)? == LONGEST_RECORD {
-        return Err(Reason::TooLarge);
-    }
-    encoding::decode(bytes).ok_or(Reason::NotSupported)
 }
 
 /// An empty file is a session that has not begun.

@@ -22,6 +22,5 @@ pub fn is_other_evidence(file: &Path, name: &str) -> bool {
     let is_task = |folder: &Path| regex!(r"[/\\]TASK-[0-9]{4}$").is_match(&folder.to_string_lossy());
     file.ancestors().take(name.split('/').count() + 1).any(is_task)
         || file.ends_with("audit.sqlite3")
-        || encoding::decode(head)
-            .is_some_and(|head| regex!(r#""(c3_prime_decision_ref|boundary_check)"\s*:"#).is_match(&head))
+        || regex!(r#""(c3_prime_decision_ref|boundary_check)"\s*:"#).is_match(&encoding::decode(&head))
 }

@@ -1,7 +1,7 @@
 use apex_workspace::testing::TestRepo;
 
 fn gates(files: &[(&str, &str)]) -> Vec<String> {
-    let view = TestRepo::with(files).view();
+    let view = TestRepo::with(files).open();
     let gates = view.commands().unwrap().gates.iter();
     gates
         .map(|gate| {
@@ -35,7 +35,7 @@ fn the_test_command_is_none_from_windows_and_has_no_flags_for_ci() {
         let workflow = format!(
             "on: push\njobs:\n  a:\n    runs-on: {runner}\n    steps:\n      - run: rspec --format Github::Formatter spec\n"
         );
-        let view = TestRepo::with(&[(".github/workflows/a.yml", &workflow)]).view();
+        let view = TestRepo::with(&[(".github/workflows/a.yml", &workflow)]).open();
         view.commands().unwrap().test_command(&view.files)
     };
     assert_eq!([command("ubuntu-latest").as_deref(), command("windows-2022").as_deref()], [Some("rspec spec"), None]);

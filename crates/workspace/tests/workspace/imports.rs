@@ -22,7 +22,7 @@ fn imports_lead_to_the_files_that_each_language_means() {
             repo.write(target, "");
         }
     }
-    let view = repo.view();
+    let view = repo.open();
     for (file, _, target) in cases {
         let imports = &view.sources().unwrap().get(file).unwrap().outline.imports;
         assert_eq!(

@@ -22,7 +22,7 @@ fn every_ecosystem_gives_its_tasks_through_includes_and_task_files() {
         ("build.gradle.kts", "tasks.register<Zip>(\"bundle\") {}\n"),
         ("pom.xml", "<project><profiles><profile><id>fast</id></profile></profiles></project>"),
     ]);
-    let view = repo.view();
+    let view = repo.open();
     let at_root = view.commands().unwrap().own().filter(|manifest| manifest.folder.is_empty());
     let names: Vec<&str> = at_root.flat_map(|manifest| &manifest.tasks).map(|task| task.name.as_str()).collect();
     assert_eq!(

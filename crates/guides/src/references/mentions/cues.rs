@@ -22,7 +22,7 @@ impl<'a> Place<'a> {
     }
 
     /// The thing is named as something to avoid, as history, or as possibly absent.
-    pub fn is_disowned(&self) -> bool {
+    pub fn is_negated(&self) -> bool {
         let (before, after) = self.words_around();
         let forbids = regex!(
             r"\b(never|do not|don't|must not|should not|shouldn't|avoid|forbidden|prohibited|instead of|rather than|there (is|are) no|does not|doesn't|unlike|without)\b[^;:—]*$|\b(not|no|not (use|in|the|a|an|from|to|under|at)|remove|delete|old|legacy|former|deprecated)[ *_(]*$|\binstead [—–-] $|❌|🚫|✗"

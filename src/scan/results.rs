@@ -1,20 +1,22 @@
 //! Collects what each analyzer gave: its reports, or the reason why there are none.
 
+use std::time::Instant;
+
 use apex_model::scan::SourceGap;
 use apex_model::{
-    Availability, Gap, Reason, Report, ReportMetadata, SCHEMA_VERSION, Source, StoredReport, isolated, redact, words,
+    Availability, Gap, REPORT_VERSION, Reason, Report, ReportMetadata, Source, StoredReport, isolated, redact, words,
 };
-use apex_workspace::{Analyzer, Contribution, Scan};
-use rayon::prelude::*;
+use apex_workspace::{Analyzer, Contribution, Prepared, Scan};
+use tracing::info;
 
 use super::finish::finish;
 use crate::external::{Outcome, Program};
 use crate::settings::Settings;
 use crate::store::{REPORTS, team};
 
-const LONGEST_LAST_WORDS: usize = 200;
+const LONGEST_STDERR_QUOTE: usize = 200;
 
-pub struct Harvest<'a> {
+pub struct Results<'a> {
     scan: &'a Scan<'a>,
     settings: &'a Settings,
     scan_id: &'a str,
@@ -25,7 +27,7 @@ pub struct Harvest<'a> {
     pub warnings: Vec<String>,
 }
 
-impl<'a> Harvest<'a> {
+impl<'a> Results<'a> {
     pub fn new(scan: &'a Scan<'a>, settings: &'a Settings, scan_id: &'a str) -> Self {
         Self {
             scan,
@@ -38,13 +40,27 @@ impl<'a> Harvest<'a> {
         }
     }
 
-    pub fn analyze(&self, analyzer: &dyn Analyzer) -> Availability<Vec<Contribution>> {
+    pub fn analyze(
+        &self,
+        analyzer: &dyn Analyzer,
+        prepared: Availability<Prepared>,
+    ) -> Availability<Vec<Contribution>> {
         let finish = |part: Contribution| {
-            let mut analysis = finish(part.analysis, analyzer.source(), self.scan.repo, self.settings)?;
+            let mut analysis = finish(part.analysis, analyzer.source(), self.scan.workspace, self.settings)?;
             analyzer.measure_kept(&mut analysis, self.scan);
             Ok(Contribution { analysis, ..part })
         };
-        isolated(|| analyzer.contributions(self.scan)?.into_iter().map(finish).collect())
+        let start = Instant::now();
+        let outcome: Availability<Vec<_>> = isolated(|| prepared?.run()?.into_iter().map(finish).collect());
+        match &outcome {
+            Ok(parts) => {
+                let metrics = parts.iter().flat_map(|part| &part.analysis.scope.metrics);
+                let read: String = metrics.map(|(name, value)| format!(" {name}={value}")).collect();
+                info!("{} took {:.0?}{read}", analyzer.name(), start.elapsed());
+            }
+            Err(gap) => info!("{} read nothing: {}", analyzer.name(), gap.detail),
+        }
+        outcome
     }
 
     /// Optional evidence is never missed, so only a source's own analyzer leaves a gap.
@@ -64,12 +80,12 @@ impl<'a> Harvest<'a> {
         }
     }
 
-    pub fn add_external(&mut self, program: &Program, Outcome { report, last_words }: Outcome) {
+    pub fn add_external(&mut self, program: &Program, Outcome { report, stderr_tail }: Outcome) {
         let source = report.as_ref().map_or(program.source(), |(source, _)| *source);
-        let analysis = report.and_then(|(_, analysis)| finish(analysis, source, self.scan.repo, self.settings));
+        let analysis = report.and_then(|(_, analysis)| finish(analysis, source, self.scan.workspace, self.settings));
         if let Err(gap) = &analysis {
-            let said = words::clip(&redact::prose(&last_words), LONGEST_LAST_WORDS);
-            let said = if said.is_empty() { said } else { format!("; its last words were: {said}") };
+            let said = words::clip(&redact::prose(&stderr_tail), LONGEST_STDERR_QUOTE);
+            let said = if said.is_empty() { said } else { format!("; its stderr ends with: {said}") };
             self.warnings.push(format!("the analyzer `{}` failed: {}{said}", program.settings.name, gap.detail));
         }
         let parts = analysis.map(|analysis| vec![Contribution { contributor: None, tools: Vec::new(), analysis }]);
@@ -83,12 +99,12 @@ impl<'a> Harvest<'a> {
             origin_scan_id: None,
             data_source: source,
             analyzer: analyzer.to_owned(),
-            repository: self.scan.repo.location.name(),
+            repository: self.scan.workspace.location.name(),
             generated_at: self.scan.now,
             contributor,
             tools,
         };
-        self.reports.push(StoredReport { file, report: Report { schema_version: SCHEMA_VERSION, metadata, analysis } });
+        self.reports.push(StoredReport { file, report: Report { schema_version: REPORT_VERSION, metadata, analysis } });
     }
 }
 

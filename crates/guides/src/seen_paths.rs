@@ -10,7 +10,7 @@ use apex_model::{Reason, Skipped, path, regex};
 const MOST_THROUGH_LINKS: usize = 20_000;
 
 /// A path, and the real file behind it.
-pub type Sighting = (String, String);
+pub type SeenPath = (String, String);
 
 pub fn is_in_agent_folder(file: &str) -> bool {
     regex!(r"(^|/)\.(claude|agents|codex|cursor|gemini|opencode|windsurf|roo|kiro|junie|cline|github/skills)(/|$)")
@@ -18,13 +18,13 @@ pub fn is_in_agent_folder(file: &str) -> bool {
 }
 
 /// Every file under its own path, and again under each link that leads to it.
-pub fn sightings(files: &Files, skipped: &mut BTreeSet<Skipped>) -> Vec<Sighting> {
-    let (mut sightings, budget) = (Vec::new(), Budget::new(MOST_THROUGH_LINKS));
+pub fn seen_paths(files: &Files, skipped: &mut BTreeSet<Skipped>) -> Vec<SeenPath> {
+    let (mut seen_paths, budget) = (Vec::new(), Budget::new(MOST_THROUGH_LINKS));
     let mut pending: Vec<(String, &str, usize)> =
         files.all().iter().rev().map(|file| (file.path.clone(), file.path.as_str(), 0)).collect();
     while let Some((seen, at, links)) = pending.pop() {
         match files.resolve(at) {
-            Target::File(real) => sightings.push((seen, real)),
+            Target::File(real) => seen_paths.push((seen, real)),
             // Two folder links cover `.claude/skills` linked to a folder of linked skills, and end any loop.
             Target::Folder(folder) if links < 2 && is_in_agent_folder(&seen) && !path::is_within(at, &folder) => {
                 let inside = files.under(&folder);
@@ -38,6 +38,6 @@ pub fn sightings(files: &Files, skipped: &mut BTreeSet<Skipped>) -> Vec<Sighting
             _ => {}
         }
     }
-    sightings.sort();
-    sightings
+    seen_paths.sort();
+    seen_paths
 }

@@ -12,14 +12,14 @@ use crate::load::Category;
 /// A guide has rarely had more names than this.
 const MOST_NAMES: usize = 12;
 
-pub struct Past<'a> {
+pub struct Versions<'a> {
     history: Option<&'a History>,
     file: &'a ContextFile,
     /// For each name that it had, its versions with their commits' positions, newest first.
     lineage: OnceLock<Vec<Vec<(usize, ObjectId)>>>,
 }
 
-impl<'a> Past<'a> {
+impl<'a> Versions<'a> {
     pub fn new(history: Option<&'a History>, file: &'a ContextFile) -> Self {
         Self { history, file, lineage: OnceLock::new() }
     }

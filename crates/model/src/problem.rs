@@ -1,20 +1,28 @@
-//! One rule's statement about one subject. The merger turns insights into findings.
+//! What a rule concludes about one subject. Problems with one cause become one finding.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Edit;
 use crate::evidence::Evidence;
+use crate::redact;
 use crate::score::{Confidence, Rating, Score};
+use crate::subject::Subject;
 use crate::taxonomy::Subcategory;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Insight {
+pub struct Problem {
     pub rule: String,
     pub subcategory: Subcategory,
-    /// `kind:subject`. Insights with one key are one problem, whichever analyzers saw it.
+    /// `kind:name`, for acceptances and baselines. It never changes. Problems without a subject are joined by it.
     pub key: String,
-    /// What one action fixes. Insights with one group become one finding.
+    /// What agents need and do not get. Problems with one subject are joined, whatever their rules and keys.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
+    /// Present when the cited line names a subject that does not exist.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dead_reference: Option<DeadReference>,
+    /// What one action fixes. Problems with one group become one finding.
     #[serde(default)]
     pub group: String,
     #[serde(default)]
@@ -29,7 +37,7 @@ pub struct Insight {
     /// The wording for a finding that gathers several of these.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gathered: Option<Gathered>,
-    /// For an insight about structure: the file whose activity decides whether it matters.
+    /// For a problem about structure: the file whose activity decides whether it matters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weigh_by: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -37,9 +45,36 @@ pub struct Insight {
     /// The reason that the repository gives for living with it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
+    /// Present when only the worst few of its kind are shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<Limit>,
 }
 
-/// When insights are joined, the one that names the cause gives the wording.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct DeadReference {
+    /// The commit that removed or renamed the subject. References that one commit broke have one cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// What the subject is called now, where that is certain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub successor: Option<String>,
+}
+
+/// How many problems of a rule are shown. For problems that gather, it is how many one finding shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Limit {
+    /// From 0, for the worst.
+    pub rank: usize,
+    pub most: usize,
+}
+
+/// Ranks problems that come worst first. All are reported: the limit applies after acceptances and the baseline.
+pub fn show_at_most(most: usize, problems: impl IntoIterator<Item = Problem>) -> Vec<Problem> {
+    let ranked = |(rank, problem)| Problem { limit: Some(Limit { rank, most }), ..problem };
+    problems.into_iter().enumerate().map(ranked).collect()
+}
+
+/// When problems are joined, the one that names the cause gives the wording.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Stance {
@@ -83,9 +118,24 @@ pub enum ActionType {
     RemovePlugin,
 }
 
-impl Insight {
-    pub fn subject(&self) -> &str {
+impl Problem {
+    /// The key without its kind.
+    pub fn name(&self) -> &str {
         self.key.split_once(':').map_or(&self.key, |(_, subject)| subject)
+    }
+
+    /// Whether its rule ranks it below the few that are shown.
+    pub fn is_past_limit(&self) -> bool {
+        self.limit.is_some_and(|limit| limit.rank >= limit.most)
+    }
+
+    pub fn about(self, subject: impl Into<Option<Subject>>) -> Self {
+        Self { subject: subject.into().map(Subject::redacted), ..self }
+    }
+
+    pub fn dead_reference(self, subject: Subject, reference: DeadReference) -> Self {
+        let successor = reference.successor.as_deref().map(redact::name);
+        Self { dead_reference: Some(DeadReference { successor, ..reference }), ..self.about(subject) }
     }
 
     /// Puts what is particular to this case before the rule's reason.
@@ -94,9 +144,9 @@ impl Insight {
         self
     }
 
-    /// Makes one finding of all this rule's insights in `scope`. Call it before [`Self::describe`].
+    /// Makes one finding of all this rule's problems in `scope`. Call it before [`Self::describe`].
     pub fn gather(mut self, scope: &str, title: impl Into<String>, facts: &str, action: impl Into<String>) -> Self {
-        self.group = format!("{}:{scope}", self.rule);
+        self.group = format!("{}:{}", self.rule, redact::name(scope));
         let description = format!("{facts} {}", self.description);
         self.gathered = Some(Gathered { title: title.into(), description, action: action.into() });
         self
@@ -117,6 +167,10 @@ impl Insight {
         self
     }
 
+    pub fn impact_from_settings(self, score: Score) -> Self {
+        self.impact(score.get(), "The settings give this rule its impact.")
+    }
+
     pub fn effort(mut self, score: u8, reasoning: impl Into<String>) -> Self {
         self.effort = Rating { score: Score::new(score), reasoning: reasoning.into() };
         self
@@ -132,7 +186,7 @@ impl Insight {
     }
 
     pub fn example_fix(mut self, example: impl Into<Option<String>>) -> Self {
-        self.action.example_fix = example.into();
+        self.action.example_fix = example.into().as_deref().map(redact::prose);
         self
     }
 
