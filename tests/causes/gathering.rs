@@ -9,7 +9,10 @@ fn one_rename_in_three_guides_is_one_finding_whose_action_covers_them_all() {
     let findings = scan(&repo);
     assert_eq!(outline(&findings), ["stale-path | path:src/rates.py | agent_context"]);
     let finding = &findings["findings"][0];
-    assert_eq!(finding["title"], "3 files name `src/rates.py`, but the path is `src/tariffs.py`");
+    assert_eq!(
+        finding["title"],
+        "`.github/copilot-instructions.md` and 2 other files name `src/rates.py`, but the path is `src/tariffs.py`"
+    );
     assert_eq!(places(finding), GUIDES.map(|guide| format!("{guide}:1")));
     assert_eq!(
         finding["action"]["title"],

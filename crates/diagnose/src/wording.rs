@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 const NAMED_SUBJECTS: usize = 4;
 const NAMED_FILES: usize = 3;
-/// A title counts the files if their names are longer than this together.
+/// A title names only the first file if their names are longer than this together.
 const LONGEST_FILE_LIST: usize = 40;
 const SHORT_COMMIT: usize = 7;
 
@@ -48,7 +48,7 @@ fn of_dead_references(lead: Wording, problems: &[&Problem]) -> Wording {
     let who = match files.len() {
         1 => format!("{listed} names"),
         _ if listed.len() <= LONGEST_FILE_LIST => format!("{listed} name"),
-        number => format!("{} name", count(number, "file")),
+        number => format!("{} and {} name", code_list(files.first(), 1), count(number.saturating_sub(1), "other file")),
     };
     let names = code_list(subjects.iter().map(|subject| subject.name()), NAMED_SUBJECTS);
     let mut action = Action { title: format!("Correct or delete {names} in {listed}"), ..lead.action };

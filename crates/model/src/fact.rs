@@ -28,7 +28,7 @@ pub enum FactKind {
     Documented,
     /// A settings file or a workflow names it.
     NamedInSettings,
-    /// A guide gives a command that runs this check.
+    /// A guide gives a command that does what this one of CI does.
     RunByGuide,
     /// This is the guide in which a new instruction belongs.
     MainGuide,
@@ -39,7 +39,7 @@ pub struct CiSetUp {
     /// The subject as CI names it: an image, a package, a variable or a command.
     pub written: String,
     pub job: String,
-    /// The check that runs the tests.
+    /// The command that runs the tests.
     pub tests: Subject,
 }
 

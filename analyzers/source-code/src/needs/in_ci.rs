@@ -32,8 +32,11 @@ pub fn steps(facts: &Facts) -> Vec<SetUpStep> {
         let job = &facts.commands.jobs[tests.job];
         let all = services(job).chain(before_tests(facts, job, tests)).chain(variables(job, tests));
         for Provided { subject, written, words, place: (file, line) } in all.filter(|one| seen.insert(one.written)) {
-            let set_up =
-                CiSetUp { written: redact::name(written), job: redact::name(&job.name), tests: tests.subject() };
+            let set_up = CiSetUp {
+                written: redact::name(written),
+                job: redact::name(&job.name),
+                tests: tests.command_subject(),
+            };
             let place = Evidence::setting(
                 file,
                 line,

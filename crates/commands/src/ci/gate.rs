@@ -36,6 +36,15 @@ impl Gate {
         Subject::Check(self.tool.map_or_else(|| redact::name(&self.local_command()), |tool| tool.command.to_owned()))
     }
 
+    pub fn command_subject(&self) -> Subject {
+        Subject::Command(redact::name(&self.local_command()))
+    }
+
+    /// Through the same tasks, if it has any: two suites may share a test runner.
+    pub fn is_run_alike_by(&self, commands: &Reach) -> bool {
+        commands.runs(&self.reach, self.tool.filter(|_| self.reach.through.is_empty()))
+    }
+
     pub fn is_run_by(&self, commands: &Reach) -> bool {
         commands.runs(&self.reach, self.tool)
     }
