@@ -8,7 +8,9 @@ use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::common::EXIT_ERROR;
-use super::{completions, config, diff, doctor, fix, history, merge, output, rollup, rules, runs, scan, show, skills};
+use super::{
+    claims, completions, config, diff, doctor, fix, history, merge, output, rollup, rules, runs, scan, show, skills,
+};
 
 /// Parsers recurse, and some input is deep.
 const STACK_BYTES: usize = 32 << 20;
@@ -32,6 +34,8 @@ enum Command {
     Show(show::Arguments),
     /// Print the edits that are certain as a diff, or make them
     Fix(fix::Arguments),
+    /// List what the guides claim, and whether each claim is true
+    Claims(claims::Arguments),
     /// Compare two scans: what is new, fixed or changed
     Diff(diff::Arguments),
     /// Show past scans and their trend
@@ -77,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Scan(arguments) => scan::run(arguments),
         Command::Show(arguments) => show::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
+        Command::Claims(arguments) => claims::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Rollup(arguments) => rollup::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),

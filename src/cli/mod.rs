@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod claims;
 mod common;
 mod completions;
 mod config;

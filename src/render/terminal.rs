@@ -1,6 +1,7 @@
 //! The summary that a scan prints. It fits a screen of 24 lines.
 
 use anstyle::{AnsiColor, Style};
+use apex_model::claim::ClaimCounts;
 use apex_model::words::{self, count, slug};
 use apex_model::{Finding, Findings, Level, Reason, Severity, State};
 
@@ -31,6 +32,8 @@ pub fn summary(findings: &Findings, at: &OutputPaths, width: usize) -> String {
     let fit = |text: &str, used: usize| words::clip(&one_line(text), width.saturating_sub(used + 1).max(20));
     let mut lines = vec![headline(findings)];
     lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
+    let claims = findings.summary.claims.filter(|claims| *claims != ClaimCounts::default());
+    lines.extend(claims.map(|claims| format!("Claims in the guides: {claims}")));
     lines.push(String::new());
     let top = findings.start_here(SHOWN_FINDINGS);
     for finding in &top {

@@ -3,6 +3,7 @@
 mod accept;
 mod bad_input;
 mod cache;
+mod claims;
 #[cfg(unix)]
 mod demo;
 mod doctor;

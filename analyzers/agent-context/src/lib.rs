@@ -2,18 +2,29 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod catch_ups;
 mod checks_run;
+mod claims;
 mod editing;
 mod facts;
+mod generators;
+mod harm;
+mod model;
 mod rules;
-mod symbols;
-mod toolchains;
+mod search;
+mod suites;
 
+use apex_guides::ContextFile;
+use apex_model::claim::{Claim, ClaimCounts};
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};
+use apex_workspace::Workspace;
 use apex_workspace::{Analyzer, Needs, Prepared, Scan};
 
 use facts::Facts;
+
+use crate::claims::Claims;
+use crate::model::Model;
 
 pub struct AgentContext;
 
@@ -27,7 +38,7 @@ impl Analyzer for AgentContext {
     }
 
     fn needs(&self) -> Needs {
-        Needs { history: true, context: true, commands: true, ..Needs::default() }
+        Needs::ALL
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
@@ -39,10 +50,23 @@ impl Analyzer for AgentContext {
     }
 }
 
+/// The claims of all guides, and of `also` whatever it is.
+pub fn claims(workspace: &Workspace, also: Option<&ContextFile>) -> Availability<Vec<Claim>> {
+    let model = Model::read(workspace, also)?;
+    Ok(Claims::check(&model).list(&model))
+}
+
 fn analyze(scan: &Scan) -> Availability<Analysis> {
-    let facts = Facts::collect(scan.workspace)?;
-    let mut analysis =
-        Analysis { problems: rules::check_all(&facts), facts: checks_run::collect(&facts), ..Analysis::default() };
+    let model = Model::read(scan.workspace, None)?;
+    let facts = Facts { model: &model, claims: Claims::check(&model) };
+    let mut analysis = Analysis {
+        problems: rules::check_all(&facts),
+        facts: checks_run::collect(&facts),
+        claims: Some(ClaimCounts::of(&facts.claims.list(&model))),
+        ..Analysis::default()
+    };
+    let always_on = facts.context.agents_in_use.iter().map(|agent| facts.context.always_on_tokens(*agent)).max();
+    analysis.scope.measure("always_on_tokens", always_on.unwrap_or(0) as usize);
     analysis.scope.measure("instruction_files", facts.guides.len());
     analysis.scope.measure("path_references", facts.guides.iter().map(|guide| guide.paths.len()).sum());
     analysis.scope.measure("command_references", facts.guides.iter().map(|guide| guide.calls.len()).sum());

@@ -5,10 +5,12 @@ use apex_model::{Runner, Skipped, TaskId, path};
 
 use crate::ci::gate::Gate;
 use crate::ci::job::Job;
+use crate::ci::policies::Policy;
 use crate::ci::workflow::Workflow;
 use crate::declared::manifest::Manifest;
 use crate::invocation::Invocation;
 use crate::managers::package_manager;
+use crate::reach::Reach;
 use crate::shell::in_folder;
 use crate::tools::Purpose;
 
@@ -20,6 +22,10 @@ pub struct Commands {
     pub jobs: Vec<Job>,
     /// The checks on which CI fails a change.
     pub gates: Vec<Gate>,
+    /// What CI asks of a pull request besides its code.
+    pub policies: Vec<Policy>,
+    /// All that the repository's git hooks run.
+    pub hooks: Reach,
     pub skipped: Vec<Skipped>,
 }
 
@@ -46,7 +52,7 @@ impl Commands {
 
     /// The task that a command line asks for, in the workspace member or folder that its flags select.
     pub fn task_asked_for(&self, wanted: &Invocation, folder: &str) -> TaskId {
-        let folder = path::join(folder, wanted.folder.as_deref().unwrap_or("")).unwrap_or_default();
+        let folder = wanted.folder_from(folder).unwrap_or_default();
         let member = self.of(wanted.runner).find(|found| wanted.member.is_some() && found.package == wanted.member);
         self.task_id(wanted.runner, member.map_or(&folder, |member| &member.folder), &wanted.name)
     }

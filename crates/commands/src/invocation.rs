@@ -1,6 +1,6 @@
 //! What a command line asks its runner to find in the repository.
 
-use apex_model::Runner;
+use apex_model::{Runner, path};
 
 use crate::shell::Call;
 
@@ -45,7 +45,8 @@ const PLAIN: Syntax = Syntax {
 };
 
 #[rustfmt::skip]
-const SYNTAXES: [Syntax; 18] = [
+const SYNTAXES: &[Syntax] = &[
+    Syntax { programs: &["nx"], runner: Runner::Node, package_flags: &["-p", "--projects"], task_flags: &["-t", "--target", "--targets"], other_flags: &["--base", "--head", "--exclude", "-c"], ..PLAIN },
     Syntax { programs: &["npm"], runner: Runner::Node, folder_flags: &["--prefix"], package_flags: &["-w", "--workspace"], ..PLAIN },
     Syntax { programs: &["pnpm", "yarn", "bun"], runner: Runner::Node, folder_flags: &["-C", "--dir", "--cwd"], package_flags: &["-F", "--filter"], other_flags: &["--workspace-concurrency", "--reporter"], ..PLAIN },
     Syntax { programs: &["turbo", "lerna", "run-s", "run-p", "npm-run-all", "nr"], runner: Runner::Node, package_flags: &["-F", "--filter", "--scope"], other_flags: &["--concurrency"], ..PLAIN },
@@ -69,6 +70,19 @@ const SYNTAXES: [Syntax; 18] = [
 /// The package managers' own subcommands, which a script of the same name does not replace.
 const NODE_BUILT_INS: &str = "add audit bin cache ci config create dedupe deploy dlx exec fetch i import info init install licenses link \
     list login ls outdated pack patch pm prune publish rebuild remove rm setup store unlink up update upgrade version view why x";
+
+/// The folder of an invocation that goes to the top of its workspace, wherever it is started.
+const WORKSPACE_ROOT: &str = "/";
+
+impl Invocation {
+    /// Where the runner looks, when it is started in `start`.
+    pub fn folder_from(&self, start: &str) -> Option<String> {
+        match self.folder.as_deref() {
+            Some(WORKSPACE_ROOT) => Some(String::new()),
+            selected => path::join(start, selected.unwrap_or("")),
+        }
+    }
+}
 
 #[derive(Default)]
 struct Line<'a> {
@@ -106,8 +120,22 @@ fn read(program: &str, arguments: &[String]) -> Vec<Invocation> {
         line.packages.push(member);
         line.positionals.drain(..2);
     }
+    if let ("yarn", ["workspaces", "foreach" | "run", ..]) = (program, &line.positionals[..]) {
+        line.packages.push("*");
+        line.positionals.drain(..2);
+    }
+    if program == "nx" {
+        return nx_targets(&line);
+    }
+    if program == "mise" && !line.positionals.is_empty() {
+        // `mise run a ::: b` runs both.
+        line.tasks.extend(line.positionals.windows(2).filter(|pair| pair[0] == ":::").map(|pair| pair[1]));
+    }
     let is_recursive = matches!(program, "turbo" | "lerna")
         || line.flags.iter().any(|flag| matches!(*flag, "-r" | "--recursive" | "--workspaces" | "-ws"));
+    if line.flags.iter().any(|flag| matches!(*flag, "-w" | "--workspace-root")) && program == "pnpm" {
+        line.folder = Some(WORKSPACE_ROOT);
+    }
     let member = line.packages.first().copied().or(is_recursive.then_some("*"));
     let by_flag = if syntax.runner == Runner::Cargo { Wanted::Target } else { Wanted::Task };
     let is_optional = line.flags.contains(&"--if-present");
@@ -125,6 +153,26 @@ fn read(program: &str, arguments: &[String]) -> Vec<Invocation> {
             member: member.map(str::to_owned),
         })
         .collect()
+}
+
+/// Plugins give nx more targets than any file shows, so none is a task that must be declared.
+fn nx_targets(line: &Line) -> Vec<Invocation> {
+    let (member, names) = match line.positionals[..] {
+        ["run-many" | "affected", ref more @ ..] => (line.packages.first().copied(), [&line.tasks, more].concat()),
+        ["run", target, ..] => {
+            target.split_once(':').map_or((None, vec![target]), |(project, name)| (Some(project), vec![name]))
+        }
+        [name, ref rest @ ..] => (rest.first().copied(), vec![name]),
+        [] => (None, Vec::new()),
+    };
+    let target = |name: &str| Invocation {
+        runner: Runner::Node,
+        wanted: Wanted::TaskOrProgram,
+        name: name.to_owned(),
+        folder: None,
+        member: Some(member.unwrap_or("*").to_owned()),
+    };
+    names.into_iter().map(target).collect()
 }
 
 fn split<'a>(syntax: &Syntax, arguments: &'a [String]) -> Line<'a> {

@@ -9,15 +9,18 @@ use crate::tools::{Purpose, Tool};
 
 #[derive(Debug, Default)]
 pub struct Reach {
+    /// The folder of each is from the root.
     pub calls: Vec<Call>,
     /// The repository's own tasks and scripts on the way.
     pub through: BTreeSet<Reached>,
+    /// It starts something that apex cannot see into, which may run anything.
+    pub is_open: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reached {
     Task(TaskId),
-    /// A shell script, by its path.
+    /// A script or program, by its path.
     Script(String),
 }
 

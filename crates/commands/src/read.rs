@@ -2,9 +2,11 @@
 
 use apex_files::Files;
 
+use crate::ci::policies;
 use crate::ci::{gates, github, gitlab};
 use crate::commands::Commands;
 use crate::declared;
+use crate::hooks;
 
 impl Commands {
     pub fn read(files: &Files) -> Self {
@@ -16,6 +18,8 @@ impl Commands {
         let mut skipped = Vec::new();
         commands.gates = gates::find(&commands, files, &mut skipped);
         commands.skipped.extend(skipped);
+        commands.policies = policies::find(&commands.workflows);
+        commands.hooks = commands.reach(files, hooks::calls(files));
         commands
     }
 }

@@ -29,7 +29,7 @@ pub struct Call {
 }
 
 /// Programs that start another one: their words, and their flags that take a value.
-const WRAPPERS: [(&[&str], &[&str]); 25] = [
+const WRAPPERS: &[(&[&str], &[&str])] = &[
     (
         &["uv", "run"],
         &[
@@ -70,6 +70,16 @@ const WRAPPERS: [(&[&str], &[&str]); 25] = [
     (&["sudo"], &["-u"]),
     (&["time"], &[]),
     (&["xvfb-run"], &[]),
+    (&["timeout"], &["-s", "--signal", "-k", "--kill-after"]),
+    (&["nice"], &["-n"]),
+    (&["exec"], &[]),
+    (&["corepack"], &[]),
+    (&["yarn", "exec"], &[]),
+    (&["composer", "exec"], &[]),
+    (&["pixi", "run"], &["-e", "--environment"]),
+    (&["devbox", "run"], &[]),
+    (&["nix", "develop"], &[]),
+    (&["uv", "tool", "run"], &["--with", "--from", "--python", "-p"]),
 ];
 
 impl Call {
@@ -81,6 +91,19 @@ impl Call {
 
     pub fn arguments(&self) -> &[String] {
         self.words.get(1..).unwrap_or(&[])
+    }
+
+    pub fn has_flag(&self, flags: &[&str]) -> bool {
+        self.arguments().iter().any(|word| flags.contains(&word.split('=').next().unwrap_or(word)))
+    }
+
+    /// The values of these flags, written as `--flag value` or `--flag=value`.
+    pub fn values<'a>(&'a self, flags: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let words = || self.wrappers.iter().chain(&self.words).map(String::as_str);
+        words().zip(words().skip(1).chain([""])).filter_map(|(word, next)| {
+            let (flag, value) = word.split_once('=').unwrap_or((word, next));
+            (flags.contains(&flag) && !value.is_empty()).then_some(value)
+        })
     }
 
     /// The program as typed, before any wrapper is taken off.
@@ -146,6 +169,7 @@ fn call(node: Node, script: &str, folder: Option<String>) -> Call {
         .chain(node.children_by_field_name("argument", &mut cursor))
         .map(word)
         .collect();
+    let is_swallowed = regex!(r"^[^\n;#]*\|\|\s*(true|:|exit 0|echo\s[^;&\n]*)[ \t]*($|[\n;#)])");
     let wrappers = words.drain(..wrapper_length(&words)).collect();
     Call {
         words,
@@ -153,7 +177,7 @@ fn call(node: Node, script: &str, folder: Option<String>) -> Call {
         text: apex_model::text::squeeze(&script[node.byte_range()].replace("\\\n", " ")),
         line: node.start_position().row,
         folder,
-        may_fail: regex!(r"^[^\n;]*\|\|\s*(true|:|echo\s[^;&\n]*)\s*($|\n)").is_match(&script[node.end_byte()..]),
+        may_fail: is_swallowed.is_match(&script[node.end_byte()..]),
     }
 }
 
@@ -165,12 +189,14 @@ fn wrapper_length(words: &[String]) -> usize {
     let mut at = 0;
     while let Some((wrapper, valued)) = WRAPPERS.iter().find(|(wrapper, _)| starts_with(at, wrapper)) {
         let mut next = at + wrapper.len();
-        if wrapper[0] == "mise" {
-            next += words[next..].iter().position(|word| word == "--").unwrap_or(0);
+        if matches!(wrapper[0], "mise" | "nix") {
+            next += words[next..].iter().position(|word| matches!(&**word, "--" | "-c" | "--command")).unwrap_or(0);
         }
         while let Some(option) = words.get(next).filter(|word| word.starts_with('-') || word.contains('=')) {
             next += 1 + usize::from(valued.contains(&option.as_str()));
         }
+        // Its first plain word is the time that it allows.
+        next += usize::from(wrapper[0] == "timeout");
         if next >= words.len() {
             break;
         }

@@ -10,6 +10,8 @@ pub enum Purpose {
     Format,
     /// Regenerates files, and fails if they differ from what is committed.
     Freshness,
+    /// A check of the repository's own making, or by a tool that apex does not know.
+    Other,
 }
 
 impl Purpose {
@@ -20,6 +22,7 @@ impl Purpose {
             Self::Types => "type check",
             Self::Format => "format check",
             Self::Freshness => "check of generated files",
+            Self::Other => "check",
         }
     }
 }
@@ -57,7 +60,10 @@ tools! {
     Lint "": "cargo clippy", "golangci-lint" by "golangci/golangci-lint-action", "go vet", "staticcheck" by "dominikh/staticcheck-action",
         "deno lint", "next lint", "stylelint", "knip", "ktlint", "detekt", "gradle detekt", "gradle apiCheck", "swiftlint", "clang-tidy",
         "cppcheck", "phpcs", "mix credo", "dart analyze", "flutter analyze", "cargo shear", "cargo machete", "pre-commit run" by "pre-commit/action",
-        "prek run" by "j178/prek-action", "shellcheck";
+        "prek run" by "j178/prek-action", "shellcheck", "ultracite", "ng lint", "typos" by "crate-ci/typos", "codespell" by "codespell-project/actions-codespell",
+        "cspell" by "streetsidesoftware/cspell-action", "markdownlint", "markdownlint-cli2" by "DavidAnson/markdownlint-cli2-action", "brakeman", "erb_lint", "erblint",
+        "haml-lint", "i18n-tasks", "buf lint", "yamllint", "reuse lint" by "fsfe/reuse-action", "deptry", "vulture", "bandit", "lint-imports", "syncpack", "sherif",
+        "publint", "depcruise", "gradle lint", "gradle ktlintCheck", "gradle checkstyleMain", "rector", "swift-format", "sqlfluff";
     Types "Python type checker": "mypy", "pyright", "basedpyright", "ty check", "pyrefly";
     Types "": "tsc", "tsgo", "vue-tsc", "svelte-check", "deno check", "phpstan", "psalm", "srb tc", "steep check";
     Format "JavaScript formatter": "prettier", "oxfmt", "dprint";
@@ -98,6 +104,13 @@ impl Tool {
     pub fn stands_in_for(&self, other: &Self) -> bool {
         self.name() == other.name()
             || self.purpose == Purpose::Format && other.purpose == Purpose::Format && self.job == other.job
+            || self.command == "ultracite" && other.command == "biome"
+            || matches!(self.command, "gradle check" | "gradle build") && other.command.starts_with("gradle ")
+            || self.command.starts_with("cargo ")
+                && other.command.starts_with("cargo ")
+                && self.purpose == Purpose::Test
+                && other.purpose == Purpose::Test
+            || matches!((self.command, other.command), ("go test", "gotestsum") | ("gotestsum", "go test"))
             || self.command == "golangci-lint" && matches!(other.command, "go vet" | "staticcheck" | "gofmt")
     }
 
@@ -110,7 +123,8 @@ impl Tool {
                 own
             }
             Some((
-                program @ ("ruff" | "ty" | "pre-commit" | "prek" | "playwright" | "cypress" | "srb" | "steep"),
+                program
+                @ ("ruff" | "ty" | "pre-commit" | "prek" | "playwright" | "cypress" | "srb" | "steep" | "reuse"),
                 _,
             )) => program,
             _ => self.command,

@@ -25,7 +25,9 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
     let causes = causes::gather(shown);
     let findings = ranked(causes.iter().filter_map(finding::of).collect());
 
-    let (metadata, overall_score) = (metadata::of(record, &reports, &causes), verdict::overall(&findings));
+    let metadata = metadata::of(record, &reports, &causes);
+    let always_on = analyses().filter_map(|analysis| analysis.scope.metric("always_on_tokens")).max();
+    let overall_score = verdict::overall(&findings, always_on.unwrap_or(0), &metadata);
     let mut findings = Findings {
         schema_version: SCHEMA_VERSION,
         context_inventory: analyses().find_map(|analysis| analysis.context_inventory.clone()),

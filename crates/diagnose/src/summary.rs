@@ -31,6 +31,7 @@ pub fn summarise(findings: &[Finding], accepted: usize, reports: &[&StoredReport
             boulder: size(EffortSize::Boulder),
         },
         top_categories: top_categories(findings),
+        claims: reports.iter().find_map(|stored| stored.report.analysis.claims),
         commit_authors_impacted: ratio(Source::GitHistory, "commit_authors_impacted", "authors_seen"),
         sessions_with_frustration_signals: ratio(
             Source::AgentLogs,

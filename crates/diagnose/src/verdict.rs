@@ -4,31 +4,65 @@ use std::cmp::Reverse;
 
 use apex_model::words::{self, count};
 use apex_model::{Confidence, EffortSize, Finding, Level, Metadata, OverallScore, Severity, regex};
+use indexmap::IndexSet;
 
 const MOST_WORDS: usize = 60;
 const MOST_TITLE_WORDS: usize = 22;
 
-pub fn overall(findings: &[Finding]) -> OverallScore {
-    let of = |level| findings.iter().filter(|finding| finding.impact.level == level).collect::<Vec<_>>();
-    let (critical, high) = (of(Severity::Critical), of(Severity::High));
+/// What a low, a medium and a high finding weigh. A critical one decides alone.
+const WEIGHTS: [usize; 3] = [1, 3, 8];
+/// Two high findings weigh this much, and so do one and three medium ones, or six medium ones.
+const BURDEN: usize = 16;
+/// An eighth of the context that most models have.
+const HEAVY_TOKENS: u64 = 25_000;
+
+/// `always_on` is the most tokens with which any agent in use starts a session.
+pub fn overall(findings: &[Finding], always_on: u64, metadata: &Metadata) -> OverallScore {
+    let ranked = by_impact(findings);
+    let critical: Vec<&Finding> =
+        ranked.iter().copied().filter(|finding| finding.impact.level == Severity::Critical).collect();
     let proven: Vec<&Finding> =
         critical.iter().copied().filter(|finding| finding.confidence == Confidence::High).collect();
-    let ids = |findings: &[&Finding]| words::list(findings.iter().map(|finding| &finding.id), 4);
-    let are = |findings: &[&Finding]| format!("{} {}", ids(findings), if findings.len() == 1 { "is" } else { "are" });
-    let Some(worst) = by_impact(findings).first().copied() else {
-        return OverallScore {
-            level: Level::Productive,
-            reasoning: "The sources that were read gave no findings.".to_owned(),
-        };
+    let are = |findings: &[&Finding]| {
+        format!(
+            "{} {}",
+            words::list(findings.iter().map(|finding| &finding.id), 4),
+            if findings.len() == 1 { "is" } else { "are" }
+        )
     };
-    let (level, why) = match (&proven[..], &critical[..], &high[..]) {
-        ([_, ..], _, _) => (Level::Blocked, format!("{} critical and proven", are(&proven))),
-        (_, [_, ..], _) => (Level::Constrained, format!("{} critical, though not proven", are(&critical))),
-        (_, _, [_, _, ..]) => (Level::Constrained, format!("{} of high impact", are(&high))),
-        (_, _, [_]) => (Level::Productive, format!("Nothing is critical, and only {} of high impact", are(&high))),
-        _ => (Level::Productive, "Nothing is critical or of high impact".to_owned()),
+    let sure = findings.iter().filter(|finding| finding.confidence != Confidence::Low);
+    let weight: usize = sure.filter_map(|finding| WEIGHTS.get(finding.impact.level as usize)).sum();
+    let (level, why) = match (&proven[..], &critical[..]) {
+        ([_, ..], _) => (Level::Blocked, format!("{} critical and proven", are(&proven))),
+        (_, [_, ..]) => (Level::Constrained, format!("{} critical, though not proven", are(&critical))),
+        _ if always_on >= HEAVY_TOKENS => (
+            Level::Constrained,
+            format!(
+                "An agent starts every session with about {} tokens of instructions",
+                words::thousands(always_on / 100 * 100)
+            ),
+        ),
+        _ if weight >= BURDEN => {
+            (Level::Constrained, format!("The {} add up to a real burden", count(findings.len(), "finding")))
+        }
+        _ if findings.is_empty() => (Level::Productive, "The sources that were read gave no findings".to_owned()),
+        _ => (Level::Productive, "Nothing is critical, and what was found weighs little".to_owned()),
     };
-    OverallScore { level, reasoning: format!("{why}. The most serious is {}: {}.", worst.id, phrase(&worst.title)) }
+    let worst = ranked
+        .first()
+        .map_or(String::new(), |worst| format!(" The most serious is {}: {}.", worst.id, phrase(&worst.title)));
+    OverallScore { level, reasoning: format!("{why}.{worst}{}", unread(metadata)) }
+}
+
+/// What the verdict does not rest on, as sentences.
+fn unread(metadata: &Metadata) -> String {
+    let sentence = |lead: &str, is_partly: bool| {
+        let was_read = |analyzer: &str| metadata.data_sources_used.iter().any(|used| used.analyzer == analyzer);
+        let gaps = metadata.data_sources_unavailable.iter().filter(|gap| was_read(&gap.analyzer) == is_partly);
+        let labels: IndexSet<String> = gaps.map(|gap| gap.label()).collect();
+        if labels.is_empty() { String::new() } else { format!(" {lead}: {}.", words::list(labels, usize::MAX)) }
+    };
+    sentence("Not read", false) + &sentence("Read in part", true)
 }
 
 pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]) -> String {
@@ -39,6 +73,9 @@ pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]
             metadata.data_sources_used.iter().map(|used| apex_model::scan::label(&used.analyzer)).collect();
         read.dedup();
         return match read.is_empty() {
+            false if level == Level::Constrained => {
+                format!("No rule found a problem in {name}. Its guides fill much of every session, though.")
+            }
             true => format!("None of the chosen sources of {name} could be read. Nothing is known about it yet."),
             false => format!(
                 "Nothing was found that holds coding agents back in {name}. That covers its {}.",

@@ -22,6 +22,8 @@ pub struct File {
     pub size: u64,
     pub is_executable: bool,
     pub is_tracked: bool,
+    /// It is absent because somebody deleted it, and has not staged that.
+    pub is_deleted: bool,
     /// What git calls its content, committed or not.
     pub id: Option<ObjectId>,
     pub(super) content: Content,
@@ -30,7 +32,17 @@ pub struct File {
 impl File {
     pub(super) fn new(path: String, kind: Kind) -> Self {
         let content = Content::default();
-        Self { path, kind, role: Role::Other, size: 0, is_executable: false, is_tracked: false, id: None, content }
+        Self {
+            path,
+            kind,
+            role: Role::Other,
+            size: 0,
+            is_executable: false,
+            is_tracked: false,
+            is_deleted: false,
+            id: None,
+            content,
+        }
     }
 
     pub(crate) fn is_as_committed(&self, entry: &Entry) -> bool {

@@ -15,11 +15,12 @@ use serde_json::Value;
 use crate::cache::{self, Cache};
 use crate::content::Content;
 use crate::file::{File, Kind};
-use crate::git::{Entry, Git};
+use crate::git::Git;
 use crate::ignores::Ignores;
 use crate::listing::Listing;
 use crate::location::Location;
 use crate::roles::Role;
+use crate::uncommitted::Uncommitted;
 use crate::{encoding, formats};
 
 /// Linux gives up on a path after 40 links too.
@@ -47,7 +48,7 @@ pub struct Files {
     ignores: Ignores,
     skipped: Vec<Skipped>,
     git: Option<Git>,
-    uncommitted: Option<String>,
+    uncommitted: Uncommitted,
     cache: Arc<Cache>,
 }
 
@@ -55,7 +56,7 @@ impl Files {
     pub(super) fn new(location: &Location, listing: Listing, cache: Arc<Cache>) -> Self {
         let Listing { mut files, ignores, skipped, committed } = listing;
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        let (git, uncommitted) = (location.git.as_ref().ok().cloned(), uncommitted(&files, committed));
+        let (git, uncommitted) = (location.git.as_ref().ok().cloned(), Uncommitted::of(&files, committed));
         let mut folders = HashSet::from_iter([""]);
         for file in &files {
             path::ancestors(&file.path).all(|folder| folders.insert(folder));
@@ -75,7 +76,11 @@ impl Files {
 
     /// The same list, in which `file` is added or replaces its namesake. No roles are given yet.
     pub(super) fn with_file(&self, location: &Location, file: File) -> Self {
-        let uncommitted = Some(digest::revision(format!("{:?} {}", self.uncommitted, file.identity())));
+        let mut uncommitted = self.uncommitted.clone();
+        uncommitted.hash = Some(digest::revision(format!("{:?} {}", uncommitted.hash, file.identity())));
+        if let Some(before) = self.get(&file.path).and_then(|before| before.id) {
+            uncommitted.changed.entry(file.path.clone()).or_insert(before);
+        }
         let mut ignores = self.ignores.clone();
         if let (".gitignore", Content::Held(bytes)) = (path::name(&file.path), &file.content) {
             ignores.add(path::parent(&file.path), &encoding::decode(bytes));
@@ -88,7 +93,20 @@ impl Files {
 
     /// A hash of all that differs from the scanned commit, if anything does.
     pub fn uncommitted(&self) -> Option<&str> {
-        self.uncommitted.as_deref()
+        self.uncommitted.hash.as_deref()
+    }
+
+    pub fn since_commit(&self) -> &Uncommitted {
+        &self.uncommitted
+    }
+
+    /// Like [`Self::exists`], but what has been deleted is gone even before that is staged.
+    pub fn is_present(&self, path: &str) -> bool {
+        match self.resolve(path) {
+            Target::File(real) => self.get(&real).is_some_and(|file| !file.is_deleted),
+            Target::Folder(real) => real.is_empty() || self.under(&real).iter().any(|file| !file.is_deleted),
+            target => target == Target::Unknown,
+        }
     }
 
     pub(super) fn assign(&mut self, roles: Vec<Role>, skipped: Vec<Skipped>) {
@@ -259,11 +277,4 @@ impl Files {
 
 fn last_two(path: &str) -> &str {
     path::below(path, path::parent(path::parent(path))).unwrap_or(path)
-}
-
-fn uncommitted(files: &[File], mut committed: BTreeMap<String, Entry>) -> Option<String> {
-    let is_changed = |file: &&File| committed.remove(&file.path).is_none_or(|entry| !file.is_as_committed(&entry));
-    let mut lines: Vec<String> = files.iter().filter(is_changed).map(File::identity).collect();
-    lines.extend(committed.into_keys().filter(|removed| !removed.contains(char::REPLACEMENT_CHARACTER)));
-    (!lines.is_empty()).then(|| digest::revision(lines.join("\n")))
 }

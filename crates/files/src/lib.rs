@@ -18,6 +18,7 @@ mod location;
 pub mod programs;
 mod roles;
 pub mod sqlite;
+mod uncommitted;
 mod work_tree;
 
 pub use file::{File, Kind};
@@ -26,3 +27,4 @@ pub use list::{list, with_edit};
 pub use listing::ListOptions;
 pub use location::Location;
 pub use roles::{Role, has_generated_header, is_code, is_lockfile, role_by_path};
+pub use uncommitted::Uncommitted;

@@ -69,7 +69,10 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
         .filter(|(file, _)| !seen.contains(file.as_str()) && !file.contains(char::REPLACEMENT_CHARACTER))
         .map(|(file, entry)| {
             let kind = if entry.mode == Tracked::Submodule { Kind::Submodule } else { Kind::Absent };
-            File { is_tracked: true, ..File::new(file.clone(), kind) }
+            // A checkout cannot write a file whose content the clone lacks.
+            let is_deleted =
+                kind == Kind::Absent && !entry.is_left_out && git.is_some_and(|git| git.reader().has_object(entry.id));
+            File { is_tracked: true, is_deleted, ..File::new(file.clone(), kind) }
         })
         .collect();
     files.extend(absent);

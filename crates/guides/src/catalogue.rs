@@ -8,6 +8,7 @@ use apex_model::{Agent, Skipped, path, regex, text};
 use crate::context_file::ContextFile;
 use crate::load::{Category, Origin, Trigger};
 use crate::markdown::BlockKind;
+use crate::seen_paths::is_in_agent_folder;
 
 pub struct Catalogue {
     /// Real files, sorted by path. Symlinks are their `aliases`.
@@ -40,10 +41,15 @@ impl Catalogue {
         self.own().filter(|file| file.is_prose() && (!file.loads.is_empty() || file.category == Category::LinkedDoc))
     }
 
-    /// Like [`Self::reachable`], without the skills that a tool has installed: those are written for any project.
+    /// The instructions, and the docs that they point to themselves. Skills that a tool has installed are written for any
+    /// project, and are left out.
     pub fn about_this_repository(&self, files: &Files) -> impl Iterator<Item = &ContextFile> + use<'_> {
         let installed = files.data("skills-lock.json");
-        self.reachable().filter(move |file| {
+        let linked: BTreeSet<&str> = self.instructions().flat_map(|file| &file.links).map(String::as_str).collect();
+        let is_near = move |file: &&ContextFile| {
+            !file.loads.is_empty() || linked.contains(&*file.path) || is_in_agent_folder(&file.path)
+        };
+        self.reachable().filter(is_near).filter(move |file| {
             path::ancestors(&file.path).all(|folder| installed["skills"][path::name(folder)].is_null())
         })
     }
@@ -95,8 +101,22 @@ impl Catalogue {
     pub fn main_guide(&self) -> Option<&ContextFile> {
         let always = self.instructions().filter(|file| file.trigger() == Some(Trigger::Always));
         always.max_by_key(|file| {
-            (file.document.text.len() > 1000 && file.category == Category::EntryPoint, file.document.text.len())
+            // A file in a tool's own folder is the tool's, which overwrites it.
+            let is_own =
+                !file.path.contains('/') || is_in_agent_folder(&file.path) || file.path.starts_with(".github/");
+            let is_entry = file.document.text.len() > 1000 && file.category == Category::EntryPoint;
+            (is_own || !file.path.starts_with('.') || file.path.starts_with(".ai/"), is_entry, file.document.text.len())
         })
+    }
+
+    /// Where an instruction about `folder` belongs: its own guide, or else the main one.
+    pub fn guide_for(&self, folder: &str) -> &str {
+        let nested = self.instructions().filter(|file| {
+            file.category == Category::EntryPoint && !file.folder().is_empty() && path::is_within(folder, file.folder())
+        });
+        nested
+            .max_by_key(|file| (file.folder().len(), file.text().len()))
+            .map_or(self.main_guide_path(), |file| &file.path)
     }
 
     /// The main guide's path, or the name that a first guide should have.

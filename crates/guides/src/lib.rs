@@ -22,4 +22,5 @@ pub use front_matter::FrontMatter;
 pub use links::{Import, link_path};
 pub use load::{Category, Load, Obstacle, Origin, Trigger};
 pub use places::generator_sources;
+pub use seen_paths::is_in_agent_folder;
 pub use told::Told;

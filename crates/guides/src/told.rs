@@ -1,43 +1,45 @@
 //! The checks that the guides lead agents to run.
 
 use apex_commands::{Commands, Gate, Purpose, Reach, Reached, Tool};
-use apex_files::Files;
-use apex_model::{Runner, text};
+use apex_files::{Files, Role, is_lockfile};
+use apex_model::{Runner, path, regex, text};
 use rayon::prelude::*;
 
 use crate::catalogue::Catalogue;
 use crate::context_file::ContextFile;
-use crate::references::mentions;
+use crate::load::Category;
+use crate::references::{mentions, start_folders};
 
-/// Programs that run checks from a file of their own, which apex searches but does not interpret.
-const HOOK_MANAGERS: [(&str, &str); 6] = [
-    ("pre-commit", ".pre-commit-config.yaml"),
-    ("prek", ".pre-commit-config.yaml"),
-    ("lefthook", "lefthook.yml"),
-    ("lefthook", ".lefthook.yml"),
-    ("hk", "hk.pkl"),
-    ("husky", ".husky/pre-commit"),
-];
+/// An agent that is sent to a folder of more docs than this does not read them all.
+const MOST_DOCS_IN_FOLDER: usize = 25;
 
 pub struct Told {
-    /// All that the commands in the guides and their linked docs would run.
+    /// All that the commands in the guides would run.
     pub reach: Reach,
-    /// The text of those files, in lower case.
-    text: String,
+    /// The text of each guide in lower case, with the folder that it is about.
+    texts: Vec<(String, String)>,
     /// The scripts of the tasks that they reach. A task that runs something unknown may well run a tool that it names.
     task_scripts: String,
-    /// The settings of the hook managers that they name.
-    hooks: Vec<String>,
+    /// The folders with a lockfile of their own, which a tool that is run above them does not cover.
+    projects: Vec<String>,
 }
 
 impl Told {
     pub fn read(context: &Catalogue, commands: &Commands, files: &Files) -> Self {
         let guides: Vec<&ContextFile> = context.about_this_repository(files).collect();
+        let in_folders = docs_in_named_folders(context, files);
+        Self::by(&guides.into_iter().chain(&in_folders).collect::<Vec<_>>(), commands, files)
+    }
+
+    /// What these guides alone lead to.
+    pub fn by(guides: &[&ContextFile], commands: &Commands, files: &Files) -> Self {
         let calls = guides.par_iter().flat_map_iter(|guide| {
-            mentions::calls(&guide.document, files).into_iter().map(|mention| (mention.call, guide.folder().to_owned()))
+            let given = mentions::calls(&guide.document, files).into_iter();
+            given.flat_map(|mention| {
+                start_folders(guide, &mention, files).into_iter().map(move |folder| (mention.call.clone(), folder))
+            })
         });
         let reach = commands.reach(files, calls.collect::<Vec<_>>());
-        let text = context.reachable().map(ContextFile::lower_case).collect::<Vec<_>>().join("\n");
         let mut task_scripts = String::new();
         for manifest in commands.own().filter(|manifest| manifest.runner != Runner::PreCommit) {
             let reached = manifest
@@ -46,16 +48,48 @@ impl Told {
                 .filter(|task| reach.through.contains(&Reached::Task(manifest.task_id(&task.name))));
             task_scripts.extend(reached.map(|task| task.scripts.concat() + "\n"));
         }
-        let named = HOOK_MANAGERS.iter().filter(|(manager, _)| text::has_word(&text, manager));
-        let hooks = named.filter_map(|(_, file)| files.text(file)).collect();
-        Self { reach, text, task_scripts, hooks }
+        let lockfiles = files.all().iter().filter(|file| is_lockfile(&file.path));
+        Self {
+            reach,
+            texts: guides.iter().map(|guide| (guide.lower_case().to_owned(), guide.folder().to_owned())).collect(),
+            task_scripts,
+            projects: lockfiles.map(|file| path::parent(&file.path).to_owned()).collect(),
+        }
     }
 
     /// Whether a guide gives a command that runs `gate`, or names it in words.
     pub fn covers(&self, gate: &Gate) -> bool {
-        gate.is_run_by(&self.reach)
-            || self.gives(&gate.command)
-            || gate.tool.map_or_else(|| self.names_task_of(gate), |tool| self.names_tool(tool))
+        let project = self.project_of(&gate.area);
+        // A project of its own is spoken of only by a guide that lies in it or names it.
+        let is_about_it = |(text, folder): &&(String, String)| {
+            path::is_within(folder, project) || text.contains(&project.to_lowercase())
+        };
+        let mut texts = self.texts.iter().filter(is_about_it).map(|(text, _)| text);
+        self.is_reached(gate, &self.reach)
+            || gate.folder.is_empty() && self.gives(&gate.command)
+            || match gate.tool {
+                Some(tool) if project.is_empty() => {
+                    self.names(tool.name()) || self.task_scripts.contains(&tool.name().to_lowercase())
+                }
+                Some(tool) => texts.any(|text| is_named_near(text, project, tool.name())),
+                None => self.names_task_of(gate),
+            }
+    }
+
+    /// Whether `commands` run `gate`, in the project that it checks.
+    pub fn is_reached(&self, gate: &Gate, commands: &Reach) -> bool {
+        let project = self.project_of(&gate.area);
+        let in_project = commands.calls.iter().filter(|call| {
+            let folder = call.folder.as_deref().unwrap_or("");
+            path::is_within(folder, project) || call.text.contains(project)
+        });
+        let runs = |tool| in_project.filter_map(Tool::of).any(|own| own.stands_in_for(tool));
+        commands.runs(&gate.reach, None) || gate.tool.is_some_and(runs)
+    }
+
+    /// The nearest folder with a lockfile of its own, or the root.
+    pub fn project_of<'a>(&self, folder: &'a str) -> &'a str {
+        path::upwards(folder).find(|folder| self.projects.iter().any(|project| project == folder)).unwrap_or("")
     }
 
     /// Whether a guide's commands run some tool for `purpose`.
@@ -64,24 +98,62 @@ impl Told {
     }
 
     /// Whether a guide has these very words, in any case.
-    pub fn gives(&self, command: &str) -> bool {
-        self.text.contains(&command.to_lowercase())
+    pub fn gives(&self, words: &str) -> bool {
+        let words = words.to_lowercase();
+        self.texts.iter().any(|(text, _)| text.contains(&words))
     }
 
-    fn names_tool(&self, tool: &Tool) -> bool {
-        let name = tool.name().to_lowercase();
-        let is_hook_manager = matches!(&*name, "pre-commit" | "prek");
-        text::has_word(&self.text, &name)
-            || self.hooks.iter().any(|hooks| is_hook_manager || hooks.contains(&name))
-            || self.task_scripts.contains(&name)
+    /// Whether a guide has this as a whole word, in any case.
+    pub fn names(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        self.texts.iter().any(|(text, _)| text::has_word(text, &word))
+    }
+
+    pub fn says(&self, pattern: &apex_model::Regex) -> bool {
+        self.texts.iter().any(|(text, _)| pattern.is_match(text))
     }
 
     /// For a gate that runs no tool that apex knows.
     fn names_task_of(&self, gate: &Gate) -> bool {
         let own = &gate.reach.through;
         let is_named = |name: &str| name.contains([':', '-', '.', '_']) && self.gives(name);
+        let first = gate.reach.calls.first();
         !own.is_disjoint(&self.reach.through)
             || own.iter().map(Reached::name).any(is_named)
-            || own.is_empty() && gate.command.split(' ').take(2).all(|word| self.text.contains(word))
+            || self.reach.calls.iter().any(|call| first.is_some_and(|first| first.words == call.words))
+            || own.is_empty()
+                && first.is_some_and(|first| {
+                    let plain = first.arguments().iter().filter(|word| !word.starts_with('-')).take(1);
+                    plain.map(String::as_str).chain([first.program()]).all(|word| self.gives(word))
+                })
     }
+}
+
+/// Whether a line or a paragraph names both.
+fn is_named_near(text: &str, project: &str, tool: &str) -> bool {
+    let (project, tool) = (path::name(project).to_lowercase(), tool.to_lowercase());
+    text.split("\n\n").any(|passage| passage.contains(&project) && text::has_word(passage, &tool))
+}
+
+/// The docs of a small folder that an instruction sends agents to.
+fn docs_in_named_folders(context: &Catalogue, files: &Files) -> Vec<ContextFile> {
+    let pointer = regex!(
+        r"(?i)\b(?:see|read|refer|consult|check|follow|documented|docs|guides?|rules|conventions)\b[^\n.]{0,60}?[`(]\.?/?([\w.-]+(?:/[\w.-]+)*)/?[`)]"
+    );
+    let named = context
+        .instructions()
+        .flat_map(|guide| pointer.captures_iter(guide.text()))
+        .map(|found| found.extract::<1>().1[0]);
+    let mut docs: Vec<&str> = Vec::new();
+    for folder in named.filter(|folder| *folder != "." && files.is_folder(folder)) {
+        let inside: Vec<_> =
+            files.under(folder).iter().filter(|file| file.role == Role::Doc).take(MOST_DOCS_IN_FOLDER + 1).collect();
+        if inside.len() <= MOST_DOCS_IN_FOLDER && inside.len() * 2 > files.under(folder).len() {
+            docs.extend(inside.iter().map(|file| file.path.as_str()));
+        }
+    }
+    docs.sort_unstable();
+    docs.dedup();
+    let read = |file: &str| Some(ContextFile::new(file, Category::LinkedDoc, files.read(file).ok()?, files));
+    docs.into_iter().filter_map(read).collect()
 }

@@ -9,6 +9,7 @@ mod agent;
 mod availability;
 pub mod baseline;
 mod case;
+pub mod claim;
 pub mod digest;
 mod edit;
 mod evidence;

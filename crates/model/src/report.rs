@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
 use crate::availability::{Gap, Skipped};
+use crate::claim::ClaimCounts;
 use crate::fact::Fact;
 use crate::observation::{Observation, SessionRecord};
 use crate::problem::Problem;
@@ -65,6 +66,9 @@ pub struct Analysis {
     /// The facts from agent logs. Rules judge them across the team's reports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub observations: Vec<Observation>,
+    /// How the guides' claims came out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claims: Option<ClaimCounts>,
     /// The agent sessions that were read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sessions: Vec<SessionRecord>,

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::claim::ClaimCounts;
 use crate::taxonomy::Category;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +30,9 @@ pub struct Summary {
     /// Authors of the commits that the git history's findings cite, of all authors in the window.
     pub commit_authors_impacted: Ratio,
     pub sessions_with_frustration_signals: Ratio,
+    /// How the guides' claims came out. Absent when the guides were not read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claims: Option<ClaimCounts>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -1,50 +1,123 @@
+use std::collections::BTreeMap;
+
 use apex_commands::{Gate, Purpose};
+use apex_history::Commit;
 use apex_model::rule::prelude::*;
 use tracing::debug;
 
+use crate::catch_ups;
 use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "ci-gate-unmentioned",
     subcategory: Subcategory::MissingCommands,
-    summary: "CI fails changes on a check that no guide mentions, directly or through a task that runs it.",
+    summary: "CI fails changes on a check that no guide or git hook leads to, directly or through a task that runs it.",
     why: "An agent believes that its work is done, and learns otherwise only from a failed build.",
     example: "CI runs `cargo clippy`, and no guide mentions it",
 };
 
+/// A check that only some changes meet counts if at least this many of them, and this share, came in the window.
+const FEWEST_COMMITS: usize = 3;
+const SMALLEST_SHARE: f64 = 0.02;
+/// A guide with a longer list than this would be bulk.
+const MOST_SHOWN: usize = 6;
+
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    if !facts.context.is_complete() {
+    if !facts.context.is_complete() || facts.context.main_guide().is_none() {
         return Vec::new();
     }
-    let Some(guide) = facts.context.main_guide() else { return Vec::new() };
-
-    let mut gates: Vec<&Gate> = Vec::new();
-    for gate in facts.local_gates().filter(|gate| gate.purpose != Purpose::Test) {
-        if facts.told.covers(gate) {
-            debug!("{}:{}: a guide leads to `{}`", gate.file, gate.line, gate.command);
-        } else if gates.iter().all(|known| known.command != gate.command && known.subject() != gate.subject()) {
-            gates.push(gate);
+    let mut by_project: BTreeMap<&str, Vec<(&Gate, Vec<&Commit>)>> = BTreeMap::new();
+    for gate in
+        facts.commands.gates.iter().filter(|gate| gate.is_portable() && is_quick(facts, gate) && is_met(facts, gate))
+    {
+        let known = by_project.entry(facts.told.project_of(&gate.area)).or_default();
+        if facts.told.covers(gate) || facts.told.is_reached(gate, &facts.commands.hooks) {
+            debug!("{}:{}: a guide or a git hook leads to `{}`", gate.file, gate.line, gate.command);
+        } else if known
+            .iter()
+            .all(|(known, _)| known.local_command() != gate.local_command() && known.subject() != gate.subject())
+        {
+            known.push((gate, facts.history.map(|history| catch_ups::of_gate(history, gate)).unwrap_or_default()));
         }
     }
-    gates.into_iter().filter_map(|gate| problem(facts, gate, &guide.path)).collect()
+    let of_project = |(project, mut gates): (&str, Vec<(&Gate, Vec<&Commit>)>)| {
+        gates.sort_by_key(|(_, catch_ups)| std::cmp::Reverse(catch_ups.len()));
+        show_at_most(MOST_SHOWN, gates.iter().map(|(gate, catch_ups)| problem(facts, gate, project, catch_ups)))
+    };
+    by_project.into_iter().flat_map(of_project).collect()
 }
 
-fn problem(facts: &Facts, gate: &Gate, guide: &str) -> Option<Problem> {
-    let command = code(&gate.local_command());
+/// An end-to-end suite is run on request. Where no guide gives any tests, another rule says so.
+fn is_quick(facts: &Facts, gate: &Gate) -> bool {
+    let job = &facts.commands.jobs[gate.job];
+    let is_slow = regex!(
+        r"(?i)e2e|end.to.end|integration|smoke|playwright|cypress|system|bench|eval|acceptance|conformance|compat|fuzz|docker|example|install"
+    );
+    let texts = [&gate.command, &job.name, &job.file, &job.steps[gate.step].name];
+    gate.purpose != Purpose::Test
+        || gate.tool.is_some_and(|tool| !is_slow.is_match(tool.command))
+            && facts.told.runs_any(Purpose::Test)
+            && !texts.iter().any(|text| is_slow.is_match(text))
+}
+
+/// Whether changes often come where the check looks.
+fn is_met(facts: &Facts, gate: &Gate) -> bool {
+    let paths = &facts.commands.jobs[gate.job].paths;
+    let globs: Vec<_> = paths
+        .iter()
+        .filter(|glob| !glob.starts_with(".github"))
+        .filter_map(|glob| path::glob(&glob.replace("**.", "**/*.")))
+        .collect();
+    let is_own = facts.files.role(&path::child(&gate.area, "package.json")).is_none_or(|role| role.is_own());
+    let Some(history) =
+        facts.history.filter(|history| history.is_busy() && !(paths.is_empty() && gate.area.is_empty()))
+    else {
+        return is_own && (paths.is_empty() || !globs.is_empty());
+    };
+    let is_checked = |file: &String| {
+        path::is_within(file, &gate.area) && (paths.is_empty() || globs.iter().any(|glob| glob.is_match(file)))
+    };
+    let commits = history.work().filter(|commit| commit.touched.iter().any(is_checked)).count();
+    is_own && commits >= FEWEST_COMMITS && commits as f64 >= SMALLEST_SHARE * history.work().count() as f64
+}
+
+fn problem(facts: &Facts, gate: &Gate, project: &str, catch_ups: &[&Commit]) -> Problem {
+    let (command, guide) = (code(&gate.local_command()), code(facts.context.guide_for(project)));
     let through = gate
         .tool
         .filter(|tool| !gate.command.contains(tool.name()))
         .map_or(String::new(), |tool| format!(", which runs {}", tool.name()));
-    let job = code(&facts.commands.jobs[gate.job].name);
-    let problem = INFO
-        .problem("check", gate.subject().name(), format!("CI runs {command}, and no guide mentions it"))
-.about(gate.subject())
-        .gather("guide", "CI runs {count} checks that no guide mentions", "A change fails CI on {subjects}.", format!("List the {{count}} checks in {}", code(guide)))
-        .describe(format!("The {job} job fails a change on this {}.", gate.purpose.noun()))
-        .cite(Evidence::line_about(&gate.file, &facts.files.text(&gate.file)?, gate.line, &gate.command, format!("The {job} job's {}{through}", gate.purpose.noun())))
-        .impact(5, "Any change can fail on it.")
+    let job = &facts.commands.jobs[gate.job];
+    let (name, step) = (code(&job.name), &job.steps[gate.step].name);
+    // One tool may check several projects.
+    let subject = if project.is_empty() { gate.subject() } else { Subject::Check(gate.local_command()) };
+    let (scope, place) =
+        if project.is_empty() { ("guide", String::new()) } else { (project, format!(" in {}", code(project))) };
+    let is_search = regex!(r"^(git )?(grep|rg) ").is_match(&gate.command);
+    let sentence = match gate.purpose {
+        _ if is_search => format!("CI fails on its step {}, which runs {command}.", code(step)),
+        Purpose::Freshness if !gate.command.contains("check") => {
+            format!("Run {command} and commit what it changes; CI fails otherwise.")
+        }
+        _ if !gate.area.is_empty() => format!("After a change in {}, run {command}.", code(&gate.area)),
+        _ if !job.paths.is_empty() => format!("After a change to {}, run {command}.", code_list(&job.paths, 3)),
+        _ => format!("Before you finish, run {command}."),
+    };
+    let base = if gate.area.is_empty() && job.paths.is_empty() {
+        (5, "Any change can fail on it.")
+    } else {
+        (4, "Changes to what it checks can fail on it.")
+    };
+    let (impact, why) = catch_ups::raise(base, catch_ups, facts.history);
+    let content = facts.files.text(&gate.file).unwrap_or_default();
+    INFO.problem("check", subject.name(), format!("CI runs {command}, and no guide mentions it"))
+        .about(subject.clone())
+        .gather(scope, format!("CI runs {{count}} checks{place} that no guide mentions"), "A change fails CI on {subjects}.", format!("List the {{count}} checks in {guide}"))
+        .describe(format!("The {name} job fails a change on this {}.", gate.purpose.noun()))
+        .cite(Evidence::line_about(&gate.file, &content, gate.line, &gate.command, format!("The {name} job's {}{through}", gate.purpose.noun())))
+        .cite_all(catch_ups::cite(catch_ups))
+        .impact(impact, why)
         .effort(1, "One line for each check.")
-        .action(ActionType::AddDocs, format!("Add {command} to {}", code(guide)), "List it among the checks to run before a change is done, or add it to a task that the guide already names.")
-        .example_fix(format!("Before you finish, run {command}."));
-    Some(problem)
+        .action(ActionType::AddDocs, format!("Add {command} to {guide}"), "List it among the checks to run before a change is done, or add it to a task that the guide already names.")
+        .example_fix(sentence)
 }

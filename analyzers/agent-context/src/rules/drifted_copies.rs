@@ -17,6 +17,9 @@ pub const INFO: RuleInfo = RuleInfo {
 /// Below this share of common lines they are two guides, not two copies.
 const COPY: f64 = 0.5;
 const QUOTED_LINES: usize = 2;
+const FEWEST_LINES: usize = 3;
+/// More lines than this take more than a moment to merge.
+const MANY_LINES: usize = 40;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut namesakes: BTreeMap<_, Vec<&ContextFile>> = BTreeMap::new();
@@ -53,9 +56,11 @@ fn name(file: &ContextFile) -> &str {
 fn neutral(file: &ContextFile) -> String {
     let (header, body) = file.text().split_at(file.document.body);
     let agents = regex!(
-        r"(?i)\(?claude\.ai/code\)?|(github )?copilot(-instructions)?|claude( code)?|gemini( cli)?|codex|cursor|windsurf|opencode|(ai |coding )*agents?|[ \t]+"
+        r"(?i)\(?claude\.ai/code\)?|(github )?copilot(-instructions)?|claude( code)?|gemini( cli)?|codex|cursor|windsurf|opencode|kiro|cline|roo( code)?|junie|(ai |coding )*agents?|[ \t]+"
     );
-    "\n".repeat(header.lines().count()) + &agents.replace_all(body, "")
+    // Each agent writes a link, and a command's arguments, in its own way.
+    let links = regex!(r"\]\([^)\n]*\)|#\[\[file:[^\]\n]*\]\]|[\w./-]*\.mdc?\b|\$ARGUMENTS|\{\{args\}\}|[\[\]`@]");
+    "\n".repeat(header.lines().count()) + &agents.replace_all(&links.replace_all(body, ""), "")
 }
 
 /// The numbers of the lines of `file` that `other` lacks. Titles and greetings do not count.
@@ -70,18 +75,42 @@ fn own_lines(file: &ContextFile, other: &ContextFile) -> Vec<usize> {
 fn problem(a: &ContextFile, b: &ContextFile) -> Option<Problem> {
     let (only_a, only_b) = (own_lines(a, b), own_lines(b, a));
     let is_entry = a.category == Category::EntryPoint;
-    let differing = Some(only_a.len().max(only_b.len())).filter(|lines| *lines >= if is_entry { 1 } else { 3 })?;
+    // A few lines in a long rule are how each agent's copy is fitted to it.
+    let fewest = if is_entry { 1 } else { FEWEST_LINES.max(a.text().lines().count() / 20) };
+    let differing = Some(only_a.len().max(only_b.len())).filter(|lines| *lines >= fewest)?;
     let quotes = [(a, only_a, b), (b, only_b, a)].into_iter().flat_map(|(file, lines, other)| {
-        let detail = format!("One of {} that {} lacks", count(lines.len(), "line"), code(&other.path));
+        let detail = match lines.len() {
+            1 => format!("{} lacks this line", code(&other.path)),
+            number => format!("{} lacks {number} lines, such as this", code(&other.path)),
+        };
         lines.into_iter().take(QUOTED_LINES).map(move |line| file.quote(line, "", detail.clone()))
     });
     let scope = if is_entry { a.folder().to_owned() } else { "on-demand files".to_owned() };
+    // A link would give one agent the other's header, or start the relative links from the wrong folder.
+    let can_be_linked = !a.front.is_present && !b.front.is_present && path::parent(&a.path) == path::parent(&b.path);
+    let advice = if can_be_linked {
+        "Merge what is still true into one file. Replace the other with a symlink to it, or with an `@` import where the agent has them."
+    } else {
+        "Carry over what is still true, and keep each file's own header and links. Better still, let one only point at the other."
+    };
     let problem = INFO
-        .problem("copies", &a.path, format!("{} and {} are copies that differ in {}", code(&a.path), code(&b.path), count(differing, "line")))
-        .gather(&scope, "{count} guides have per-agent copies that have diverged", "Each of {subjects} differs from its copy.", "Keep one copy of each, and link the others to it")
+        .problem(
+            "copies",
+            &a.path,
+            format!("{} and {} are copies that differ in {}", code(&a.path), code(&b.path), count(differing, "line")),
+        )
+        .gather(
+            &scope,
+            "{count} pairs of per-agent copies have diverged",
+            "Each of {subjects} differs from its copy.",
+            "Bring each pair of copies back in step",
+        )
         .cite_all(quotes)
         .impact(if is_entry { 5 } else { 3 }, a.when_loaded())
-        .effort(3, "Merging the differences.")
-        .action(ActionType::AddDocs, "Keep one copy, and link the other to it", "Merge the differences into one file. Replace the other with a symlink, or with an `@` import where the agent has them.");
+        .effort(
+            if differing > MANY_LINES { 5 } else { 2 },
+            format!("Deciding on each of {}.", count(differing, "line")),
+        )
+        .action(ActionType::AddDocs, format!("Bring {} and {} back in step", code(&a.path), code(&b.path)), advice);
     Some(problem)
 }

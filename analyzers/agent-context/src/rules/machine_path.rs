@@ -20,14 +20,25 @@ const NOBODY: &str = "user users username name me you yourname someone example t
     vagrant ec2-user git www-data claude codespace gitpod coder deploy";
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    facts.guides.iter().flat_map(|guide| lines(guide).into_iter().map(|line| problem(guide, line))).collect()
+    facts
+        .guides
+        .iter()
+        .filter(|guide| !guide.is_linked_doc())
+        .flat_map(|guide| lines(guide).into_iter().map(|line| problem(guide, line)))
+        .collect()
 }
 
 fn lines(guide: &Guide) -> Vec<usize> {
     let document = &guide.file.document;
     let mut lines = Vec::new();
     for (block, span) in document.spans() {
-        let Some(found) = redact::home_folder().find(&span.text) else { continue };
+        // A checkout beside this one is as personal as a user's name. Settings and caches are in the same place for all.
+        let checkout = regex!(r"~/(?:src|code|[pP]rojects|dev|work|repos|git|Developer|workspace)/[\w.-]+");
+        let Some(found) =
+            redact::home_folder().find(&span.text).or_else(|| checkout.find(&span.text).filter(|_| guide.is_eager()))
+        else {
+            continue;
+        };
         let user = found.as_str().rsplit(['/', '\\']).next().unwrap_or("").to_lowercase();
         let place = Place { document, block, offset: span.range.start };
         // In a code block, only a command is an instruction; the rest is sample output or data.

@@ -1,28 +1,99 @@
 use apex_commands::Manifest;
 use apex_guides::references::{DeadCommand, Guide};
 use apex_model::rule::prelude::*;
+use apex_model::words::clip;
 
+use crate::claims::{Command, Fault};
 use crate::editing;
 use crate::facts::Facts;
+use crate::harm;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "stale-command",
     subcategory: Subcategory::StaleDocs,
-    summary: "An instruction runs a script, task, target or package that the repository does not declare.",
+    summary: "A guide gives a command whose task, package or argument is not there, in the folder where it is run.",
     why: "The command fails, and the agent must guess another or skip the step.",
     example: "`CLAUDE.md` tells agents to run `pnpm run test:evals`, and there is no `test:evals`",
 };
 
+/// In a title.
+const LONGEST_COMMAND: usize = 60;
+
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let in_guide =
-        |guide| facts.checker().dead_commands(guide).into_iter().map(move |dead| problem(facts, guide, &dead));
-    facts.guides.iter().flat_map(in_guide).collect()
+    let problem = |command: &Command| {
+        let (claim, guide) = (&command.claim, command.claim.guide);
+        let start = |name: &str, line, outcome: &str| {
+            let (impact, why) = harm::of_command(guide, command.mention);
+            INFO.problem(
+                "command",
+                name,
+                format!(
+                    "{} tells agents to run {}, {outcome}",
+                    code(guide.name()),
+                    code(&clip(&claim.written, LONGEST_COMMAND))
+                ),
+            )
+            .gather(
+                guide.scope(),
+                format!("{} gives {{count}} commands that fail", guide.scope_name()),
+                "Where they are run, there is no {subjects}.",
+                "Correct or delete {subjects}",
+            )
+            .describe(format!("{}.", claim.reason()))
+            .cite(guide.file.quote(line, name, claim.reason()))
+            .impact(impact, why)
+            .effort(2, "An edit to each cited line.")
+        };
+        Some(match claim.proof()? {
+            Fault::Undeclared(dead) => match dead.elsewhere {
+                Some(other) => misplaced(
+                    facts,
+                    dead,
+                    other,
+                    start(&dead.wanted.name, dead.line(), &format!("which works only in {}", folder_name(other))),
+                ),
+                None => undeclared(
+                    facts,
+                    guide,
+                    dead,
+                    start(&dead.wanted.name, dead.line(), &format!("and there is no {}", code(&dead.wanted.name))),
+                ),
+            },
+            Fault::Argument(name, evidence) => {
+                start(name, claim.line(), &format!("and there is no {}", code(name))).cite(evidence.clone()).action(
+                    ActionType::AddDocs,
+                    format!("Correct {} on line {}", code(name), claim.line()),
+                    format!("{}.", evidence.detail),
+                )
+            }
+            Fault::Effect(..) => return None,
+        })
+    };
+    facts.claims.commands.iter().filter_map(problem).collect()
 }
 
-fn problem(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Problem {
+fn folder_name(manifest: &Manifest) -> String {
+    if manifest.folder.is_empty() { "the root".to_owned() } else { code(&manifest.folder) }
+}
+
+fn misplaced(facts: &Facts, dead: &DeadCommand, other: &Manifest, problem: Problem) -> Problem {
+    let working = facts.commands.command_for(facts.files, other, &dead.wanted.name);
+    let task = other.task(&dead.wanted.name).map(|task| facts.quote(&task.file, task.line, "It is declared here"));
+    problem
+        .about(Subject::Task(dead.task.clone()))
+        .cite_all(task)
+        .effort(1, "An edit to each cited line.")
+        .action(
+            ActionType::AddDocs,
+            format!("Give the command as {}", code(&working)),
+            "That form works from the repository root.",
+        )
+        .example_fix(format!("{} → {working}", dead.mention.call.text))
+}
+
+fn undeclared(facts: &Facts, guide: &Guide, dead: &DeadCommand, problem: Problem) -> Problem {
     let DeadCommand { mention, wanted, manifest, removal, .. } = dead;
-    let (line, successor, detail) = (dead.line(), dead.successor(), dead.proof());
-    let (name, guide_name) = (code(&wanted.name), code(guide.name()));
+    let (successor, name) = (dead.successor(), code(&wanted.name));
     let action = match successor {
         Some(new) => format!("Change {name} to {}", code(new)),
         None => format!("Replace {name} with a command that exists, or delete the line"),
@@ -33,39 +104,28 @@ fn problem(facts: &Facts, guide: &Guide, dead: &DeadCommand) -> Problem {
     // The word before the name keeps the edit out of the prose on the same line.
     let lead = mention.call.words.windows(2).find(|pair| pair[1] == wanted.name).map(|pair| &pair[0]);
     let edit = lead.zip(successor).and_then(|(lead, new)| {
-        editing::replace(facts.files, guide.file, line, &format!("{lead} {}", wanted.name), &format!("{lead} {new}"))
+        editing::replace(
+            facts.files,
+            guide.file,
+            dead.line(),
+            &format!("{lead} {}", wanted.name),
+            &format!("{lead} {new}"),
+        )
     });
-    let scope = guide.scope_name();
-    INFO.problem(
-        "command",
-        &wanted.name,
-        format!(
-            "{guide_name} tells agents to run {}, and there is no {name}",
-            code(&apex_model::words::clip(&mention.call.text, 60))
-        ),
-    )
-    .dead_reference(Subject::Task(dead.task.clone()), dead.reference())
-    .gather(
-        guide.scope(),
-        format!("{scope} gives {{count}} commands that do not exist"),
-        "The repository does not declare {subjects}.",
-        "Correct or delete {subjects}",
-    )
-    .describe(format!("{detail}."))
-    .cite(guide.file.quote(line, &wanted.name, detail))
-    .cite_all(removal.iter().map(|removed| removed.commit.cite(format!("{name} left {}", code(&removed.file)))))
-    .impact(guide.impact(), guide.file.when_loaded())
-    .effort(if successor.is_some() { 1 } else { 2 }, "An edit to each cited line.")
-    .action(
-        ActionType::AddDocs,
-        action,
-        format!(
-            "Use the command that does this job now, or drop the line.{closest}{}",
-            editing::regenerate(guide.file)
-        ),
-    )
-    .example_fix(successor.map(|new| format!("{} → {new}", wanted.name)))
-    .edit(edit)
+    problem
+        .dead_reference(Subject::Task(dead.task.clone()), dead.reference())
+        .cite_all(removal.iter().map(|removed| removed.commit.cite(format!("{name} left {}", code(&removed.file)))))
+        .effort(if successor.is_some() { 1 } else { 2 }, "An edit to each cited line.")
+        .action(
+            ActionType::AddDocs,
+            action,
+            format!(
+                "Use the command that does this job now, or drop the line.{closest}{}",
+                editing::regenerate(guide.file)
+            ),
+        )
+        .example_fix(successor.map(|new| format!("{} → {new}", wanted.name)))
+        .edit(edit)
 }
 
 fn closest<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {

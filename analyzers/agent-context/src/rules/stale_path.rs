@@ -1,79 +1,67 @@
-use apex_guides::references::Guide;
 use apex_guides::references::mentions::{Form, PathMention};
-use apex_guides::references::resolve::{self, Proof};
+use apex_guides::references::{Guide, resolve};
 use apex_model::rule::prelude::*;
-use apex_model::time;
 
+use crate::claims::{Checked, DeadPath, refuted};
 use crate::editing;
 use crate::facts::Facts;
+use crate::harm;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "stale-path",
     subcategory: Subcategory::StaleDocs,
-    summary: "An instruction names a file or folder that was removed or renamed, or just misses a real one.",
+    summary: "A guide names a file or folder that was removed or renamed, just misses a real one, or never existed.",
     why: "An agent trusts its instructions, so it searches for what is not there, or creates it again.",
     example: "`AGENTS.md` names `src/cli.rs`, which is now `src/cli/mod.rs`",
 };
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let in_guide = |guide| {
-        facts.checker().dead_paths(guide).into_iter().map(move |(mention, proof)| problem(facts, guide, mention, proof))
-    };
-    facts.guides.iter().flat_map(in_guide).collect()
+    refuted(&facts.claims.paths).map(|(claim, dead)| problem(facts, claim, dead)).collect()
 }
 
-fn problem(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) -> Problem {
-    let (line, named, guide_name) =
-        (mention.place.line(), code(mention.written.trim_start_matches("mdc:")), code(guide.name()));
-    let (missing, actual, detail, commit) = match proof {
-        Proof::Removed { removal, .. } => {
-            let actual = facts.history.and_then(|history| resolve::successor(&removal, history, facts.files));
-            let (verb, commit) = (if actual.is_some() { "moved" } else { "removed" }, removal.commit);
-            let since = guide.versions.edits_since(removal.position);
-            let detail = format!(
-                "{} was {verb} in {} on {}{since}",
-                code(&removal.path),
-                commit.short_id(),
-                time::date(commit.time)
-            );
-            let cited = commit.cite(format!("{} was {verb}", code(&removal.path)));
-            (removal.path, actual, detail, Some(cited))
-        }
-        Proof::NearMiss { missing, actual } => {
-            let detail = format!("{} does not exist, and {} does", code(&missing), code(&actual));
-            (missing, Some(actual), detail, None)
-        }
+fn problem(facts: &Facts, claim: &Checked<DeadPath>, dead: &DeadPath) -> Problem {
+    let (guide, named, DeadPath { missing, actual, .. }) =
+        (claim.guide, code(claim.written.trim_start_matches("mdc:")), dead);
+    let form = dead.mention.map(|mention| &mention.form);
+    let replacement = actual.as_ref().and_then(|actual| match dead.mention {
+        Some(mention) => reworded(guide, mention, missing, actual),
+        None => (claim.written == *missing).then(|| actual.clone()),
+    });
+    let verb = if matches!(form, Some(Form::Argument { is_test: true, .. })) && actual.is_none() {
+        "tells agents to test"
+    } else {
+        "names"
     };
-    let replacement = actual.as_ref().and_then(|actual| reworded(guide, mention, &missing, actual));
-    let (verb, outcome) = match (&mention.form, &actual) {
-        (_, Some(actual)) => ("names", format!("but the path is {}", code(actual))),
-        (Form::Argument { is_test: true, .. }, None) => ("tells agents to test", "which no longer exists".to_owned()),
-        _ => ("names", "which no longer exists".to_owned()),
+    let outcome = match actual {
+        Some(actual) => format!("but the path is {}", code(actual)),
+        None if dead.was_real => "which no longer exists".to_owned(),
+        None => "which does not exist".to_owned(),
     };
-    let action = match &actual {
-        Some(actual) if replacement.is_none() && matches!(mention.form, Form::Entry { .. }) => {
+    let action = match actual {
+        Some(actual) if replacement.is_none() && matches!(form, Some(Form::Entry { .. })) => {
             format!("Move {named} to {} in the diagram", code(actual))
         }
         Some(actual) => format!("Change {named} to {}", code(replacement.as_ref().unwrap_or(actual))),
         None => format!("Replace {named} with a path that exists, or delete the line"),
     };
-    let facts_of_many = "{subjects} are not in the repository.";
-    let scope = guide.scope_name();
-    INFO.problem("path", &missing, format!("{guide_name} {verb} {named}, {outcome}"))
-        .dead_reference(
-            Subject::Path(missing.clone()),
-            DeadReference { commit: commit.as_ref().map(|cited| cited.location.clone()), successor: actual.clone() },
-        )
+    let (impact, why) = harm::of_reference(claim, &facts.claims.paths, |dead| &dead.missing);
+    let commit = dead.commit.map(|commit| {
+        commit.cite(format!("{} was {}", code(missing), if actual.is_some() { "moved" } else { "removed" }))
+    });
+    let reference =
+        DeadReference { commit: dead.commit.map(|commit| commit.id.to_string()), successor: actual.clone() };
+    INFO.problem("path", missing, format!("{} {verb} {named}, {outcome}", code(guide.name())))
+        .dead_reference(Subject::Path(missing.clone()), reference)
         .gather(
             guide.scope(),
-            format!("{scope} names {{count}} paths that do not exist"),
-            facts_of_many,
+            format!("{} names {{count}} paths that do not exist", guide.scope_name()),
+            "{subjects} are not in the repository.",
             "Correct or delete {subjects}",
         )
-        .describe(format!("{detail}."))
-        .cite(guide.file.quote(line, &mention.written, detail))
+        .describe(format!("{}.", claim.reason()))
+        .cite(claim.quote(claim.reason()))
         .cite_all(commit)
-        .impact(guide.impact(), guide.file.when_loaded())
+        .impact(impact, why)
         .effort(if actual.is_some() { 1 } else { 2 }, "An edit to each cited line.")
         .action(
             ActionType::AddDocs,
@@ -83,8 +71,10 @@ fn problem(facts: &Facts, guide: &Guide, mention: &PathMention, proof: Proof) ->
                 editing::regenerate(guide.file)
             ),
         )
-        .example_fix(actual.map(|actual| format!("{} → {}", mention.written, replacement.as_ref().unwrap_or(&actual))))
-        .edit(replacement.and_then(|new| editing::replace(facts.files, guide.file, line, &mention.written, &new)))
+        .example_fix(
+            actual.as_ref().map(|actual| format!("{} → {}", claim.written, replacement.as_ref().unwrap_or(actual))),
+        )
+        .edit(replacement.and_then(|new| editing::replace(facts.files, guide.file, claim.line(), &claim.written, &new)))
 }
 
 /// The mention with its new path, written from the same folder. A diagram would have to be drawn again.

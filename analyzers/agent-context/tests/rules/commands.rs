@@ -87,3 +87,72 @@ fn a_task_that_moved_into_other_build_code_is_not_stale() {
     assert_eq!(subjects(repo.write("build.gradle.kts", "").commit("Drop the task"), "stale-command"), ["bundle"]);
     assert_eq!(subjects(repo.write("build-logic/src/bundle.gradle.kts", task), "stale-command"), NONE);
 }
+
+#[test]
+fn a_task_of_another_package_fails_where_the_guide_runs_it() {
+    let files = [PACKAGE, ("web/package.json", r#"{"name": "web", "scripts": {"dev": "vite"}}"#)];
+    for guide in ["From the repository root, run `npm run dev`.", "```sh\nnpm run lint:js\nnpm run dev\n```"] {
+        assert_eq!(with_guide(&files, guide, "stale-command"), ["dev"], "{guide}");
+    }
+    for guide in [
+        "In `web/`, run `npm run dev`.",
+        "```sh\nnpm run lint:js\ncd web\nnpm run dev\n```",
+        "```sh\nnpm run lint:js\nnpm run dev -w web\n```",
+        "## Frontend\n```sh\nnpm run lint:js\nnpm run dev\n```",
+    ] {
+        assert_eq!(with_guide(&files, guide, "stale-command"), NONE, "{guide}");
+    }
+}
+
+#[test]
+fn tasks_of_a_file_that_mise_includes_are_declared() {
+    let files = [("mise.toml", "[task_config]\nincludes = ['tasks.toml']\n"), ("tasks.toml", "[check]\nrun = 'pytest'\n")];
+    assert_eq!(with_guide(&files, "`mise run check`, `mise run seed`", "stale-command"), ["seed"]);
+}
+
+#[test]
+fn arguments_are_checked_too() {
+    let files = [
+        ("compose.yml", "services:\n  db: {}\n"),
+        ("shop/__init__.py", ""),
+        ("shop/serve.py", ""),
+        ("tests/test_cart.py", "def test_total(): pass\n"),
+        ("pyproject.toml", "[project]\nname = 'shop'\n[project.optional-dependencies]\nmail = []\n"),
+        ("run.sh", "case $1 in\n  --fast) x=1 ;;\nesac\n"),
+    ];
+    for (right, wrong, name) in [
+        ("docker compose up -d db", "docker compose up -d cache", "cache"),
+        ("docker compose -f compose.yml up", "docker compose -f compose.dev.yml up", "compose.dev.yml"),
+        ("python -m shop.serve", "python -m shop.worker", "shop.worker"),
+        ("pytest tests/test_cart.py::test_total", "pytest tests/test_cart.py::test_tax", "test_tax"),
+        ("uv sync --extra mail", "uv sync --extra docs", "docs"),
+        ("./run.sh --fast", "./run.sh --slow", "--slow"),
+    ] {
+        assert_eq!(with_guide(&files, &format!("Run `{right}`."), "stale-command"), NONE, "{right}");
+        assert_eq!(with_guide(&files, &format!("Run `{wrong}`."), "stale-command"), [name], "{wrong}");
+    }
+}
+
+#[test]
+fn the_only_test_command_weighs_more_than_another() {
+    let impact = |guide| TestRepo::with(&[PACKAGE, ("AGENTS.md", guide)]).problems(&AgentContext, "stale-command")[0].impact.score.get();
+    assert_eq!([impact("Run `npm test`."), impact("Run `npm run seed`.")], [8, 6]);
+}
+
+#[test]
+fn a_tool_is_judged_in_the_folder_that_the_guide_is_about() {
+    let files = [
+        ("api/package.json", r#"{"devDependencies": {"jest": "1"}}"#),
+        ("web/package.json", r#"{"devDependencies": {"vitest": "1"}, "dependencies": {"zustand": "4"}}"#),
+        ("web/AGENTS.md", "Write tests with Jest. State lives in Redux."),
+    ];
+    assert_eq!(with_guide(&files, "Write tests with Jest. We may move to Redux in the future.", "wrong-tool"), ["Redux in web/AGENTS.md", "jest in web/AGENTS.md"]);
+}
+
+#[test]
+fn a_library_that_left_is_wrong_unless_the_code_still_has_it() {
+    let repo = TestRepo::with(&[("AGENTS.md", "Mock with `go-mocker`."), ("go.mod", "require (\n\tgithub.com/a/go-mocker v1.0.0\n)\n")]);
+    assert_eq!(subjects(&repo, "wrong-tool"), NONE);
+    assert_eq!(subjects(repo.write("go.mod", "module shop\n").commit("Drop it"), "wrong-tool"), ["go-mocker in AGENTS.md"]);
+    assert_eq!(subjects(repo.write("Makefile", "mocks:\n\tgo-mocker\n"), "wrong-tool"), NONE);
+}

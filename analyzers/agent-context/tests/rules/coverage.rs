@@ -55,8 +55,45 @@ fn a_large_guide_is_overloaded_only_if_much_of_it_could_wait() {
 }
 
 #[test]
-fn a_script_that_guards_one_thing_is_no_step_for_every_change() {
-    let workflow = "on: pull_request\njobs:\n  ci:\n    steps:\n      - run: ./check-dates.sh\n      - run: ./ui.sh\n";
-    let files = [(".github/workflows/ci.yml", workflow), ("check-dates.sh", "grep x docs"), ("ui.sh", "cd ui\ntsc")];
-    assert_eq!(with_guide(&files, "Be brief.", "ci-gate-unmentioned"), NONE);
+fn an_agent_that_gets_no_test_command_is_named() {
+    let files = [MAKEFILE, ("CLAUDE.md", "Run `make check`.")];
+    assert_eq!(with_guide(&files, "Be brief.", "uneven-guides"), ["AGENTS.md"]);
+    assert_eq!(with_guide(&files, "Run `pytest -q`.", "uneven-guides"), NONE);
+    assert_eq!(with_guide(&files, "Read CLAUDE.md first.", "uneven-guides"), NONE);
+}
+
+#[test]
+fn a_command_is_forbidden_only_in_the_very_form_of_the_ban() {
+    let given = |text| with_guide(&[(".claude/commands/check.md", text), ("web/package.json", "{}")], "Never run `bun test`.", "forbidden-command");
+    assert_eq!(given("```sh\nbun test\n```\n"), ["bun test"]);
+    for text in ["```sh\nbun test src/a.test.ts\n```\n", "```sh\ncd web && bun test\n```\n", "Do not run `bun test`."] {
+        assert_eq!(given(text), NONE, "{text}");
+    }
+    let files = [(".claude/commands/check.md", "Run `bun test`.")];
+    assert_eq!(with_guide(&files, "Never run `bun test` without a database.", "forbidden-command"), NONE);
+}
+
+#[test]
+fn always_on_rules_are_heavy_only_if_they_could_wait() {
+    let rule = |name: &str, always: bool| {
+        let body: String = (0..900).map(|line| format!("Rule {line} about {name} in plain words.\n")).collect();
+        format!("---\ndescription: {name}\nalwaysApply: {always}\n---\n{body}")
+    };
+    let heavy = |always| {
+        let repo = TestRepo::with(&[(".cursor/rules/a.mdc", &rule("mail", always)), (".cursor/rules/b.mdc", &rule("money", always))]);
+        subjects(&repo, "heavy-context")
+    };
+    assert_eq!(heavy(true), ["Cursor"]);
+    assert_eq!(heavy(false), NONE);
+}
+
+#[test]
+fn copies_that_differ_in_header_and_link_syntax_have_not_drifted() {
+    let body = |link: &str| (0..9).map(|line| format!("Step {line} is in {link}.\nKeep step {line} short.\n")).collect::<String>();
+    let cursor = format!("---\nalwaysApply: true\n---\n{}", body("[flow.mdc](mdc:.cursor/rules/flow.mdc)"));
+    let kiro = format!("---\ninclusion: always\n---\n{}", body("[flow.md](.kiro/steering/flow.md)"));
+    let repo = TestRepo::with(&[(".cursor/rules/steps.mdc", &cursor), (".kiro/steering/steps.md", &kiro)]);
+    assert_eq!(subjects(&repo, "drifted-copies"), NONE);
+    repo.write(".kiro/steering/steps.md", kiro + "Money is in cents.\nDates are UTC.\nNever log a token.\n");
+    assert_eq!(subjects(&repo, "drifted-copies").len(), 1);
 }

@@ -139,3 +139,58 @@ fn a_bare_name_that_many_removed_files_had_is_a_kind_of_file() {
     };
     assert_eq!([stale(1), stale(6)], [1, 0]);
 }
+
+#[test]
+fn a_removal_that_is_not_committed_is_proof_too() {
+    let start = || TestRepo::with(&[("src/rates.py", "RATE = 2\n"), ("src/app.py", ""), ("AGENTS.md", "Rates are in `src/rates.py`.")]);
+    let staged = start();
+    let found = staged.rename("src/rates.py", "src/tariffs.py").problems(&AgentContext, "stale-path");
+    assert_eq!(found[0].action.example_fix.as_deref(), Some("src/rates.py → src/tariffs.py"));
+    let deleted = start();
+    std::fs::remove_file(deleted.path().join("src/rates.py")).unwrap();
+    assert_eq!(subjects(&deleted, "stale-path"), ["src/rates.py"]);
+    deleted.git(&["update-index", "--skip-worktree", "src/rates.py"]);
+    assert_eq!(subjects(&deleted, "stale-path"), NONE, "a sparse checkout only leaves it out");
+}
+
+#[test]
+fn a_path_that_never_existed_is_dead_where_its_folder_does() {
+    let files = [("src/api/cart.py", ""), ("src/app.py", "open('report.json')")];
+    for guide in ["Orders are in `src/api/orders.py`.", "Orders are in /src/api/orders.py today.", "See [orders](src/api/orders.py)."] {
+        assert_eq!(with_guide(&files, guide, "stale-path"), ["src/api/orders.py"], "{guide}");
+    }
+    for guide in [
+        "Create `src/api/orders.py` for them.",
+        "One file each, e.g. `src/api/orders.py`.",
+        "Results are in `src/report.json`.",
+        "Call `/src/orders` for them.",
+        "Orders are in `lib/orders.py`.",
+        "Handlers are in `src/api/your_handler.py`.",
+    ] {
+        assert_eq!(with_guide(&files, guide, "stale-path"), NONE, "{guide}");
+    }
+}
+
+#[test]
+fn an_example_of_a_naming_pattern_is_no_reference() {
+    let guide = "Example naming: `cart.test.js`\n\nTasks are in `tasks/task_001.txt`.\n";
+    let repo = TestRepo::with(&[("AGENTS.md", guide), ("cart.test.js", "a"), ("tasks/task_001.txt", "b"), ("tasks/keep", "")]);
+    assert_eq!(subjects(repo.remove("cart.test.js").remove("tasks/task_001.txt").commit("Tidy"), "stale-path"), NONE);
+}
+
+#[test]
+fn a_dead_path_is_listed_in_every_place_of_every_guide() {
+    let guide = "Rates are in `src/rates.py`.\n\n```python\nload('src/rates.py')\n```\n\nSee docs/money.md.\n\n`src/rates.py` was removed.\n";
+    let repo = TestRepo::with(&[("AGENTS.md", guide), ("src/rates.py", "RATE = 2\n"), ("src/app.py", "")]);
+    repo.remove("src/rates.py").commit("Drop the rates");
+    repo.write("docs/money.md", "For example, see src/rates.py.").commit("Add a doc");
+    assert_eq!(places(&repo, "stale-path"), ["AGENTS.md:1", "AGENTS.md:4", "docs/money.md:1"]);
+}
+
+#[test]
+fn a_file_that_nothing_imports_is_dead_code_beside_a_live_namesake() {
+    let dead = |app| with_guide(&[("src/auth.ts", ""), ("src/auth-v2.ts", ""), ("src/index.ts", app)], "Sign-in is in `src/auth.ts`.", "dead-code-reference");
+    assert_eq!(dead("import './auth-v2'\n"), ["src/auth.ts"]);
+    assert_eq!(dead("import './auth-v2'\nimport './auth'\n"), NONE);
+    assert_eq!(dead("import './auth-v2'\nload('./auth.ts')\n"), NONE);
+}

@@ -23,8 +23,8 @@ pub struct Gate {
     /// Its place in that job's steps, and in the step's calls.
     pub step: usize,
     pub call: usize,
-    /// It guards one thing: a script of its own, or a tool that a script runs in a subfolder.
-    pub is_narrow: bool,
+    /// The folder that it checks: the deepest one in which all runs of its tool, or all of its tasks, lie.
+    pub area: String,
     pub(crate) is_on_windows: bool,
     /// All that its command runs.
     pub reach: Arc<Reach>,

@@ -73,7 +73,7 @@ fn runs_on_changes(on: &Value) -> bool {
     })
 }
 
-fn can_fail_a_change(job_or_step: &Value) -> bool {
+pub(super) fn can_fail_a_change(job_or_step: &Value) -> bool {
     let condition = job_or_step["if"].as_str().unwrap_or("");
     let is_elsewhere = regex!(r"event_name *== *'(push|schedule|release|workflow_dispatch)'|event_name *!= *'pull_request'|refs/tags|ref *== *'refs/heads|failure\(\)|labels").is_match(condition);
     let may_fail = !matches!(job_or_step["continue-on-error"], Value::Null | Value::Bool(false));
@@ -85,7 +85,8 @@ fn can_fail_a_change(job_or_step: &Value) -> bool {
 impl Reader<'_> {
     fn jobs(&mut self, workflow: &Workflow, is_gating: bool) -> Vec<Job> {
         let on = &workflow.data["on"];
-        let is_filtered = ["pull_request", "push"].iter().any(|event| !on[event]["paths"].is_null());
+        let filter = ["pull_request", "push"].iter().map(|event| &on[event]).find(|event| !event.is_null());
+        let paths: Vec<String> = filter.iter().flat_map(|event| strings(&event["paths"])).map(str::to_owned).collect();
         let read = |(name, job): (&str, &Value)| {
             let variables = [workflow.variables(&workflow.data["env"]), workflow.variables(&job["env"])].concat();
             self.budget.spend(weight(&variables)).then_some(())?;
@@ -98,7 +99,7 @@ impl Reader<'_> {
                 name: name.to_owned(),
                 title: job["name"].as_str().unwrap_or(name).to_owned(),
                 is_gate: is_gating && can_fail_a_change(job),
-                is_conditional: is_filtered || !job["if"].is_null(),
+                paths: paths.clone(),
                 is_on_windows: strings(&job["runs-on"]).any(|runner| runner.starts_with("windows")),
                 services: services.take_while(|_| self.budget.spend(1)).collect(),
                 variables,
@@ -129,6 +130,9 @@ impl Reader<'_> {
             let variables = workflow.variables(&step["env"]);
             for added in found[first..].iter_mut().take_while(|_| budget.spend(weight(&variables) - 1)) {
                 added.position = position;
+                if added.name.is_empty() {
+                    step["name"].as_str().unwrap_or("").clone_into(&mut added.name);
+                }
                 added.may_fail |= !can_fail_a_change(step);
                 added.is_conditional |= !step["if"].is_null();
                 added.variables.extend(variables.clone());

@@ -12,8 +12,8 @@ pub struct Job {
     pub title: String,
     /// It runs on proposed changes, and its failure counts.
     pub is_gate: bool,
-    /// It runs only for changes to certain paths, or under some other condition.
-    pub is_conditional: bool,
+    /// It runs only for changes to these globs, if there are any.
+    pub paths: Vec<String>,
     /// Its scripts are PowerShell's, which apex would misread.
     pub is_on_windows: bool,
     pub services: Vec<Service>,
@@ -49,6 +49,7 @@ pub struct Step {
     pub line: usize,
     /// Its place in the job's own list. The steps of a local action have that of the step that uses it.
     pub position: usize,
+    pub name: String,
     pub folder: String,
     /// The line of each counts from the step's.
     pub calls: Vec<Call>,

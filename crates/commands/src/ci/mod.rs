@@ -5,4 +5,5 @@ pub mod gates;
 pub mod github;
 pub mod gitlab;
 pub mod job;
+pub mod policies;
 pub mod workflow;

@@ -9,6 +9,10 @@ pub fn node(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     manifest.package = data["name"].as_str().map(str::to_owned);
     manifest.depend_on_keys(&data, &["dependencies", "devDependencies", "optionalDependencies"]);
     manifest.targets = owned(entries(&data["bin"]).map(|(name, _)| name));
+    for (name, target) in entries(&data["nx"]["targets"]) {
+        let commands = [&target["command"], &target["options"]["command"], &target["options"]["commands"]];
+        manifest.declare(data.line(target), name, owned(commands.into_iter().flat_map(strings)), Vec::new());
+    }
     for (name, script) in entries(&data["scripts"]) {
         manifest.declare(
             data.line(script),

@@ -42,7 +42,7 @@ pub fn rake(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
                 manifest.declare(index + 1, &name, Vec::new(), owned(needs));
             }
         } else if let Some((task, run)) =
-            manifest.tasks.last_mut().zip(regex!(r#"^\s*sh[ (]+["'](.+)["']"#).captures(line))
+            manifest.tasks.last_mut().zip(regex!(r#"^\s*(?:sh|system!?)[ (]+["'](.+)["']"#).captures(line))
         {
             task.scripts.push(run[1].to_owned());
         }

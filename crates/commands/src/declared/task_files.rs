@@ -6,6 +6,8 @@ use apex_model::{Runner, path, regex, text};
 use serde_json::Value;
 
 use super::manifest::{Include, Manifest, owned};
+use crate::runner::runners_of;
+use crate::shell::in_folder;
 
 pub fn just(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     for alias in regex!(r"(?m)^alias +(\S+) *:= *(\S+)").captures_iter(content) {
@@ -38,7 +40,9 @@ pub fn taskfile(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxErro
             if task.is_object() { [items(&task["cmds"]), items(&task["cmd"])].concat() } else { items(task).to_vec() };
         let scripts = steps.iter().filter_map(|step| step.as_str().or(step["cmd"].as_str()));
         let called = steps.iter().chain(items(&task["deps"])).filter_map(|step| step["task"].as_str());
-        manifest.declare(data.line(task), name, owned(scripts), owned(called.chain(strings(&task["deps"]))));
+        let folder = task["dir"].as_str().unwrap_or("");
+        let scripts = scripts.map(|script| in_folder(folder, script)).collect();
+        manifest.declare(data.line(task), name, scripts, owned(called.chain(strings(&task["deps"]))));
         declare_aliases(manifest, data.line(&task["aliases"]), name, &task["aliases"]);
     }
     for (namespace, include) in entries(&data["includes"]) {
@@ -56,8 +60,14 @@ pub fn taskfile(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxErro
 pub fn mise(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     let data = formats::toml(content)?;
     manifest.depend_on_keys(&data, &["tools"]);
-    manifest.is_open = !data["task_config"]["includes"].is_null();
-    for (name, task) in entries(&data["tasks"]) {
+    for included in strings(&data["task_config"]["includes"]) {
+        // A folder of scripts, or a file from elsewhere, is not read.
+        manifest.is_open |= !included.ends_with(".toml");
+        manifest.includes.push(Include { patterns: owned([included]), prefix: String::new(), is_optional: false });
+    }
+    // An included file has its tasks at the top.
+    let is_included = runners_of(&manifest.file).is_empty();
+    for (name, task) in entries(if is_included { &data } else { &data["tasks"] }) {
         let scripts = strings(task).chain(strings(&task["run"])).chain(strings(&task["file"]));
         let called = items(&task["run"]).iter().flat_map(|step| strings(&step["task"]).chain(strings(&step["tasks"])));
         let needs = strings(&task["depends"])
@@ -104,6 +114,8 @@ pub fn pre_commit(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxEr
         let Some(id) = hook["id"].as_str() else { continue };
         let script = match (hook["entry"].as_str(), id) {
             (Some(entry), _) => entry.to_owned(),
+            (_, "biome-check" | "biome-ci") => "biome check".to_owned(),
+            (_, "black-jupyter") => "black".to_owned(),
             (_, "ruff" | "ruff-check") => "ruff check".to_owned(),
             (_, "fmt" | "clippy") => format!("cargo {id}"),
             (_, "ruff-format" | "go-fmt" | "go-vet" | "cargo-fmt" | "cargo-clippy") => id.replace('-', " "),

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use apex_model::limits::{LONGEST_PATH, MOST_FILES};
 use apex_model::{path, words};
 use gix::ObjectId;
-use gix::index::entry::{Mode, Stat};
+use gix::index::entry::{Flags, Mode, Stat};
 use gix::objs::tree::EntryKind;
 
 use super::repository::Git;
@@ -26,6 +26,8 @@ pub struct Entry {
     pub id: ObjectId,
     /// How the file looked on disk when it had this id.
     pub stamp: Option<Stamp>,
+    /// A sparse checkout leaves it out of the work tree.
+    pub is_left_out: bool,
 }
 
 /// What changes on disk whenever a file's content does, as finely as git's index records it.
@@ -77,7 +79,11 @@ impl Git {
             };
             // A file written in the same tick as the index may have changed again without a trace.
             let stamp = Some(Stamp::recorded(&entry.stat)).filter(|stamp| stamp.modified < written);
-            (entry.path(&index).to_string().trim_end_matches('/').to_owned(), Entry { mode, id: entry.id, stamp })
+            let is_left_out = entry.flags.contains(Flags::SKIP_WORKTREE);
+            (
+                entry.path(&index).to_string().trim_end_matches('/').to_owned(),
+                Entry { mode, id: entry.id, stamp, is_left_out },
+            )
         };
         Some(index.entries().iter().map(describe).collect())
     }
@@ -111,7 +117,7 @@ impl Git {
                     EntryKind::Link => Tracked::Link,
                     EntryKind::Commit => Tracked::Submodule,
                 };
-                files.push((here, Entry { mode, id, stamp: None }));
+                files.push((here, Entry { mode, id, stamp: None, is_left_out: false }));
             }
         }
         Ok(files.into_iter().collect())

@@ -1,15 +1,18 @@
 //! The commands in a guide that provably cannot run.
 
 use apex_commands::{Invocation, Manifest, Wanted, invocations};
+use apex_model::text;
 use apex_model::words::code;
 use apex_model::{DeadReference, Runner, TaskId, path, regex, time};
 use tracing::debug;
 
 use super::checker::Checker;
 use super::declarations::{self, TaskRemoval};
+use super::folders::{start_folders, stated_folder};
 use super::guide::Guide;
 use super::mentions::{CallMention, is_placeholder};
 
+#[derive(Clone)]
 pub struct DeadCommand<'a, 'g> {
     pub mention: &'g CallMention<'g>,
     pub wanted: Invocation,
@@ -17,7 +20,17 @@ pub struct DeadCommand<'a, 'g> {
     /// Where the runner would look for it.
     pub manifest: Option<&'a Manifest>,
     pub removal: Option<TaskRemoval<'a>>,
-    respelled: Option<&'a str>,
+    /// The manifest in another folder that declares it.
+    pub elsewhere: Option<&'a Manifest>,
+    pub respelled: Option<&'a str>,
+}
+
+/// What becomes of one name in a command.
+pub enum Judgement<'a, 'g> {
+    Declared(&'a Manifest),
+    Dead(Box<DeadCommand<'a, 'g>>),
+    /// Why nothing can be said.
+    Unknown(&'static str),
 }
 
 impl DeadCommand<'_, '_> {
@@ -49,8 +62,10 @@ impl DeadCommand<'_, '_> {
                 time::date(removed.commit.time)
             ),
             (None, Some(manifest), Wanted::Task | Wanted::TaskOrProgram) => {
-                format!("{} does not declare {name}", code(&manifest.file))
+                let only = self.elsewhere.map_or(String::new(), |other| format!("; {} does", code(&other.file)));
+                format!("{} does not declare {name}{only}", code(&manifest.file))
             }
+            _ if let Some(other) = self.elsewhere => format!("Only {} declares {name}", code(&other.file)),
             _ => format!("Nothing in the repository is named {name}"),
         }
     }
@@ -58,14 +73,20 @@ impl DeadCommand<'_, '_> {
 
 impl<'a> Checker<'a> {
     pub fn dead_commands<'g>(&self, guide: &'g Guide) -> Vec<DeadCommand<'a, 'g>> {
-        let named = guide
-            .calls
-            .iter()
-            .flat_map(|mention| invocations(&mention.call).into_iter().map(move |wanted| (mention, wanted)));
-        named
-            .filter(|(_, wanted)| is_literal(&wanted.name))
-            .filter_map(|(mention, wanted)| judge(self, guide, mention, &wanted))
+        let judged = guide.calls.iter().flat_map(|mention| self.judge_command(guide, mention));
+        judged
+            .filter_map(|(_, judgement)| if let Judgement::Dead(dead) = judgement { Some(*dead) } else { None })
             .collect()
+    }
+
+    /// Each task, package or target that a command names.
+    pub fn judge_command<'g>(
+        &self,
+        guide: &Guide,
+        mention: &'g CallMention<'g>,
+    ) -> Vec<(Invocation, Judgement<'a, 'g>)> {
+        let named = invocations(&mention.call).into_iter().filter(|wanted| is_literal(&wanted.name));
+        named.map(|wanted| (wanted.clone(), judge(self, guide, mention, wanted))).collect()
     }
 }
 
@@ -82,58 +103,105 @@ fn judge<'a, 'g>(
     checker: &Checker<'a>,
     guide: &Guide,
     mention: &'g CallMention<'g>,
-    wanted: &Invocation,
-) -> Option<DeadCommand<'a, 'g>> {
-    let place = &mention.place;
-    let start = path::join(guide.file.folder(), mention.call.folder.as_deref()?)?;
-    let folder =
-        path::join(&start, wanted.folder.as_deref().unwrap_or("")).filter(|folder| checker.files.exists(folder))?;
+    wanted: Invocation,
+) -> Judgement<'a, 'g> {
+    let (place, commands) = (&mention.place, checker.commands);
+    let stated = stated_folder(guide.file, place, checker.files);
+    let moved = |start: &String| path::join(start, mention.call.folder.as_deref()?);
+    let starts: Vec<String> = start_folders(guide.file, mention, checker.files).iter().filter_map(moved).collect();
+    let folder_from = |start: &str| wanted.folder_from(start).filter(|folder| checker.files.exists(folder));
     let member = wanted
         .member
         .as_deref()
-        .and_then(|member| checker.commands.of(wanted.runner).find(|found| found.package.as_deref() == Some(member)));
-    let manifest = member.or_else(|| checker.commands.nearest(wanted.runner, &folder));
-    if manifest.is_some_and(|manifest| declarations::declares(manifest, wanted))
-        || place.is_negated()
-        || place.is_elsewhere()
-    {
-        return None;
-    }
-    let is_declared_elsewhere = declarations::is_known(checker, wanted);
-    // The guide may well mean another folder, unless it names none and the task was here when it was written.
-    let names_a_folder = || {
-        let mut nearby = guide
-            .paths
-            .iter()
-            .filter(|(other, _)| place.is_under(other.place.block))
-            .filter_map(|(_, found)| found.as_deref());
-        nearby.any(|found| {
-            checker.commands.nearest(wanted.runner, found).is_some_and(|there| declarations::declares(there, wanted))
-        })
+        .and_then(|member| commands.of(wanted.runner).find(|found| found.package.as_deref() == Some(member)));
+    let manifest_in = |folder: &str| member.or_else(|| commands.nearest(wanted.runner, folder));
+    let Some((start, folder)) = starts.iter().find_map(|start| Some((start, folder_from(start)?))) else {
+        return Judgement::Unknown("its folder is not known");
     };
-    if is_declared_elsewhere && (wanted.wanted != Wanted::Task || wanted.member.is_some() || names_a_folder()) {
-        return None;
+    let manifest = manifest_in(&folder);
+    let tried = starts.iter().take(if stated.as_deref() == Some("") { 1 } else { usize::MAX });
+    let mut found = tried.filter_map(|start| manifest_in(&folder_from(start)?));
+    if let Some(declaring) = found.find(|manifest| declarations::declares(manifest, &wanted)) {
+        return Judgement::Declared(declaring);
     }
-    let removal = declarations::removal(checker, manifest, wanted, &folder);
-    if manifest.is_some_and(|manifest| manifest.is_open) && declarations::may_be_declared_in_code(checker, wanted) {
-        return None;
+    if !place.is_statement() {
+        return Judgement::Unknown("the guide does not tell anyone to run it here");
     }
+    let is_known = declarations::is_known(checker, &wanted);
+    let declaring: Vec<&Manifest> = commands
+        .own()
+        .filter(|other| other.runner == wanted.runner && declarations::declares(other, &wanted))
+        .collect();
+    let is_task = matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram) && wanted.member.is_none();
+    if let Some(other) =
+        declaring.first().filter(|_| !is_task || stated.is_none() && points_to(guide, mention, &declaring))
+    {
+        return Judgement::Declared(other);
+    }
+    let is_open = manifest.is_some_and(|manifest| manifest.is_open);
+    if is_known && declaring.is_empty() && wanted.wanted != Wanted::Task
+        || is_open && declarations::may_be_declared_in_code(checker, &wanted)
+    {
+        return Judgement::Unknown("a dependency or the build's own code may provide it");
+    }
+    let removal = declarations::removal(checker, manifest, &wanted, &folder);
     let was_true = removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
     let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
-    let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, wanted));
-    let is_proven = was_true
-        || !is_declared_elsewhere
-            && (respelled.is_some() || guide.is_eager() && (removal.is_some() || is_closed && !place.is_example()));
-    if !is_proven {
+    let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, &wanted));
+    let is_plain = guide.is_about_here && !place.is_example();
+    let is_missing =
+        !is_known && (respelled.is_some() || guide.is_about_here && removal.is_some() || is_plain && is_closed);
+    let is_misplaced = !declaring.is_empty()
+        && is_plain
+        && !is_open
+        && !declarations::is_dependency(checker, &wanted)
+        && (stated.is_some() || manifest.is_some_and(|manifest| stands_among_tasks_of(manifest, guide, mention)));
+    if !(was_true || is_missing || is_misplaced) {
         debug!(
             "{}:{}: no `{}` was found, but nothing proves that it is gone",
             guide.file.path,
             place.line(),
             wanted.name
         );
+        return Judgement::Unknown("it was not found, but may come from elsewhere");
     }
-    let task = checker.commands.task_asked_for(wanted, &start);
-    is_proven.then(|| DeadCommand { mention, wanted: wanted.clone(), task, manifest, removal, respelled })
+    let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring.first().copied());
+    Judgement::Dead(Box::new(DeadCommand { mention, wanted, task, manifest, removal, elsewhere, respelled }))
+}
+
+/// Whether the words around a command say that it is for one of these packages.
+fn points_to(guide: &Guide, mention: &CallMention, packages: &[&Manifest]) -> bool {
+    let (place, text) = (&mention.place, guide.file.text());
+    let around = [
+        &text[..guide.file.document.body],
+        &text[place.section().start..place.offset.max(place.section().start)],
+        &place.context(),
+    ]
+    .concat()
+    .to_lowercase();
+    let is_for_a_part = regex!(
+        r"\b(front-?end|back-?end|client|server|website|docs site|extension|(each|any|a|per|the|individual|specific)[ -](package|workspace|app|module|crate))\b"
+    );
+    let is_named = |name: &str| {
+        let is_inside = |at: usize| regex!(r"^/[\w.*]").is_match(&around[at + name.len()..]);
+        text::find_word(&around, name).any(|at| !is_inside(at))
+    };
+    let names = |package: &&Manifest| {
+        is_named(&path::name(&package.folder).to_lowercase()) || path::is_within(&guide.file.path, &package.folder)
+    };
+    is_for_a_part.is_match(&place.context()) || packages.iter().any(names)
+}
+
+/// Whether the section gives other commands that work in the folder of `manifest`.
+fn stands_among_tasks_of(manifest: &Manifest, guide: &Guide, mention: &CallMention) -> bool {
+    let section = mention.place.section();
+    let others = guide
+        .calls
+        .iter()
+        .filter(|other| section.contains(&other.place.offset) && other.call.folder == mention.call.folder);
+    others
+        .flat_map(|other| invocations(&other.call))
+        .any(|wanted| wanted.runner == manifest.runner && manifest.task(&wanted.name).is_some())
 }
 
 /// Whether what cannot be found in `manifest` cannot come from anywhere else.

@@ -1,6 +1,6 @@
 //! The paths in a guide that are provably wrong.
 
-use apex_model::path;
+use apex_model::{path, regex};
 use tracing::debug;
 
 use super::checker::Checker;
@@ -23,8 +23,11 @@ impl<'a> Checker<'a> {
 
 fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Option<Proof<'a>> {
     let place = &mention.place;
-    let removal = checker.history.and_then(|history| resolve::removal(guide.file, mention, checker.files, history));
-    let proof = removal.or_else(|| resolve::near_miss(guide.file, mention, checker.files))?;
+    let (file, files) = (guide.file, checker.files);
+    let proof = resolve::uncommitted(file, mention, files)
+        .or_else(|| resolve::removal(file, mention, files, checker.history?))
+        .or_else(|| resolve::near_miss(file, mention, files))
+        .or_else(|| resolve::absent(file, mention, files).filter(|_| is_meant_literally(guide, mention)))?;
     let (missing, is_convincing) = match &proof {
         Proof::Removed { removal, is_exact } => {
             let was_true = guide
@@ -34,8 +37,8 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
             // Files may be made in a folder only while it exists.
             let is_made = place.is_to_be_made() && !(removal.is_folder && was_true);
             // Skills are often written for any project, so a bare name in one need not mean this repository's file.
-            let is_own = guide.is_eager() || is_specific || *is_exact && !path::parent(&removal.path).is_empty();
-            let is_plain = is_specific && !place.is_example() && (guide.is_eager() || mention.form == Form::Link);
+            let is_own = guide.is_about_here || is_specific || *is_exact && !path::parent(&removal.path).is_empty();
+            let is_plain = is_specific && !place.is_example() && (guide.is_about_here || mention.form == Form::Link);
             (&removal.path, is_own && !is_made && (was_true || is_plain))
         }
         Proof::NearMiss { missing, actual } => {
@@ -44,11 +47,13 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
             let is_plain = !place.is_to_be_made()
                 && !place.is_example()
                 && (mention.form != Form::Word || mention.path.contains('/'));
-            (missing, is_plain && !names_both && (guide.is_eager() || mention.form == Form::Link))
+            (missing, is_plain && !names_both && (guide.is_about_here || mention.form == Form::Link))
         }
+        Proof::Uncommitted { missing, .. } | Proof::Absent { missing, .. } => (missing, true),
     };
     let doubts = [
         (!is_convincing, "it may be an example, or not mean this repository"),
+        (is_naming_pattern(mention), "it only shows how such files are named"),
         (checker.files.is_ignored(missing), "git ignores it, so it may be made later"),
         (place.is_negated(), "the guide says not to use it"),
         (place.is_elsewhere(), "the passage is about another place"),
@@ -60,4 +65,33 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
         }
         None => Some(proof),
     }
+}
+
+fn is_naming_pattern(mention: &PathMention) -> bool {
+    let is_numbered = regex!(r"[_-]0+[0-9]\.\w+$").is_match(&mention.path);
+    is_numbered || mention.place.is_pattern() && !mention.path.contains('/')
+}
+
+/// With no commit to show that a path was ever real, nothing may suggest that it is made up.
+fn is_meant_literally(guide: &Guide, mention: &PathMention) -> bool {
+    let (place, full) = (&mention.place, mention.full());
+    let is_stand_in = regex!(
+        r"(?i)example|sample|specific|template|(^|[/_.-])(new|name|feature|module|component|file|filename|package|resource|entity|thing|x|a|b|n|old|other|another|topic|slug)([/_.-]|$)|[0-9]{3}"
+    );
+    let is_for_later = regex!(
+        r"\b(add(ing)?|creat\w+|new|writ\w+|output|sav\w+|generat\w+|example|e\.g|sample|template|scaffold\w*|should|recommended|target|proposed)\b"
+    );
+    let is_sure = match &mention.form {
+        // A test to run is nearly always an example of the syntax, and so is a file that a sample shows.
+        Form::Argument { is_test: true, .. } | Form::Caption => false,
+        Form::Argument { .. } => guide.is_eager() || mention.written.ends_with(".sh"),
+        Form::Entry { .. } => guide.is_mostly_true_in(place.block),
+        Form::Link => !mention.written.starts_with('/') && !path::extension(&mention.path).is_empty(),
+        Form::Code | Form::Word => guide.is_eager() || !full.starts_with('.') && !path::extension(&full).is_empty(),
+    };
+    let lead_in =
+        place.document.lead_ins(place.block).next().map_or(String::new(), |block| block.words().to_lowercase());
+    let is_made =
+        mention.form != Form::Link && (place.is_to_be_made() || place.is_example() || is_for_later.is_match(&lead_in));
+    is_sure && guide.is_about_here && place.is_statement() && !is_made && !is_stand_in.is_match(&mention.path)
 }

@@ -10,6 +10,7 @@ use super::checker::Checker;
 const MOST_VERSIONS: usize = 1500;
 
 /// The commit after which a manifest no longer declared a name.
+#[derive(Clone)]
 pub struct TaskRemoval<'a> {
     pub file: String,
     pub commit: &'a Commit,
@@ -44,23 +45,30 @@ fn is_same_package(package: &str, name: &str) -> bool {
     [package, path::name(package)].iter().any(|own| own.replace('_', "-").eq_ignore_ascii_case(&name.replace('_', "-")))
 }
 
+fn manifests<'a>(checker: &Checker<'a>, wanted: &Invocation) -> impl Iterator<Item = &'a Manifest> + use<'a> {
+    let runner = wanted.runner;
+    checker
+        .commands
+        .manifests
+        .iter()
+        .filter(move |found| found.runner == runner || runner == Runner::Deno && found.runner == Runner::Node)
+}
+
+/// Whether a package or a target has this name, and so perhaps a program.
+pub fn is_dependency(checker: &Checker, wanted: &Invocation) -> bool {
+    let names = |manifest: &Manifest| {
+        let mut names = manifest.dependencies.iter().map(|dependency| &dependency.name).chain(&manifest.targets);
+        names.any(|other| is_same_package(other, wanted.name.trim_start_matches(':')))
+    };
+    manifests(checker, wanted).any(names)
+}
+
 /// Whether anything at all in the repository could be what the command means.
 pub fn is_known(checker: &Checker, wanted: &Invocation) -> bool {
     let (files, name) = (checker.files, wanted.name.trim_start_matches(':'));
-    let manifests = || {
-        checker.commands.manifests.iter().filter(|found| {
-            found.runner == wanted.runner || wanted.runner == Runner::Deno && found.runner == Runner::Node
-        })
-    };
-    let is_dependency = || {
-        manifests()
-            .flat_map(|manifest| {
-                manifest.dependencies.iter().map(|dependency| &dependency.name).chain(&manifest.targets)
-            })
-            .any(|other| is_same_package(other, name))
-    };
+    let is_dependency = || is_dependency(checker, wanted);
     let is_file = |name: &str| !files.named(path::name(name)).is_empty();
-    manifests().any(|manifest| declares(manifest, wanted))
+    manifests(checker, wanted).any(|manifest| declares(manifest, wanted))
         || match (wanted.wanted, wanted.runner) {
             (Wanted::Package, Runner::Cargo) => {
                 is_dependency()

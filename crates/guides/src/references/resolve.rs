@@ -2,7 +2,7 @@
 
 use apex_files::{Files, Role};
 use apex_history::{History, Removal};
-use apex_model::path;
+use apex_model::{path, regex};
 
 use super::mentions::{Form, PathMention};
 use crate::context_file::ContextFile;
@@ -28,7 +28,7 @@ pub fn all<'a>(
 ) -> Vec<(PathMention<'a>, Option<String>)> {
     let mut resolved: Vec<(PathMention, Option<String>)> = Vec::new();
     for mention in mentions {
-        let direct = candidates(guide, &mention).into_iter().find(|candidate| files.exists(candidate));
+        let direct = candidates(guide, &mention).into_iter().find(|candidate| files.is_present(candidate));
         let found = direct.or_else(|| {
             let named = resolved
                 .iter()
@@ -39,7 +39,7 @@ pub fn all<'a>(
             named
                 .flat_map(|found| [found, path::parent(found)])
                 .filter_map(|folder| path::join(folder, &mention.full()))
-                .find(|candidate| files.exists(candidate))
+                .find(|candidate| files.is_present(candidate))
         });
         resolved.push((mention, found));
     }
@@ -77,9 +77,12 @@ pub fn namesakes<'a>(mention: &'a PathMention, files: &'a Files) -> impl Iterato
     let tail = mention.path.trim_start_matches("../");
     let whole = mention.full();
     let is_anchored = matches!(&mention.form, Form::Entry { parent } if !parent.is_empty());
-    files.ending_with(tail).filter(move |found| !is_anchored || path::ends_with(found, &whole))
+    files
+        .ending_with(tail)
+        .filter(move |found| (!is_anchored || path::ends_with(found, &whole)) && files.is_present(found))
 }
 
+#[derive(Clone)]
 pub enum Proof<'a> {
     Removed {
         removal: Removal<'a>,
@@ -88,6 +91,80 @@ pub enum Proof<'a> {
     },
     /// What is missing, and what is there instead.
     NearMiss { missing: String, actual: String },
+    /// It is in the last commit, and has been removed or moved since.
+    Uncommitted { missing: String, actual: Option<String> },
+    /// It was never there, though `folder` above it is.
+    Absent { missing: String, folder: String },
+}
+
+impl Proof<'_> {
+    pub fn missing(&self) -> &str {
+        match self {
+            Self::Removed { removal, .. } => &removal.path,
+            Self::NearMiss { missing, .. } | Self::Uncommitted { missing, .. } | Self::Absent { missing, .. } => {
+                missing
+            }
+        }
+    }
+}
+
+pub fn uncommitted<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> Option<Proof<'a>> {
+    let changes = files.since_commit();
+    let by_ending = || {
+        changes
+            .removed
+            .iter()
+            .find(|gone| path::ends_with(gone, &mention.full()) && namesakes(mention, files).next().is_none())
+            .cloned()
+    };
+    let missing =
+        candidates(guide, mention).into_iter().find(|candidate| changes.removes(candidate)).or_else(by_ending)?;
+    let is_same = |added: &&String| {
+        files.get(added).is_some_and(|file| file.size > 0 && file.id.as_ref() == changes.changed.get(&missing))
+    };
+    let actual = only(changes.added.iter().filter(is_same).cloned());
+    Some(Proof::Uncommitted { missing, actual })
+}
+
+/// For a path that is spelled like one of this repository's, down to a folder that exists.
+pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> Option<Proof<'a>> {
+    let full = mention.full();
+    let is_file = regex!(r"\.[a-z]{1,6}$").is_match(&mention.path) && !mention.is_cut;
+    let is_spelled_out = is_file || mention.written.ends_with('/') || mention.is_cut || full.matches('/').count() > 1;
+    // A module is named without its ending.
+    let is_module = |missing: &str| {
+        files.under(path::parent(missing)).iter().any(|file| path::without_extension(&file.path) == missing)
+    };
+    if !is_spelled_out || namesakes(mention, files).next().is_some() {
+        return None;
+    }
+    let from_start = |missing: String| {
+        let folder = path::ancestors(&missing).find(|folder| files.is_folder(folder))?.to_owned();
+        let unknown = path::below(&missing, &folder)?.split('/').count();
+        let known = full.trim_start_matches("../").split('/').count().saturating_sub(unknown);
+        let is_literal = matches!(mention.form, Form::Link | Form::Entry { .. }) || mention.written.starts_with("./");
+        (known >= unknown || is_literal && unknown == 1).then_some((known, missing, folder))
+    };
+    let all = candidates(guide, mention);
+    if all.iter().any(|missing| is_module(missing) || files.is_ignored(missing)) {
+        return None;
+    }
+    let (_, missing, folder) = all.into_iter().filter_map(from_start).rev().max_by_key(|(known, ..)| *known)?;
+    let is_own =
+        |found: &&String| files.role(found).is_some_and(Role::is_own) && path::is_within(found, path::parent(&folder));
+    Some(
+        match only(files.named(path::name(&missing)).iter().filter(is_own).cloned())
+            .filter(|_| !is_common_name(&missing))
+        {
+            Some(actual) => Proof::NearMiss { missing, actual },
+            None => Proof::Absent { missing, folder },
+        },
+    )
+}
+
+/// Files of these names have nothing to do with each other.
+fn is_common_name(file: &str) -> bool {
+    regex!(r"(?i)^(index|mod|main|lib|readme|__init__|route|page|layout|skill|agents|claude|package|config|settings|types|utils)$").is_match(path::stem(file))
 }
 
 pub fn removal<'a>(

@@ -46,6 +46,13 @@ impl<'a> Versions<'a> {
         first
     }
 
+    /// The positions of the commits that wrote or edited it, newest first.
+    pub fn positions(&self) -> Vec<usize> {
+        let mut positions: Vec<usize> = self.lineage().iter().flatten().map(|(position, _)| *position).collect();
+        positions.sort_unstable();
+        positions
+    }
+
     /// "; the guide has been edited 6 times since", or nothing.
     pub fn edits_since(&self, position: usize) -> String {
         match self

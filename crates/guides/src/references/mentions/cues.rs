@@ -1,8 +1,10 @@
 //! The words around a reference, which say whether it claims that the thing exists.
 
+use std::ops::Range;
+
 use apex_model::regex;
 
-use crate::markdown::{Block, BlockKind, Document};
+use crate::markdown::{Block, BlockKind, Document, Span};
 
 /// A spot in a guide.
 #[derive(Clone, Copy)]
@@ -13,6 +15,12 @@ pub struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    /// The spot at `offset`, unless that is outside every block.
+    pub fn at(document: &'a Document, offset: usize) -> Option<Self> {
+        let before = &document.blocks[..document.blocks.partition_point(|block| block.range.start <= offset)];
+        before.last().filter(|block| block.range.contains(&offset)).map(|block| Self { document, block, offset })
+    }
+
     pub fn line(&self) -> usize {
         self.document.line_at(self.offset)
     }
@@ -44,7 +52,7 @@ impl<'a> Place<'a> {
             || forbids.is_match(&before)
             || [&before, &after].iter().any(|words| is_history.is_match(words) || is_optional.is_match(words))
             || self.is_in_code()
-                && [&after, &self.comment_above()]
+                && [&after, &self.comment_above().to_lowercase()]
                     .iter()
                     .any(|words| is_wrong_example.is_match(words) || is_history.is_match(words))
             || self.lead_ins().take(2).any(|words| list_forbids.is_match(&words))
@@ -60,6 +68,57 @@ impl<'a> Place<'a> {
             r"^[^.]{0,40}\b(generated|created|written|produced|git-?ignored|ignored|untracked|not (committed|tracked)|temporary|at runtime|build output)\b"
         );
         makes.is_match(&before) || is_made.is_match(&after)
+    }
+
+    /// It shows how to name things, and is not one of them.
+    pub fn is_pattern(&self) -> bool {
+        let naming = regex!(
+            r"\b(naming|named|conventions?|pattern|prefix|suffix|format|snake_case|kebab-case|pascalcase|camelcase)\b"
+        );
+        let (before, _) = self.words_around();
+        self.is_example() && std::iter::once(before).chain(self.lead_ins().take(1)).any(|words| naming.is_match(&words))
+    }
+
+    /// The words that say what the command here is for, in lower case and without code.
+    pub fn label(&self) -> String {
+        let (before, after) = self.words_around();
+        if !self.is_in_code() {
+            let commands = regex!(r"`[^` ]+ [^`]*`").find_iter(self.sentence()).count();
+            return if commands == 1 { format!("{before} {after}") } else { String::new() };
+        }
+        let is_command = |line: &&Span| !line.text.trim().is_empty() && !line.text.trim_start().starts_with('#');
+        let line = self.block.spans.iter().position(|line| line.range.contains(&self.offset)).unwrap_or(0);
+        let neighbour = |at: Option<usize>| at.and_then(|at| self.block.spans.get(at)).filter(is_command);
+        let is_alone = neighbour(line.checked_sub(1)).or(neighbour(Some(line + 1))).is_none();
+        match (after.trim(), self.comment_above()) {
+            ("", "") if self.block.spans.iter().filter(is_command).count() == 1 => {
+                self.lead_ins().next().unwrap_or_default()
+            }
+            ("", above) if is_alone => plain(above),
+            (beside, _) => beside.to_owned(),
+        }
+    }
+
+    /// From the nearest heading above to the next one.
+    pub fn section(&self) -> Range<usize> {
+        let mut headings =
+            self.document.blocks.iter().filter(|block| block.is_heading()).map(|block| block.range.start);
+        let start = headings.clone().take_while(|start| *start <= self.offset).last().unwrap_or(0);
+        start..headings.find(|start| *start > self.offset).unwrap_or(self.document.text.len())
+    }
+
+    /// The sentence and all that introduces it but the title, in lower case.
+    pub fn context(&self) -> String {
+        let above = self.document.lead_ins(self.block).filter(|block| block.kind != BlockKind::Heading(1));
+        let texts =
+            [self.sentence(), self.comment_above()].into_iter().chain(above.map(|block| self.document.source(block)));
+        texts.collect::<Vec<_>>().join("\n").to_lowercase()
+    }
+
+    /// Whether the words around it claim that the thing is so, here and now.
+    pub fn is_statement(&self) -> bool {
+        let is_plan = regex!(r"(?i)\b(planned|future|roadmap|todo|will be|upcoming|proposed|not yet|coming soon)\b");
+        !self.is_negated() && !self.is_elsewhere() && !is_plan.is_match(&self.context())
     }
 
     pub fn is_example(&self) -> bool {
@@ -109,7 +168,7 @@ impl<'a> Place<'a> {
     }
 
     /// The comment that heads this run of lines in a code block.
-    fn comment_above(&self) -> String {
+    pub(crate) fn comment_above(&self) -> &'a str {
         let above = self
             .block
             .spans
@@ -120,8 +179,8 @@ impl<'a> Place<'a> {
         above
             .map(|line| line.text.trim())
             .find(|line| line.starts_with("# ") || line.starts_with("//"))
+            .filter(|_| self.is_in_code())
             .unwrap_or("")
-            .to_lowercase()
     }
 
     fn lead_ins(&self) -> impl Iterator<Item = String> + 'a {

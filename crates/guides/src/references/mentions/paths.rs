@@ -14,6 +14,8 @@ pub enum Form {
     Code,
     Link,
     Word,
+    /// In the comment that heads a code sample.
+    Caption,
     /// In a command, after the `cd`s that lead to this folder.
     Argument {
         folder: String,
@@ -92,6 +94,12 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
                         }
                     }
                 }
+                // A sample that opens with a file's name says that it comes from there.
+                SpanKind::Line if !is_shell(block) => {
+                    let named = regex!(r"^(?://|#|<!--|--) *(?:(?:File|From|In|See):? )?([\w.-]+/[\w./-]+\.\w+)")
+                        .captures(&span.text);
+                    found.extend(named.and_then(|named| mention(at(span.range.start), Form::Caption, &named[1])));
+                }
                 SpanKind::Label | SpanKind::Line => {}
             }
         }
@@ -131,8 +139,12 @@ fn mention<'a>(place: Place<'a>, form: Form, written: &str) -> Option<PathMentio
     let bare = regex!(r"(:\d+([-:,]\d+)*|::?[A-Za-z_][\w:]*(\(\))?|#[\w-]+|/\.\.\.)$").replace(written, "");
     let is_foreign =
         regex!(r"^(/|~|\$|@|-|https?:|www\.|\.git/|[\w-]+\.(com|org|io|dev|net|ai|land)(/|$))").is_match(&bare);
-    let is_rooted_link = form == Form::Link && bare.starts_with('/');
-    if is_foreign && !is_rooted_link || form != Form::Link && bare.contains(char::is_whitespace) {
+    // A route has no ending, and a path of the machine starts with a folder that no repository has.
+    let is_rooted = bare.starts_with('/')
+        && (form == Form::Link
+            || regex!(r"^/[\w.-]+/(.*\.[a-z]{1,4}|(.*/)?)$").is_match(&bare)
+                && !regex!(r"^/(etc|usr|var|tmp|opt|home|Users|dev|proc|root|mnt|bin)/").is_match(&bare));
+    if is_foreign && !is_rooted || form != Form::Link && bare.contains(char::is_whitespace) {
         return None;
     }
     let all: Vec<&str> = bare.split('/').filter(|segment| !matches!(*segment, "" | ".")).collect();
@@ -149,5 +161,5 @@ fn mention<'a>(place: Place<'a>, form: Form, written: &str) -> Option<PathMentio
 
 /// Whether a name stands for one that the reader is to fill in.
 pub fn is_placeholder(name: &str) -> bool {
-    regex!(r"[<>{}\[\]*$…]|\.\.\.|XX|YYYY|NNN|(?i:(^|[/_.:-])(foo|bar|baz|xxx|xyz|your|my|some)([/_.:-]|$))|(^|/)(My|Your|Foo)[A-Z.]").is_match(name)
+    regex!(r"[<>{}\[\]*$…]|\.\.\.|XX|YYYY|NNN|(?i:(^|[/_.:-])(foo|bar|baz|xxx|xyz|your|my|some)([/_.:-]|$))|(^|/)(My|Your|Foo|Some)[A-Z.]|^(my|your|foo|some)[A-Z]").is_match(name)
 }

@@ -15,8 +15,12 @@ pub struct Toolchain {
 
 const WHOLE_FILE: &str = r"\A\s*(?:v|ruby-)?([0-9][0-9.]*)";
 
+const JAVA: &str = r"(?:JavaVersion\.VERSION_|jvmToolchain\(|JavaLanguageVersion\.of\()([0-9]{2})";
+const MIN_SDK: &str = r#"minSdk(?:Version)?[ =("]+([0-9]+)"#;
+const TARGET_SDK: &str = r#"targetSdk(?:Version)?[ =("]+([0-9]+)"#;
+
 #[rustfmt::skip]
-pub const TOOLCHAINS: [Toolchain; 8] = [
+pub const TOOLCHAINS: &[Toolchain] = &[
     Toolchain { name: "Node", spelling: r"node(?:\.?js)?", parts: 1, pins: &[(".nvmrc", WHOLE_FILE, false), (".node-version", WHOLE_FILE, false), ("package.json", r#""node"\s*:\s*"[>=^~v ]*([0-9][0-9.]*)"#, true)] },
     Toolchain { name: "pnpm", spelling: "pnpm", parts: 1, pins: &[("package.json", r#""packageManager"\s*:\s*"pnpm@([0-9.]+)"#, false), ("package.json", r#""pnpm"\s*:\s*"[>=^~ ]*([0-9][0-9.]*)"#, true)] },
     Toolchain { name: "Python", spelling: "python", parts: 2, pins: &[(".python-version", WHOLE_FILE, false), ("pyproject.toml", r#"(?m)^(?:requires-)?python\s*=\s*["'][>=^~ ]*([0-9][0-9.]*)"#, true)] },
@@ -24,7 +28,11 @@ pub const TOOLCHAINS: [Toolchain; 8] = [
     Toolchain { name: "Rust", spelling: "rust|msrv", parts: 2, pins: &[("rust-toolchain.toml", r#"channel\s*=\s*"([0-9.]+)"#, false), ("Cargo.toml", r#"(?m)^rust-version\s*=\s*"([0-9.]+)"#, true)] },
     Toolchain { name: "Ruby", spelling: "ruby", parts: 2, pins: &[(".ruby-version", WHOLE_FILE, false)] },
     Toolchain { name: "PHP", spelling: "php", parts: 2, pins: &[("composer.json", r#""php"\s*:\s*"[>=^~ ]*([0-9][0-9.]*)"#, true)] },
-    Toolchain { name: "Java", spelling: "jdk", parts: 1, pins: &[(".java-version", WHOLE_FILE, false)] },
+    Toolchain { name: "Java", spelling: "jdk|java", parts: 1, pins: &[(".java-version", WHOLE_FILE, false), ("build.gradle.kts", JAVA, false), ("build.gradle", JAVA, false), ("pom.xml", r"<(?:java\.version|maven\.compiler\.release)>([0-9]{2})<", false)] },
+    Toolchain { name: "Kotlin", spelling: "kotlin", parts: 2, pins: &[("libs.versions.toml", r#"(?m)^kotlin(?:Version)? *= *"([0-9.]+)"#, false)] },
+    Toolchain { name: "minSdk", spelling: r"min(?:imum)? ?sdk(?:Version)?", parts: 1, pins: &[("build.gradle.kts", MIN_SDK, false), ("build.gradle", MIN_SDK, false), ("libs.versions.toml", MIN_SDK, false)] },
+    Toolchain { name: "targetSdk", spelling: r"target ?sdk(?:Version)?", parts: 1, pins: &[("build.gradle.kts", TARGET_SDK, false), ("build.gradle", TARGET_SDK, false), ("libs.versions.toml", TARGET_SDK, false)] },
+    Toolchain { name: ".NET", spelling: r"\.net(?: sdk)?", parts: 1, pins: &[("global.json", r#""version"\s*:\s*"([0-9.]+)"#, true)] },
 ];
 
 pub struct Pin {

@@ -1,0 +1,152 @@
+//! Claims that a file or folder exists.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_guides::references::Guide;
+use apex_guides::references::mentions::{Form, PathMention};
+use apex_guides::references::resolve::{self, Proof};
+use apex_history::Commit;
+use apex_model::words::code;
+use apex_model::{path, regex, time};
+use rayon::prelude::*;
+
+use super::checked::{Checked, Outcome, Said, places_of};
+use crate::model::Model;
+use crate::search::Index;
+
+#[derive(Clone)]
+pub struct DeadPath<'a> {
+    pub missing: String,
+    /// Where it is now.
+    pub actual: Option<String>,
+    /// The commit that took it away.
+    pub commit: Option<&'a Commit>,
+    /// Whether it was ever there.
+    pub was_real: bool,
+    /// How the guide names it. A place that only repeats a path that is dead elsewhere has none.
+    pub mention: Option<&'a PathMention<'a>>,
+}
+
+type Read<'a> = Said<'a, (&'a PathMention<'a>, Option<&'a str>, Option<Proof<'a>>)>;
+
+pub fn read<'a>(model: &'a Model<'a>) -> Vec<Read<'a>> {
+    let in_guide = |guide: &'a Guide<'a>| {
+        let mut dead = model.checker().dead_paths(guide).into_iter().peekable();
+        guide.paths.iter().map(move |(mention, found)| {
+            let proof = dead.next_if(|(own, _)| std::ptr::eq(*own, mention)).map(|(_, proof)| proof);
+            // A program that names the path may make it, here or in its users' projects.
+            let words = match &proof {
+                Some(Proof::Absent { missing, .. }) => vec![name_in_code(missing).to_owned()],
+                _ => Vec::new(),
+            };
+            Said { words, ..Said::new(guide, mention.place, &mention.written) }.with((mention, found.as_deref(), proof))
+        })
+    };
+    model.guides.par_iter().flat_map_iter(in_guide).collect()
+}
+
+fn name_in_code(missing: &str) -> &str {
+    let last_two = path::below(missing, path::parent(path::parent(missing))).unwrap_or(missing);
+    if path::extension(missing).is_empty() || apex_files::is_code(missing) { last_two } else { path::name(missing) }
+}
+
+pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: Vec<Read<'a>>) -> Vec<Checked<'a, DeadPath<'a>>> {
+    let judge = |said: &Read<'a>| {
+        let outcome = match &said.detail {
+            (_, Some(found), _) => Outcome::True(format!("{} exists", code(found))),
+            _ if said.words.iter().any(|word| index.has(word)) => {
+                Outcome::Unknown("the code names it, and may make it")
+            }
+            (mention, _, Some(proof)) => refute(model, said.guide, mention, proof),
+            (mention, ..) => match resolve::namesakes(mention, model.files).next() {
+                Some(found) => Outcome::True(format!("{} exists", code(found))),
+                // Such a word is as likely to be a name in code, or a product's.
+                None if !mention.written.contains('/') && mention.form != Form::Link => return None,
+                None => Outcome::Unknown("it is not there, but may be an example or be made later"),
+            },
+        };
+        Some(said.is(outcome))
+    };
+    let mut claims: Vec<_> = read.par_iter().filter_map(judge).collect();
+    add_other_places(model, &mut claims);
+    claims
+}
+
+fn refute<'a>(model: &Model, guide: &Guide, mention: &'a PathMention<'a>, proof: &Proof<'a>) -> Outcome<DeadPath<'a>> {
+    let (missing, named) = (proof.missing().to_owned(), code(proof.missing()));
+    let dead = DeadPath { missing, actual: None, commit: None, was_real: false, mention: Some(mention) };
+    let verb = |actual: &Option<String>| if actual.is_some() { "moved" } else { "removed" };
+    match proof {
+        Proof::Removed { removal, .. } => {
+            let actual = model.history.and_then(|history| resolve::successor(removal, history, model.files));
+            let (commit, since) = (removal.commit, guide.versions.edits_since(removal.position));
+            let reason =
+                format!("{named} was {} in {} on {}{since}", verb(&actual), commit.short_id(), time::date(commit.time));
+            Outcome::False(reason, DeadPath { actual, commit: Some(commit), was_real: true, ..dead })
+        }
+        Proof::Uncommitted { actual, .. } => {
+            let reason = format!("{named} has been {} since the last commit", verb(actual));
+            Outcome::False(reason, DeadPath { actual: actual.clone(), was_real: true, ..dead })
+        }
+        Proof::NearMiss { actual, .. } => Outcome::False(
+            format!("{named} does not exist, and {} does", code(actual)),
+            DeadPath { actual: Some(actual.clone()), ..dead },
+        ),
+        Proof::Absent { missing, folder } => {
+            let (inside, name) =
+                (if folder.is_empty() { "The root".to_owned() } else { code(folder) }, path::below(missing, folder));
+            Outcome::False(format!("{inside} holds no {}", code(name.unwrap_or(missing))), dead)
+        }
+    }
+}
+
+/// A path that is proven dead is dead wherever a guide has it, in whatever form.
+fn add_other_places<'a>(model: &'a Model<'a>, claims: &mut Vec<Checked<'a, DeadPath<'a>>>) {
+    let mut dead: BTreeMap<String, (String, DeadPath)> = BTreeMap::new();
+    let mut settled = BTreeSet::new();
+    for claim in claims.iter() {
+        let Some(proof) = claim.proof() else { continue };
+        settled.insert((&claim.guide.file.path, claim.line(), proof.missing.clone()));
+        let spellings = proof
+            .mention
+            .map(|mention| mention.path.as_str())
+            .into_iter()
+            .chain([&*proof.missing, path::name(&proof.missing)]);
+        let is_distinctive = |spelling: &&str| {
+            (spelling.contains('/') || apex_files::is_code(spelling) && proof.was_real)
+                && model.files.ending_with(spelling).all(|found| !model.files.is_present(found))
+        };
+        let reason = claim.reason().split(';').next().unwrap_or("");
+        dead.extend(
+            spellings.filter(is_distinctive).map(|spelling| {
+                (spelling.to_owned(), (reason.to_owned(), DeadPath { mention: None, ..proof.clone() }))
+            }),
+        );
+    }
+    for guide in &model.guides {
+        // The longest spelling of a path comes first.
+        let mut spellings: Vec<_> =
+            dead.iter().filter(|(spelling, _)| guide.is_about_here || spelling.contains('/')).collect();
+        spellings.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
+        for (spelling, (reason, proof)) in spellings {
+            for place in places_of(guide, spelling) {
+                let (before, after) =
+                    (&guide.file.text()[..place.offset], &guide.file.text()[place.offset + spelling.len()..]);
+                let is_part_of_another = before.ends_with(['-', '@'])
+                    || before.ends_with(['/', '.']) && !before.ends_with("./")
+                    || regex!(r"^([.-]\w|/\w)").is_match(after);
+                let is_claim =
+                    !is_part_of_another && place.is_statement() && !place.is_pattern() && !place.is_to_be_made();
+                if is_claim && settled.insert((&guide.file.path, place.line(), proof.missing.clone())) {
+                    claims.retain(|old| {
+                        !(std::ptr::eq(old.guide, guide)
+                            && old.line() == place.line()
+                            && old.written.contains(spelling)
+                            && old.proof().is_none())
+                    });
+                    claims.push(Said::new(guide, place, spelling).is(Outcome::False(reason.clone(), proof.clone())));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds the commit that took a name, or a route, out of the code.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_files::git::ObjectId;
+use apex_files::{Role, is_lockfile, role_by_path};
+use apex_guides::references::Guide;
+use apex_history::History;
+use apex_model::{path, regex, text};
+use apex_syntax::Language;
+use rayon::prelude::*;
+
+use crate::model::Model;
+use crate::search::{Searcher, holds};
+
+/// Bounds the search through old versions of files.
+const MOST_BLOBS: usize = 30_000;
+
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Kind {
+    Symbol,
+    Route,
+}
+
+#[derive(Clone)]
+pub struct Removal {
+    /// The file that defined it.
+    pub file: String,
+    /// The commit's place in the history. `None` if the removal is not committed yet.
+    pub position: Option<usize>,
+}
+
+/// For names that no code has now. Each is looked for in the last commit, and in the code as it stood when a guide
+/// first named it.
+pub fn find<'a>(
+    model: &Model,
+    kind: Kind,
+    absent: impl Iterator<Item = (&'a Guide<'a>, &'a str)>,
+) -> BTreeMap<&'a str, Removal> {
+    let Some(history) = model.history else { return BTreeMap::new() };
+    let absent: Vec<(&Guide, &str)> = absent.collect();
+    let mut written: BTreeMap<&str, usize> = BTreeMap::new();
+    for of_guide in absent.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+        let names: Vec<&str> = of_guide.iter().map(|(_, name)| *name).collect();
+        for (name, position) in names.iter().zip(of_guide[0].0.versions.first_said(&names)) {
+            // What no commit has said yet is looked for in the last one.
+            let first = written.entry(name).or_default();
+            *first = position.unwrap_or(0).max(*first);
+        }
+    }
+    let names: Vec<&str> = written.keys().copied().collect();
+    let Some(searcher) = Searcher::new(&names) else { return BTreeMap::new() };
+    let defined_in = |blobs: &[(&str, ObjectId)]| {
+        let in_blob = |&(file, blob): &(&str, ObjectId)| {
+            let held = history.ask(blob, ("words", searcher.hash, "in history"), |content| searcher.find(content));
+            held.into_iter()
+                .filter(|&name| defines(history, kind, (file, blob), names[name]))
+                .map(|name| (names[name], file.to_owned()))
+                .collect::<Vec<_>>()
+        };
+        let mut defined = Vec::from_iter(blobs.par_iter().flat_map_iter(in_blob).collect::<BTreeSet<_>>());
+        // The last file wins, and a test may only have set what the product defined.
+        defined.sort_by_key(|(_, file)| role_by_path(file) == Role::Source);
+        defined
+    };
+    let committed = defined_in(&blobs_at(history, &written.values().copied().collect()));
+    let mut found: BTreeMap<&str, Removal> =
+        committed.into_iter().filter_map(|(name, file)| Some((name, follow(history, kind, &file, name)?))).collect();
+    let changed = model.files.since_commit().changed.iter().map(|(file, blob)| (file.as_str(), *blob));
+    let changed: Vec<_> = changed.filter(|(file, _)| may_define(file)).take(MOST_BLOBS).collect();
+    found.extend(defined_in(&changed).into_iter().map(|(name, file)| (name, Removal { file, position: None })));
+    found
+}
+
+fn may_define(file: &str) -> bool {
+    let is_messages =
+        path::extension(file) == "json" && regex!(r"(^|/)en([_-]US)?[./]").is_match(file) && !is_lockfile(file);
+    is_messages || Language::of(file).is_some() && matches!(role_by_path(file), Role::Source | Role::Test)
+}
+
+/// The files as they were at these positions. One that has not changed since then cannot have lost a name.
+fn blobs_at<'a>(history: &'a History, positions: &BTreeSet<usize>) -> Vec<(&'a str, ObjectId)> {
+    let mut blobs: Vec<(&str, ObjectId)> = Vec::new();
+    for file in history.paths().filter(|file| may_define(file)) {
+        let versions: Vec<_> = history.versions(file).take_while(|(at, _)| Some(at) <= positions.last()).collect();
+        let then = positions
+            .iter()
+            .filter_map(|position| versions[..versions.partition_point(|(at, _)| at < position)].last()?.1.old);
+        blobs.extend(then.map(|blob| (file, blob)));
+    }
+    blobs.dedup();
+    blobs.truncate(MOST_BLOBS);
+    blobs
+}
+
+fn defines(history: &History, kind: Kind, (file, blob): (&str, ObjectId), name: &str) -> bool {
+    history.ask(blob, ("defines", kind, file, name), |content| match kind {
+        Kind::Route => {
+            role_by_path(file) == Role::Source
+                && ["\"", "'"].iter().any(|quote| holds(content, &format!("{quote}{name}")))
+        }
+        Kind::Symbol if file.ends_with(".json") => content.contains(&format!("\"{name}\":")),
+        Kind::Symbol => is_defined(file, content, name),
+    })
+}
+
+/// A declaration in the syntax tree, a field, or an environment variable that the code reads.
+fn is_defined(file: &str, content: &str, name: &str) -> bool {
+    let is_variable = !name.contains(char::is_lowercase)
+        && content.contains(&format!("\"{name}\""))
+        && role_by_path(file) == Role::Source;
+    let is_field = || {
+        text::find_word(content, name).any(|at| {
+            let before = content[..at].rsplit('\n').next().unwrap_or("");
+            regex!(r"^\s*(pub(\(\w+\))?|(public|protected)( [\w<>?\[\]]+)+|readonly) \$?$").is_match(before)
+                || file.ends_with(".go")
+                    && before == "\t"
+                    && regex!(r"^ +[\w*\[=]").is_match(&content[at + name.len()..])
+                    && name.starts_with(char::is_uppercase)
+        })
+    };
+    let parsed = || Language::of(file).and_then(|language| apex_syntax::parse(content, language));
+    is_variable
+        || is_field()
+        || parsed().is_some_and(|parsed| parsed.definitions.iter().any(|found| found.name == name))
+}
+
+/// The commit that took `name` out of `file` without putting it into another.
+fn follow(history: &History, kind: Kind, file: &str, name: &str) -> Option<Removal> {
+    let holds = |blob: Option<ObjectId>| {
+        blob.is_some_and(|blob| history.ask(blob, ("had word", name), |content| holds(content, name)))
+    };
+    let (mut file, mut before) = (file.to_owned(), usize::MAX);
+    loop {
+        let (position, _) = history
+            .versions(&file)
+            .take_while(|(at, _)| *at < before)
+            .find(|(_, change)| holds(change.old) && !holds(change.new))?;
+        let mut code = history.all()[position].changes.iter().filter(|change| may_define(&change.path));
+        match code.find(|change| {
+            holds(change.new) && change.new.is_some_and(|blob| defines(history, kind, (&change.path, blob), name))
+        }) {
+            Some(moved) => (file, before) = (moved.path.clone(), position),
+            None => return Some(Removal { file, position: Some(position) }),
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Claims that a function, a type or a setting exists.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use apex_files::is_code;
+use apex_model::words::code;
+use apex_model::{Evidence, path, regex, time};
+
+use super::checked::{Checked, Outcome, Said, places_of};
+use super::removals::{self, Kind, Removal};
+use super::symbol_names::{Name, is_defined_by_sample, other_spellings, parts};
+use crate::model::Model;
+use crate::search::Index;
+
+/// A list with this many true names is a list of the repository's own.
+const FEWEST_TRUE_NEIGHBOURS: usize = 2;
+
+#[derive(Clone)]
+pub struct DeadSymbol {
+    pub name: String,
+    /// The commit that removed it, as its place in the history.
+    pub position: Option<usize>,
+    /// Whether it was ever defined.
+    pub was_real: bool,
+    pub evidence: Option<Evidence>,
+}
+
+type Named<'a> = Said<'a, Name<'a>>;
+
+pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Vec<Checked<'a, DeadSymbol>> {
+    let home = |said: &Named| index.file(&said.written).or_else(|| file_of_constant(model, &said.written));
+    let absent: Vec<&Named> = named.iter().filter(|said| home(said).is_none() && said.place.is_statement()).collect();
+    let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));
+    let mut dead: BTreeMap<&str, (String, DeadSymbol)> = BTreeMap::new();
+    for said in absent {
+        let by_removal = removed.get(&*said.written).cloned().or_else(|| removed_file(model, said));
+        let proof = by_removal
+            .map(|removal| of_removal(model, &said.written, &removal))
+            .or_else(|| never_defined(model, index, said, named));
+        if let Some(proof) = proof {
+            dead.entry(&said.written).or_insert(proof);
+        }
+    }
+    let others = named.iter().filter(|said| !dead.contains_key(&*said.written) || !said.place.is_statement());
+    let mut claims: Vec<_> = others
+        .map(|said| match home(said) {
+            Some(file) => said.is(Outcome::True(format!("{} has it", code(file)))),
+            None if said.place.is_statement() => {
+                said.is(Outcome::Unknown("no code has it, but it may be another project's"))
+            }
+            None => said.is(Outcome::NO_STATEMENT),
+        })
+        .collect();
+    // A name that is proven dead is dead wherever a guide has it, in whatever form.
+    for guide in &model.guides {
+        for (name, (reason, proof)) in &dead {
+            let since = proof.position.map_or(String::new(), |position| guide.versions.edits_since(position));
+            let mut lines = BTreeSet::new();
+            let places =
+                places_of(guide, name).into_iter().filter(|place| place.is_statement() && lines.insert(place.line()));
+            let is_own = guide.is_about_here
+                || named.iter().any(|said| std::ptr::eq(said.guide, guide) && said.written == *name);
+            if is_own && (proof.was_real || !is_defined_by_sample(guide, "", name)) {
+                claims.extend(places.map(|place| {
+                    Said::new(guide, place, name).is(Outcome::False(format!("{reason}{since}"), proof.clone()))
+                }));
+            }
+        }
+    }
+    claims
+}
+
+/// `Balance::Syncer` may be spelled nowhere, and be in `balance/syncer.rb` or in a module of that name.
+fn file_of_constant<'a>(model: &Model<'a>, name: &str) -> Option<&'a str> {
+    let (owner, _) = name.rsplit_once("::")?;
+    let tail = file_names(name).into_iter().next()?;
+    let by_path = model.files.namesakes(&tail).iter().map(String::as_str).find(|file| path::ends_with(file, &tail));
+    by_path.or_else(|| {
+        let member = name.rsplit("::").next()?;
+        let of_owner = file_names(owner).into_iter().flat_map(|tail| model.files.namesakes(&tail));
+        of_owner.map(String::as_str).find(|file| {
+            model.files.text(file).is_some_and(|code| {
+                code.contains(&format!("class {member}")) || code.contains(&format!("module {member}"))
+            })
+        })
+    })
+}
+
+/// The files that would hold a type of this name, by each language's convention.
+fn file_names(name: &str) -> Vec<String> {
+    let snake = name.split("::").map(|segment| parts(segment).join("_")).collect::<Vec<_>>().join("/");
+    let by_name =
+        ["java", "kt", "cs", "php", "swift", "tsx", "ts", "jsx", "vue"].map(|ending| format!("{name}.{ending}"));
+    std::iter::once(format!("{snake}.rb")).chain(by_name).collect()
+}
+
+/// For a type that was gone before the guide named it.
+fn removed_file(model: &Model, said: &Named) -> Option<Removal> {
+    let history = model.history.filter(|_| said.guide.is_about_here && !said.place.is_example())?;
+    let tails = file_names(&said.written).into_iter().filter(|_| said.written.starts_with(char::is_uppercase));
+    let gone = tails
+        .filter(|tail| model.files.ending_with(tail).next().is_none())
+        .flat_map(|tail| history.removed_ending_with(&tail));
+    let own = gone.filter(|file| apex_files::role_by_path(file) == apex_files::Role::Source);
+    let removal = own.filter_map(|file| history.removal(file)).min_by_key(|removal| removal.position)?;
+    Some(Removal { file: removal.path, position: Some(removal.position) })
+}
+
+fn of_removal(model: &Model, name: &str, removal: &Removal) -> (String, DeadSymbol) {
+    let commit = model.history.zip(removal.position).map(|(history, position)| &history.all()[position]);
+    let left = format!("{} left {}", code(name), code(&removal.file));
+    let when = commit.map_or("since the last commit".to_owned(), |commit| {
+        format!("in {} on {}", commit.short_id(), time::date(commit.time))
+    });
+    let proof = DeadSymbol {
+        name: name.to_owned(),
+        position: removal.position,
+        was_real: true,
+        evidence: commit.map(|commit| commit.cite(&left)),
+    };
+    (format!("{left} {when}, and no code has it now"), proof)
+}
+
+/// Without a removal, the guide itself must tie the name to this repository's code.
+fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> Option<(String, DeadSymbol)> {
+    let name = code(&said.written);
+    let is_stand_in = regex!(r"(?i)example|sample|^new|name$|^some|thing|custom|feature").is_match(&said.written);
+    let is_doubtful = said.place.is_to_be_made()
+        || said.written.contains("::")
+        || other_spellings(&said.written).iter().any(|other| index.has(other));
+    if !said.guide.is_about_here || is_stand_in || is_doubtful {
+        return None;
+    }
+    let dead = |evidence| DeadSymbol { name: said.written.clone(), position: None, was_real: false, evidence };
+    if let Some(file) = said.detail.module.and_then(|module| own_module(model, module)) {
+        let reason = format!("{} has no {name}, and neither has any other code", code(file));
+        return Some((reason, dead(Some(Evidence::file(file, "The sample imports it from here")))));
+    }
+    if said.place.is_example() || said.place.is_in_code() {
+        return None;
+    }
+    if let Some((owner, evidence)) =
+        said.detail.owner.and_then(|owner| Some((owner, closed_owner(model, index, owner, &said.written)?)))
+    {
+        return Some((format!("{} is defined here, and has no {name}", code(owner)), dead(Some(evidence))));
+    }
+    let neighbours = true_neighbours(index, said, all)?;
+    Some((format!("No code has {name}, though the guide lists it with {neighbours} names that are there"), dead(None)))
+}
+
+/// The file of a module that a sample imports, if it is the repository's and passes on nothing from others.
+fn own_module<'a>(model: &Model<'a>, module: &str) -> Option<&'a str> {
+    let tail = match module.strip_prefix("@/").or(module.strip_prefix("~/")) {
+        Some(aliased) => aliased.to_owned(),
+        None if module.contains('.') && !module.contains('/') && !module.starts_with('.') => module.replace('.', "/"),
+        None => return None,
+    };
+    let mut files = [".ts", ".tsx", ".js", ".py", "/index.ts", "/__init__.py"].into_iter().flat_map(|ending| {
+        let tail = format!("{tail}{ending}");
+        model.files.namesakes(&tail).iter().filter(move |file| path::ends_with(file, &tail))
+    });
+    let is_closed = |file: &&String| {
+        model.files.text(file).is_some_and(|code| !regex!(r"export \*|import \*|__getattr__").is_match(&code))
+    };
+    files.find(is_closed).map(String::as_str)
+}
+
+/// Where `owner` is defined, if it inherits nothing that could have the member.
+fn closed_owner(model: &Model, index: &Index, owner: &str, member: &str) -> Option<Evidence> {
+    if owner.starts_with(char::is_lowercase) {
+        let is_standard = regex!(
+            r"^(errors|http|log|slog|json|context|strings|time|testing|os|io|sync|fmt|url|sql|assert|require|filepath|bytes|exec|template)$"
+        );
+        let is_package = |folder: &&String| {
+            model
+                .files
+                .under(folder)
+                .iter()
+                .any(|file| path::parent(&file.path) == *folder && file.path.ends_with(".go"))
+        };
+        let package = model
+            .files
+            .named(owner)
+            .iter()
+            .find(is_package)
+            .filter(|_| !is_standard.is_match(owner) && member.starts_with(char::is_uppercase))?;
+        return Some(Evidence::file(package, "This is the package"));
+    }
+    let hits = index.hits(owner)?;
+    let mut definitions = hits
+        .iter()
+        .filter(|hit| is_code(hit.file) && regex!(r"\b(class|struct|enum|module|object) $").is_match(&hit.before));
+    let only = definitions.next().filter(|_| definitions.next().is_none())?;
+    let takes_in = regex!(
+        r"(?m)^\s*(include|extend|use [A-Z]|impl.* Deref)|method_missing|__getattr__|derive\(.*(Builder|Parser)"
+    );
+    let is_closed =
+        regex!(r"^\s*(\{|:\s*$|$)").is_match(only.rest_of_line()) && !takes_in.is_match(&model.files.text(only.file)?);
+    is_closed.then(|| model.quote(only.file, only.line, format!("{} is defined here", code(owner))))
+}
+
+/// How many true names of its kind stand in the same list, if they are most of it.
+fn true_neighbours(index: &Index, said: &Named, all: &[Named]) -> Option<usize> {
+    let opens_item =
+        |other: &Named| other.place.block.spans.first().is_some_and(|span| span.range.start == other.place.offset);
+    let is_beside = |other: &&Named| {
+        let is_same_list = other.place.block.parent == said.place.block.parent && opens_item(other) && opens_item(said);
+        std::ptr::eq(other.guide, said.guide)
+            && other.detail.stands_alone
+            && (is_same_list || std::ptr::eq(other.place.block, said.place.block))
+    };
+    let list: BTreeSet<&str> = all.iter().filter(is_beside).map(|other| other.written.as_str()).collect();
+    let own = parts(&said.written);
+    let is_alike = |other: &&&str| {
+        let (theirs, is_variable) = (parts(other), !said.written.contains(char::is_lowercase));
+        theirs.first() == own.first() || !is_variable && theirs.last() == own.last()
+    };
+    let is_source = |name: &&&str| index.files(name).iter().any(|file| file.role == apex_files::Role::Source);
+    let real: Vec<&&str> = list.iter().filter(is_source).collect();
+    let is_own_list = real.len() >= FEWEST_TRUE_NEIGHBOURS && real.len() * 2 >= list.len() && real.iter().any(is_alike);
+    (said.detail.stands_alone && is_own_list).then_some(real.len())
+}

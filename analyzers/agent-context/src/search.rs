@@ -1,0 +1,130 @@
+//! Finds which files hold which words, in one pass over all that is not prose.
+
+use std::collections::{BTreeSet, HashMap};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use apex_files::{File, Files, Role, is_lockfile};
+use apex_model::{digest, regex, text};
+use rayon::prelude::*;
+
+/// The fastest kind of automaton takes too much memory for more.
+const MOST_FAST_WORDS: usize = 3000;
+/// A word in more files than this is too common for its lines to tell anything.
+const MOST_FILES_READ: usize = 60;
+
+/// In bytes: enough of the text around a word to hold its declaration.
+const AROUND: usize = 200;
+
+/// Finds words where they are no part of a longer one.
+pub struct Searcher {
+    automaton: AhoCorasick,
+    /// Stands for the words in the cache.
+    pub hash: [u8; 32],
+}
+
+impl Searcher {
+    pub fn new(words: &[&str]) -> Option<Self> {
+        let kind = Some(AhoCorasickKind::DFA).filter(|_| words.len() <= MOST_FAST_WORDS);
+        let automaton = AhoCorasick::builder().kind(kind).build(words).ok().filter(|_| !words.is_empty())?;
+        Some(Self { automaton, hash: digest::sha256(words.join("\n")) })
+    }
+
+    /// The numbers of the words that `content` holds.
+    pub fn find(&self, content: &str) -> BTreeSet<usize> {
+        let whole =
+            self.automaton.find_overlapping_iter(content).filter(|found| is_whole(content, found.start(), found.end()));
+        whole.map(|found| found.pattern().as_usize()).collect()
+    }
+}
+
+/// What starts with a sign, as a route does, may follow a letter.
+fn is_whole(content: &str, start: usize, end: usize) -> bool {
+    let runs_on = |outer: bool, inner: bool| outer && inner;
+    !runs_on(content[..start].ends_with(text::is_word_character), content[start..].starts_with(text::is_word_character))
+        && !runs_on(
+            content[end..].starts_with(text::is_word_character),
+            content[..end].ends_with(text::is_word_character),
+        )
+}
+
+pub fn holds(content: &str, word: &str) -> bool {
+    content.match_indices(word).any(|(at, _)| is_whole(content, at, at + word.len()))
+}
+
+pub struct Index<'a> {
+    files: &'a Files,
+    by_word: HashMap<String, Vec<&'a File>>,
+}
+
+/// One place of a word in the code.
+pub struct Hit<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    /// Its line up to the word.
+    pub before: String,
+    /// What follows the word, for a few lines.
+    pub after: String,
+}
+
+impl<'a> Index<'a> {
+    pub fn of(words: &BTreeSet<&str>, files: &'a Files) -> Self {
+        let words: Vec<&str> = words.iter().copied().filter(|word| !word.is_empty()).collect();
+        let mut by_word: HashMap<String, Vec<&File>> = HashMap::new();
+        let Some(searcher) = Searcher::new(&words) else { return Self { files, by_word } };
+        let is_prose = regex!(
+            r"(?i-u)\.(md|mdx|mdc|rst|adoc|jsonl|png|jpe?g|gif|svg|webp|woff2?|ttf|mp4|pdf|map)$|change(log|s)[ -.0-~]*$|rules$|llms(-full)?\.txt$"
+        );
+        let search = |file: &'a File| {
+            let found = files.remember(file, ("words", searcher.hash), || {
+                searcher.find(&files.read(&file.path).unwrap_or_default())
+            });
+            found.into_iter().map(move |word| (word, file))
+        };
+        let code = files.all().par_iter().filter(|file| !is_prose.is_match(&file.path) && !is_lockfile(&file.path));
+        for (word, file) in code.flat_map_iter(search).collect::<Vec<_>>() {
+            by_word.entry(words[word].to_owned()).or_default().push(file);
+        }
+        Self { files, by_word }
+    }
+
+    pub fn files(&self, word: &str) -> &[&'a File] {
+        self.by_word.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        !self.files(word).is_empty()
+    }
+
+    /// A file that holds it: a source file, if any does.
+    pub fn file(&self, word: &str) -> Option<&'a str> {
+        self.files(word).iter().min_by_key(|file| file.role != Role::Source).map(|file| file.path.as_str())
+    }
+
+    /// Its places in the product's own source. `None` if it has too many.
+    pub fn hits(&self, word: &str) -> Option<Vec<Hit<'a>>> {
+        let sources: Vec<&File> = self.files(word).iter().copied().filter(|file| file.role == Role::Source).collect();
+        let in_file = |file: &'a File| {
+            let content = self.files.read(&file.path).unwrap_or_default();
+            let whole =
+                content.match_indices(word).map(|(at, _)| at).filter(|&at| is_whole(&content, at, at + word.len()));
+            let hit = |at: usize| Hit {
+                file: &file.path,
+                line: text::line_at(&content, at),
+                before: content[content.floor_char_boundary(at.saturating_sub(AROUND))..at]
+                    .rsplit('\n')
+                    .next()
+                    .unwrap_or("")
+                    .to_owned(),
+                after: content[at + word.len()..content.floor_char_boundary(at + word.len() + AROUND)].to_owned(),
+            };
+            whole.take(MOST_FILES_READ).map(hit).collect::<Vec<_>>()
+        };
+        (sources.len() <= MOST_FILES_READ).then(|| sources.into_iter().flat_map(in_file).collect())
+    }
+}
+
+impl Hit<'_> {
+    pub fn rest_of_line(&self) -> &str {
+        self.after.lines().next().unwrap_or("")
+    }
+}

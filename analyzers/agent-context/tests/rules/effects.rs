@@ -1,0 +1,58 @@
+use super::*;
+
+fn misleads(scripts: &str, guide: &str) -> bool {
+    let package = format!(r#"{{"scripts": {{{scripts}}}}}"#);
+    !with_guide(&[("package.json", &package)], guide, "misleading-command").is_empty()
+}
+
+#[test]
+fn a_check_that_waits_misleads_unless_the_guide_says_so() {
+    for script in ["jest --watch", "cypress open", "playwright test --ui"] {
+        assert!(misleads(&format!(r#""test": "{script}""#), "Run the tests with `npm test`."), "{script}");
+    }
+    assert!(!misleads(r#""test": "jest --watch""#, "```sh\nnpm test  # in watch mode\n```"));
+    assert!(!misleads(r#""test:watch": "jest --watch""#, "Run `npm run test:watch`."));
+    assert!(!misleads(r#""test": "vitest""#, "Run the tests with `npm test`."), "it exits without a terminal");
+}
+
+#[test]
+fn a_formatter_that_only_checks_misleads_where_it_should_write() {
+    let guide = "```sh\nnpm run format  # Format the code\n```";
+    assert!(misleads(r#""format": "prettier --check .""#, guide));
+    assert!(!misleads(r#""format": "prettier --write .""#, guide));
+    assert!(!misleads(r#""format": "prettier --check . && node fix.js", "x": "y""#, "```sh\nnpm run format  # Check formatting\n```"));
+}
+
+#[test]
+fn a_task_must_run_what_its_label_lists() {
+    let guide = "- `npm run check`: lint, type check and tests";
+    assert!(misleads(r#""check": "eslint . && tsc""#, guide));
+    assert!(!misleads(r#""check": "eslint . && tsc && vitest run""#, guide));
+    assert!(!misleads(r#""check": "eslint . && tsc && other-runner""#, guide));
+}
+
+#[test]
+fn a_task_cannot_start_without_its_script_or_its_settings_imports() {
+    assert!(misleads(r#""seed": "node scripts/seed.js""#, "Run `npm run seed`."));
+    assert!(!misleads(r#""seed": "node dist/seed.js""#, "Run `npm run seed`."));
+    let with = |package| {
+        let files = [("package.json", package), ("eslint.config.js", "import extra from 'eslint-plugin-extra'\n")];
+        with_guide(&files, "Run `npm run lint`.", "misleading-command")
+    };
+    assert_eq!(with(r#"{"scripts": {"lint": "eslint ."}}"#), ["npm run lint"]);
+    assert_eq!(with(r#"{"scripts": {"lint": "eslint ."}, "devDependencies": {"eslint-plugin-extra": "1"}}"#), NONE);
+}
+
+#[test]
+fn a_suite_that_needs_a_flag_is_skipped_without_it() {
+    let go = [("it/db_test.go", "//go:build integration\n\npackage it\n")];
+    assert_eq!(with_guide(&go, "Run `go test ./it/...`.", "misleading-command"), ["go test ./it/..."]);
+    assert_eq!(with_guide(&go, "Run `go test -tags integration ./it/...`.", "misleading-command"), NONE);
+    let python = [
+        ("pyproject.toml", "[tool.pytest.ini_options]\naddopts = \"-m 'not slow'\"\n"),
+        ("tests/slow/test_db.py", "pytestmark = pytest.mark.slow\n"),
+        ("tests/test_sum.py", ""),
+    ];
+    assert_eq!(with_guide(&python, "Run `pytest tests/slow`.", "misleading-command"), ["pytest tests/slow"]);
+    assert_eq!(with_guide(&python, "Run `pytest tests` or `pytest -m slow tests/slow`.", "misleading-command"), NONE);
+}

@@ -1,0 +1,48 @@
+use super::*;
+
+#[test]
+fn a_dead_name_is_listed_in_every_place_of_every_guide() {
+    let skill = "---\ndescription: Bills\n---\nAsk PriceBook first.\n\n```python\nbook = PriceBook\n```\n";
+    let repo = TestRepo::with(&[("AGENTS.md", "Use `PriceBook`.\n\nPriceBook is cached.\n"), ("prices.py", "class PriceBook: pass\n"), ("app.py", "")]);
+    repo.remove("prices.py").commit("Drop the book").write(".claude/skills/bill/SKILL.md", skill).commit("Add a skill");
+    let in_skill = [4, 7].map(|line| format!(".claude/skills/bill/SKILL.md:{line}"));
+    assert_eq!(places(&repo, "stale-symbol"), [&*in_skill[0], &in_skill[1], "AGENTS.md:1", "AGENTS.md:3"]);
+}
+
+#[test]
+fn a_removal_that_is_not_committed_is_proof_too() {
+    let repo = TestRepo::with(&[("AGENTS.md", "Call `load_prices()`."), ("prices.py", "def load_prices(): pass\n")]);
+    assert_eq!(subjects(repo.write("prices.py", "def read_prices(): pass\n"), "stale-symbol"), ["load_prices"]);
+}
+
+#[test]
+fn a_member_is_missing_only_from_an_owner_that_inherits_nothing() {
+    let guide = "Call `Cart.add_coupon()`.";
+    assert_eq!(with_guide(&[("cart.py", "class Cart:\n    pass\n")], guide, "stale-symbol"), ["add_coupon"]);
+    assert_eq!(with_guide(&[("cart.py", "class Cart(Model):\n    pass\n")], guide, "stale-symbol"), NONE);
+    assert_eq!(with_guide(&[("cart.py", "")], guide, "stale-symbol"), NONE);
+}
+
+#[test]
+fn a_sample_may_import_only_what_the_module_has() {
+    let sample = |module: &str| format!("```ts\nimport {{ toSchedule }} from '{module}'\n```\n");
+    let files = [("src/utils/time.ts", "export const now = 1\n")];
+    assert_eq!(with_guide(&files, &sample("@/utils/time"), "stale-symbol"), ["toSchedule"]);
+    assert_eq!(with_guide(&files, &sample("date-library"), "stale-symbol"), NONE);
+}
+
+#[test]
+fn a_name_that_no_code_has_is_dead_in_a_list_of_real_ones() {
+    let files = [("services.py", "class CartService: pass\nclass MailService: pass\n")];
+    let list = "- `CartService`: carts\n- `MailService`: mail\n";
+    assert_eq!(with_guide(&files, &format!("{list}- `TaxService`: tax\n"), "stale-symbol"), ["TaxService"]);
+    assert_eq!(with_guide(&files, &format!("{list}- `ThreadPool`: from the standard library\n"), "stale-symbol"), NONE);
+    assert_eq!(with_guide(&files, "Ask `TaxService`.", "stale-symbol"), NONE);
+}
+
+#[test]
+fn a_sample_may_call_what_another_sample_defines() {
+    let guide = "```js\nfunction cleanBlocks() {}\n```\n\n```js\nshow(cleanBlocks())\n```\n";
+    let repo = TestRepo::with(&[("AGENTS.md", guide), ("ui.js", "function cleanBlocks() {}\n")]);
+    assert_eq!(subjects(repo.write("ui.js", "").commit("Drop it"), "stale-symbol"), NONE);
+}

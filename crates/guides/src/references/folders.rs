@@ -1,0 +1,52 @@
+//! The folder in which a guide means a command to be run.
+
+use apex_files::Files;
+use apex_model::{path, regex};
+
+use super::mentions::{CallMention, Place};
+use crate::context_file::ContextFile;
+
+/// Where the command may start, likeliest first: the folder that the guide states, its own, and the root.
+pub fn start_folders(guide: &ContextFile, mention: &CallMention, files: &Files) -> Vec<String> {
+    let own = if guide.loads.is_empty() { path::parent(&guide.path) } else { guide.folder() };
+    let mut folders: Vec<String> = stated_folder(guide, &mention.place, files).into_iter().collect();
+    folders.extend(folder_of_earlier_cd(&mention.place, files));
+    folders.extend([own, ""].map(str::to_owned));
+    let moved = mention.call.folder.as_deref().unwrap_or("");
+    folders.retain(|start| path::join(start, moved).is_some_and(|folder| files.is_folder(&folder)));
+    folders.dedup();
+    folders
+}
+
+/// The folder that the sentence, or one that introduces it, says to run the command in.
+pub fn stated_folder(guide: &ContextFile, place: &Place, files: &Files) -> Option<String> {
+    let root = regex!(
+        r"(?i)\b(from|at|in) (the )?((repo|repository|project|workspace|monorepo)(['’]s)? root|root\b|top[ -]level)|\broot(-level)? commands"
+    );
+    let named = regex!(
+        r"(?i)(?:\b(?:from|in|inside|within|under|to)|\()(?: the)? ?[`*]*\.?/?([\w.-]+(?:/[\w.-]+)*)(/?[`*]|/|(?: director| folder| package| workspace))"
+    );
+    let lead_ins = place.document.lead_ins(place.block).map(|block| place.document.source(block));
+    [place.sentence(), place.comment_above()].into_iter().chain(lead_ins).find_map(|words| {
+        let folder = named.captures_iter(words).find_map(|found| {
+            [guide.folder(), ""]
+                .iter()
+                .filter_map(|base| path::join(base, &found[1]))
+                .find(|folder| has_manifest(files, folder))
+        });
+        folder.or_else(|| root.is_match(words).then(String::new))
+    })
+}
+
+/// A reader who follows the steps of a section is still where an earlier one led.
+fn folder_of_earlier_cd(place: &Place, files: &Files) -> Option<String> {
+    let before = &place.document.text[place.section().start..place.offset.max(place.section().start)];
+    let folders = regex!(r"\bcd +([\w./-]+)").captures_iter(before).filter_map(|found| path::join("", &found[1]));
+    folders.filter(|folder| files.is_folder(folder)).last()
+}
+
+fn has_manifest(files: &Files, folder: &str) -> bool {
+    let manifests =
+        ["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Makefile", "justfile", "Gemfile", "composer.json"];
+    !folder.is_empty() && manifests.iter().any(|name| files.exists(&path::child(folder, name)))
+}
