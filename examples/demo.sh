@@ -52,7 +52,16 @@ printf 'test:\n\tpytest\n' >Makefile
 printf 'ROUTES = ["/cart", "/checkout"]\n' >shop/routes.py
 printf 'def round_money(amount: float) -> float:\n    return round(amount, 2)\n' >shop/pricing.py
 printf 'def test_rounding():\n    assert round(1.239, 2) == 1.24\n' >tests/test_pricing.py
+echo 'EXEMPT = []' >shop/tax.py
 commit "Start the shop"
+
+# Twice the table is forgotten, and a fix has to follow.
+for field in id date; do
+  echo "ORDER_FIELDS.append('$field')" >>shop/orders.py
+  commit "Store the $field of an order"
+  echo "columns.push('$field');" >>web/table.ts
+  commit "Fix the missing $field column"
+done
 
 for field in total currency coupon address courier note gift; do
   echo "ORDER_FIELDS.append('$field')" >>shop/orders.py

@@ -75,6 +75,7 @@ impl From<Reported> for Problem {
             edits: Vec::new(),
             accepted: None,
             limit: None,
+            quiet: None,
         }
     }
 }

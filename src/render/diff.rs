@@ -20,6 +20,7 @@ pub fn text(comparison: &Comparison) -> String {
         ("Fixed", &comparison.fixed),
         ("Accepted", &comparison.accepted),
         ("Not checked, as their source was not read in full", &comparison.unchecked),
+        ("Still there, as marks on the code map", &comparison.marked),
     ] {
         lines.extend((!entries.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));
         lines.extend(entries.iter().map(|entry| headline("", entry)));

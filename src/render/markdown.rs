@@ -54,8 +54,12 @@ pub fn summary(findings: &Findings) -> String {
 fn comparison(comparison: &Comparison) -> Vec<String> {
     let mut parts = vec![format!("**Against the baseline:** {}.", comparison.tally())];
     parts.extend(super::diff::explanation(comparison).map(|sentence| prose(&sentence)));
-    let gone =
-        [("Fixed", &comparison.fixed), ("Accepted", &comparison.accepted), ("Not checked", &comparison.unchecked)];
+    let gone = [
+        ("Fixed", &comparison.fixed),
+        ("Accepted", &comparison.accepted),
+        ("Not checked", &comparison.unchecked),
+        ("Moved to the code map", &comparison.marked),
+    ];
     let lines =
         gone.iter().flat_map(|(label, entries)| entries.iter().map(move |entry| format!("{label}: {}", entry.title)));
     parts.extend(Some(list(lines.collect())).filter(|list| !list.is_empty()));

@@ -38,6 +38,10 @@ pub fn finish(
         if let Some(score) = tuning(&problem.rule).impact {
             problem = problem.impact_from_settings(score);
         }
+        // Whoever turns a rule on, or gives it an impact, wants its findings.
+        if settings.rules.contains_key(&problem.rule) {
+            problem.quiet = None;
+        }
         problem.evidence.iter_mut().for_each(|evidence| evidence.source = source);
         problem.accepted = acceptances.reason(&problem.rule, &problem.key, &problem.evidence);
         // An edit is carried out to the letter, so one that redaction would change is not offered.

@@ -96,17 +96,17 @@ onPage("each filter narrows the findings", "demo", async (page) => {
   for (const [name, value, expected] of [
     ["severity", "high", ["stale-path", "stale-symbol"]],
     ["category", "TCG", ["broken-hook"]],
-    ["effort", "low", ["fix-hotspot"]],
+    ["effort", "low", []],
     ["source", "source_code", ["hidden-prerequisite"]],
-    ["confidence", "medium", ["hidden-coupling", "fix-hotspot"]],
+    ["confidence", "medium", ["hidden-coupling"]],
   ]) {
     await filter(page, name).selectOption(value);
     assert.deepEqual(await rules(page), expected, name);
     await page.locator("#findings").getByRole("button", { name: "Show all" }).click();
   }
-  await filter(page, "q").fill("VOUCHERS tax");
-  assert.deepEqual(await rules(page), ["fix-hotspot"]);
-  assert.equal(await page.locator("#findings output").textContent(), "1 of 7 findings");
+  await filter(page, "q").fill("MISSING column");
+  assert.deepEqual(await rules(page), ["hidden-coupling"]);
+  assert.equal(await page.locator("#findings output").textContent(), "1 of 6 findings");
 });
 
 onPage("the search, filters and order survive a reload", "demo", async (page) => {
@@ -139,15 +139,21 @@ onPage(
   { hash: "#severity=low" },
 );
 
+onPage("a mark shows on its tile and in the list below the map", "demo", async (page) => {
+  assert.match(await page.locator("#treemap g:has(.mark) > title").textContent(), /^shop\/tax\.py.*\n.*Bug fixes cluster/);
+  await page.locator("#marks summary").click();
+  assert.match(await page.locator("#marks li").innerText(), /Bug fixes cluster in shop\/tax\.py.*fix-hotspot/);
+});
+
 onPage("each picture leads to its findings, and the back button undoes it", "demo", async (page) => {
   await page.locator('#scatter [data-filter="scores=7-1"]').click();
   assert.deepEqual(await rules(page), ["stale-path"]);
-  await page.locator('#treemap [data-filter="path=shop/tax.py"]').click();
-  assert.deepEqual(await rules(page), ["fix-hotspot"]);
+  await page.locator('#treemap [data-filter="path=shop/orders.py"]').click();
+  assert.deepEqual(await rules(page), ["hidden-coupling"]);
   await page.locator("#always-on a.faulty").first().click();
   assert.deepEqual(await rules(page), ["stale-path", "stale-symbol"]);
   await page.goBack();
-  await page.locator("#findings output", { hasText: "in shop/tax.py" }).waitFor();
+  await page.locator("#findings output", { hasText: "in shop/orders.py" }).waitFor();
 });
 
 onPage("evidence has line numbers and permalinks", "demo", async (page) => {
@@ -255,7 +261,7 @@ for (const javaScriptEnabled of [true, false]) {
 
 onPage("print shows every finding's evidence and no control", "demo", async (page) => {
   await page.emulateMedia({ media: "print" });
-  assert.ok(await page.locator("#F-007 .evidence").evaluate((evidence) => evidence.checkVisibility()));
+  assert.ok(await page.locator("#F-006 .evidence").evaluate((evidence) => evidence.checkVisibility()));
   assert.equal(await page.locator("button:visible, select:visible").count(), 0);
 });
 

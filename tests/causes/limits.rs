@@ -5,6 +5,8 @@ use serde_json::Value;
 use crate::shop::{new_and_fixed, outline, shop};
 use crate::support::{self, TestRepo, apex};
 
+const TURNED_ON: &str = "rules.oversized-file.enabled = true\n";
+
 fn work_on(repo: &TestRepo, names: &[&str], commits: usize) {
     for name in names {
         let code: String =
@@ -17,7 +19,7 @@ fn work_on(repo: &TestRepo, names: &[&str], commits: usize) {
 
 /// Two of the three are shown. The first scan's findings are in `.apex/`.
 fn three_large_files() -> (TestRepo, Value) {
-    let repo = shop(&[]);
+    let repo = shop(&[("apex.toml", TURNED_ON)]);
     work_on(&repo, &["aaa", "bbb", "ccc"], 4);
     let findings = scan(&repo, &[]);
     (repo, findings)
@@ -44,7 +46,7 @@ fn what_is_left_out_is_counted_and_an_acceptance_makes_room_for_it() {
     }
     assert!(repo.read(".apex/report.html").contains("1 more, below worse"));
 
-    repo.write("apex.toml", "[[accept]]\nkey = 'size:src/aaa.py'\nreason = 'a table'\n");
+    repo.write("apex.toml", format!("{TURNED_ON}[[accept]]\nkey = 'size:src/aaa.py'\nreason = 'a table'\n"));
     let findings = scan(&repo, &["--baseline", ".apex"]);
     assert_eq!((shown(&findings), new_and_fixed(&findings)), (vec!["bbb".to_owned(), "ccc".to_owned()], [0, 0]));
 }

@@ -7,8 +7,10 @@ mod limits;
 #[allow(dead_code, reason = "shared with the other test binaries, which use the rest")]
 #[path = "../logs/logs.rs"]
 mod logs;
+mod marks;
 mod set_up;
 mod shop;
 #[allow(dead_code, reason = "shared with the other test binaries, which use the rest")]
 #[path = "../cli/support.rs"]
 mod support;
+mod variables;

@@ -15,19 +15,12 @@ fn the_demo_has_a_finding_from_each_kind_of_evidence() {
     for place in ["AGENTS.md:5", ".github/workflows/ci.yml:7", "session-1.jsonl:2"] {
         assert!(joined.contains(place), "{joined}");
     }
+    assert_eq!(findings["marks"][0]["key"], "fixes:shop/tax.py");
     let mut rules: Vec<&str> =
         findings["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap()).collect();
     rules.sort_unstable();
     assert_eq!(
         rules,
-        [
-            "broken-hook",
-            "ci-gate-unmentioned",
-            "fix-hotspot",
-            "hidden-coupling",
-            "hidden-prerequisite",
-            "stale-path",
-            "stale-symbol"
-        ]
+        ["broken-hook", "ci-gate-unmentioned", "hidden-coupling", "hidden-prerequisite", "stale-path", "stale-symbol"]
     );
 }

@@ -95,6 +95,28 @@ fn the_level_follows_the_severe_findings() {
 }
 
 #[test]
+fn a_quiet_problem_speaks_when_its_file_is_revisited_beyond_its_size() {
+    let findings = |quiet: &str, source: &str, field: &str, visits: [u32; 2]| {
+        let problem =
+            with(with(insight("r", "size:big", "big", 4, 1), "weigh_by", json!("big")), "quiet", json!(quiet));
+        let area = |path, bytes| json!({"path": path, "is_folder": false, "bytes": bytes, "heat": 0});
+        let code = with(report("source_code", &[problem]), "code_map", json!([area("big", 10), area("rest", 90)]));
+        let second =
+            with(report(source, &[]), "activity", json!({"big": {field: visits[0]}, "rest": {field: visits[1]}}));
+        column(&merged(&[code, second]), "/data_sources")
+    };
+    let reviewed = |quiet, visits| findings(quiet, "github_data", "review_comments", visits);
+    assert_eq!(reviewed("unless_revisited", [20, 20]), json!([["source_code", "github_data"]]));
+    assert_eq!(
+        findings("unless_revisited", "agent_logs", "agent_reads", [20, 20]),
+        json!([["source_code", "agent_logs"]])
+    );
+    assert_eq!(reviewed("unless_revisited", [20, 180]), json!([]));
+    assert_eq!(reviewed("unless_revisited", [5, 0]), json!([]));
+    assert_eq!(reviewed("always", [20, 20]), json!([]));
+}
+
+#[test]
 fn structure_is_dropped_where_nobody_works_and_rises_where_it_is_hot() {
     let insights = ["cold", "warm", "hot"]
         .map(|file| with(insight("r", &format!("size:{file}"), file, 4, 1), "weigh_by", json!(file)));

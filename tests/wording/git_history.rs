@@ -1,11 +1,11 @@
 use serde_json::Value;
 
 use crate::shop::workflow;
-use crate::snapshot::snapshot;
-use crate::support::{self, TestRepo};
+use crate::snapshot::{scan_aloud, snapshot};
+use crate::support::TestRepo;
 
 fn scan(repo: &TestRepo) -> Value {
-    support::scan(repo.path(), &["--only", "git-history"])
+    scan_aloud(repo, "git-history")
 }
 
 /// One commit a day that touches `files`.
@@ -32,7 +32,8 @@ fn forgotten_companion() {
 
 #[test]
 fn fix_hotspot() {
-    snapshot("fix-hotspot", &[scan(repeat(TestRepo::new().background(22), 6, &["src/pay.py"], "Fix rounding"))]);
+    let repo = TestRepo::with(&[("src/pay.py", "")]);
+    snapshot("fix-hotspot", &[scan(repeat(repo.wait_days(8).background(22), 6, &["src/pay.py"], "Fix rounding"))]);
 }
 
 #[test]

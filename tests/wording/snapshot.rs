@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::shop::outline;
-use crate::support::of_rule;
+use crate::support::{self, TestRepo, of_rule};
 
 /// The rule must fire in each scan. Every second scan is for its gathered wording, and must have several problems.
 #[track_caller]
@@ -21,6 +21,15 @@ pub fn snapshot(rule: &str, scans: &[Value]) {
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(rule, texts.join("\n========\n\n"));
     });
+}
+
+/// Scans with one analyzer, whose quiet rules are turned on so that their whole wording shows.
+pub fn scan_aloud(repo: &TestRepo, analyzer: &str) -> Value {
+    let rules = apex::registry::rules().into_iter().filter(|(owner, _)| *owner == analyzer);
+    repo.write("apex.toml", String::from_iter(rules.map(|(_, rule)| format!("rules.{}.enabled = true\n", rule.id))));
+    let findings = support::scan(repo.path(), &["--only", analyzer]);
+    repo.remove("apex.toml");
+    findings
 }
 
 fn text(Finding { title, description, impact, effort, keys, evidence, action, .. }: &Finding) -> String {

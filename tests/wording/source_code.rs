@@ -1,10 +1,10 @@
 use serde_json::Value;
 
-use crate::snapshot::snapshot;
-use crate::support::{self, TestRepo};
+use crate::snapshot::{scan_aloud, snapshot};
+use crate::support::TestRepo;
 
 fn scan(repo: &TestRepo) -> Value {
-    support::scan(repo.path(), &["--only", "source-code"])
+    scan_aloud(repo, "source-code")
 }
 
 fn scan_files(files: &[(&str, &str)]) -> Value {
@@ -67,7 +67,7 @@ fn deprecated_in_use() {
     let caller = "import { fetchUser, fetchCart } from './api';\nfetchUser();\nfetchCart();\n";
     let repo = TestRepo::new();
     (0..5).for_each(|index| _ = repo.write(&format!("app/user{index}.ts"), caller));
-    let api = "/** @deprecated */\nexport function fetchUser() {}\n\n";
+    let api = "/** @deprecated Use `loadUser`. */\nexport function fetchUser() {}\n\n";
     let one = scan(repo.write("app/api.ts", api).commit("Start"));
     repo.write("app/api.ts", api.to_owned() + &api.replace("User", "Cart"));
     snapshot("deprecated-in-use", &[one, scan(&repo)]);

@@ -8,7 +8,7 @@ use apex_guides::{Catalogue, Told};
 use apex_history::{Commit, History};
 use apex_model::time::DAY;
 use apex_model::words::count;
-use apex_model::{Availability, Evidence};
+use apex_model::{Availability, Evidence, Regex};
 use apex_syntax::Sources;
 use apex_workspace::Workspace;
 
@@ -62,6 +62,11 @@ impl<'a> Facts<'a> {
         by_folder
     }
 
+    /// Whether a guide, or something that it sends agents to, has text that matches.
+    pub fn is_stated(&self, statement: &Regex) -> bool {
+        self.context.leads_to(self.files, statement)
+    }
+
     /// Whether a reader can open it.
     pub fn is_citable(&self, file: &str) -> bool {
         self.files.is_scanned(file) && self.files.get(file).is_some_and(|file| file.kind == apex_files::Kind::Regular)
@@ -97,4 +102,13 @@ pub fn recur(commits: &[&Commit], weeks: usize, all: &[&Commit]) -> bool {
         |commits: &[&Commit]| commits.iter().map(|commit| commit.time / (7 * DAY)).collect::<BTreeSet<_>>().len();
     let own = spread(commits);
     own >= weeks || own >= spread(all) / 6
+}
+
+/// Whether it says that it reshapes the code, after which the history before it may no longer apply.
+pub fn is_refactoring(commit: &Commit) -> bool {
+    apex_model::regex!(
+        r"(?i)\b(refactor|rewrit|extract|de-?dup|unif[yi]|consolidat|centrali[sz]|decoupl|single source)"
+    )
+    .is_match(&commit.subject)
+        && !commit.is_fix()
 }

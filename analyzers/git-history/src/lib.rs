@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod derived;
 mod facts;
 mod links;
 mod rules;
@@ -52,7 +53,7 @@ fn count_impacted_authors(analysis: &mut Analysis, history: &History) {
     let evidence = analysis
         .problems
         .iter()
-        .filter(|problem| problem.accepted.is_none() && !problem.is_past_limit())
+        .filter(|problem| problem.accepted.is_none() && problem.quiet.is_none() && !problem.is_past_limit())
         .flat_map(|problem| &problem.evidence);
     let cited: BTreeSet<&str> =
         evidence.filter(|item| item.kind == EvidenceType::GitLog).map(|item| item.location.as_str()).collect();

@@ -12,7 +12,18 @@ const GENERIC_STEMS: [&str; 10] =
 const SHORTEST_NAME: usize = 5;
 
 pub fn are_linked(facts: &Facts, a: &str, b: &str) -> bool {
-    share_a_name(a, b) || refers_to(facts, a, b) || refers_to(facts, b, a) || is_stated(facts, a, b)
+    share_a_name(a, b)
+        || refers_to(facts, a, b)
+        || refers_to(facts, b, a)
+        || is_stated(facts, a, b)
+        || feeds_a_generator(facts, a)
+        || feeds_a_generator(facts, b)
+}
+
+/// A guide that says what to generate after a change to a file explains whatever changes with it.
+fn feeds_a_generator(facts: &Facts, file: &str) -> bool {
+    let mut lines = facts.context.reachable().flat_map(|guide| guide.text().lines());
+    lines.any(|line| text::has_word(line, path::name(file)) && regex!(r"(?i)generat|codegen").is_match(line))
 }
 
 /// A guide may name the two files, or their two folders, or ask that all the files in one folder be kept alike.
@@ -47,7 +58,14 @@ fn share_a_name(a: &str, b: &str) -> bool {
     // `config.de.ts` and `configFr.ts` are plainly translations of one file.
     let untranslated =
         |file| regex!(r"([._-][a-z]{2}([_-][A-Za-z]{2})?|([A-Z][a-z]){1,2})(\.\w+)$").replace(file, "$4");
+    // `orders_controller.rb` and `views/orders/show.erb` are tied by their framework.
+    let names_folder = |file: &str, other: &str| {
+        let resource = regex!(r"(?i)_?(controller|component|helper|mailer)$").replace(path::stem(file), "");
+        resource != path::stem(file) && resource.eq_ignore_ascii_case(path::name(path::parent(other)))
+    };
     untranslated(a) == untranslated(b)
+        || names_folder(a, b)
+        || names_folder(b, a)
         || plain(a) == plain(b)
             && (path::name(a) == path::name(b)
                 || path::parent(a) == path::parent(b)

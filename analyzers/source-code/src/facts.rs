@@ -103,11 +103,14 @@ impl<'a> Facts<'a> {
     pub fn activity(&self, file: &str) -> Option<Evidence> {
         let history = self.history?;
         let seen = history.activity(file);
-        Some(Evidence::statistic(
-            file,
-            format!("{} {}, with {}", count(seen.commits, "commit"), history.since(), count(seen.fixes, "bug fix")),
-        ))
+        Some(Evidence::statistic(file, work_figures(seen.commits, seen.fixes, history)))
     }
+}
+
+/// "12 commits since 2025-01-31, with 3 bug fixes".
+pub fn work_figures(commits: usize, fixes: usize, history: &History) -> String {
+    let fixes = if fixes == 0 { "no bug fix".to_owned() } else { count(fixes, "bug fix") };
+    format!("{} {}, with {fixes}", count(commits, "commit"), history.since())
 }
 
 fn core_apis<'a>(imported: &[Imported<'a>], files: &Files) -> Vec<Api<'a>> {

@@ -34,6 +34,7 @@ pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {
     };
     let mut accepted: Vec<Entry> = accepted.into_iter().map(now_accepted).collect();
     accepted.extend(take(old, &mut gone, |problem| findings.metadata.rules_disabled.contains(&problem.rule)));
+    let marks: BTreeSet<_> = findings.marks.iter().map(|mark| (&mark.rule, &mark.key)).collect();
     let mut comparison = Comparison {
         against: baseline.scan.clone(),
         inputs_changed: snapshots.map(|(old, new)| new.changed_since(old)),
@@ -42,6 +43,7 @@ pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {
         unchanged: 0,
         fixed: Vec::new(),
         accepted,
+        marked: take(old, &mut gone, |problem| marks.contains(&(&problem.rule, &problem.key))),
         unchecked: take(old, &mut gone, |problem| !was_checked(baseline, problem, findings)),
     };
     for (((id, mut entry), new), partners) in current.into_iter().zip(new).zip(partners) {

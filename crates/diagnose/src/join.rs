@@ -83,6 +83,7 @@ fn absorb<'a>(lead: &mut Member<'a>, other: Member<'a>) {
     let added: Vec<Evidence> = problem.evidence.into_iter().filter(|new| !is_cited(new)).collect();
     lead.evidence.extend(added);
     lead.edits.extend(problem.edits);
+    lead.quiet = problem.quiet.and(lead.quiet);
     lead.confidence = lead.confidence.max(problem.confidence);
     if problem.impact.score > lead.impact.score {
         lead.impact = problem.impact;

@@ -9,6 +9,7 @@ mod finding;
 pub mod gate;
 mod join;
 mod limit;
+mod marks;
 mod member;
 mod merge;
 mod metadata;

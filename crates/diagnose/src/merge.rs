@@ -11,7 +11,7 @@ use crate::collect::{self, Origins};
 use crate::compare::mark;
 use crate::member::{Member, fingerprint};
 use crate::trend::history_record;
-use crate::{finding, join, limit, metadata, summary, verdict, weigh};
+use crate::{finding, join, limit, marks, metadata, summary, verdict, weigh};
 
 pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossSources]) -> Findings {
     let mut reports: Vec<&StoredReport> = reports.iter().collect();
@@ -21,6 +21,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
         analyses().map(|analysis| &analysis.hotspots).rfind(|found| !found.is_empty()).cloned().unwrap_or_default();
 
     let (accepted, open) = problems(record, &reports, rules, &hotspots);
+    let (open, marks) = marks::split(open);
     let (shown, left_out) = limit::split(open, record.baseline.as_ref());
     let causes = causes::gather(shown);
     let findings = ranked(causes.iter().filter_map(finding::of).collect());
@@ -45,6 +46,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
         overall_score,
         findings,
         hotspots,
+        marks,
         baseline: None,
         trend: Vec::new(),
     };

@@ -21,7 +21,7 @@ pub struct Wording {
 /// `lead` is the most serious of `problems`.
 pub fn of(lead: &Problem, problems: &[&Problem]) -> Wording {
     let own = Wording { title: lead.title.clone(), description: lead.description.clone(), action: lead.action.clone() };
-    let names: IndexSet<&str> = problems.iter().map(|problem| problem.name()).collect();
+    let names: IndexSet<&str> = problems.iter().map(|problem| problem.listed_name()).collect();
     let fill = |text: &str| {
         text.replace("{count}", &problems.len().to_string()).replace("{subjects}", &code_list(&names, NAMED_SUBJECTS))
     };

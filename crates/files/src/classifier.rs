@@ -1,4 +1,4 @@
-//! Gives each file its role, from its path, its header, `.gitattributes` and the settings.
+//! Gives each file its role, from its path, its header, `.gitattributes`, the test runners' settings and apex's own.
 
 use apex_model::{Reason, Skipped, path};
 use globset::GlobSet;
@@ -9,6 +9,7 @@ use crate::file::File;
 use crate::files::Files;
 use crate::ignores::is_past_limit;
 use crate::roles::{Role, has_generated_header, role_by_path};
+use crate::test_settings::{declared_tests, reads_like_a_test};
 
 /// Generators put their notice in the first few lines, at most under a licence.
 const HEADER_BYTES: u64 = 1500;
@@ -18,6 +19,7 @@ pub(super) struct Classifier<'a> {
     exclude: &'a GlobSet,
     /// From `.gitattributes`: the folder, the role that it declares and the paths that have it.
     declared: Vec<(&'a str, Role, Gitignore)>,
+    tests: GlobSet,
 }
 
 impl<'a> Classifier<'a> {
@@ -33,7 +35,7 @@ impl<'a> Classifier<'a> {
                 declared.extend(paths_with(attribute, &content).map(|paths| (path::parent(source), role, paths)));
             }
         }
-        Self { files, exclude, declared }
+        Self { files, exclude, declared, tests: declared_tests(files) }
     }
 
     pub fn role(&self, file: &File) -> Role {
@@ -52,8 +54,14 @@ impl<'a> Classifier<'a> {
             _ if may_have_header && self.files.remember(file, "generated", || has_generated_header(&head())) => {
                 Role::Generated
             }
+            _ if by_path == Role::Source && self.is_declared_test(file) => Role::Test,
             _ => by_path,
         }
+    }
+
+    fn is_declared_test(&self, file: &File) -> bool {
+        let read = || self.files.read(&file.path).is_ok_and(|content| reads_like_a_test(&content));
+        self.tests.is_match(&file.path) && self.files.remember(file, "reads like a test", read)
     }
 }
 

@@ -18,6 +18,7 @@ mod location;
 pub mod programs;
 mod roles;
 pub mod sqlite;
+mod test_settings;
 mod work_tree;
 
 pub use file::{File, Kind};

@@ -58,6 +58,30 @@ impl Catalogue {
         self.instructions().any(|file| pattern.is_match(file.text()))
     }
 
+    /// Like [`Self::says`], in all that the instructions send an agent to: linked docs, the docs in a folder that
+    /// they name, and the scripts that they name.
+    pub fn leads_to(&self, files: &Files, pattern: &apex_model::Regex) -> bool {
+        let named = self.instructions().flat_map(|guide| {
+            let paths = regex!(r"[A-Za-z0-9_.-]+/[A-Za-z0-9_./-]*").find_iter(guide.text());
+            paths.flat_map(|found| {
+                [path::parent(&guide.path), ""].map(|base| path::join(base, found.as_str().trim_end_matches('.')))
+            })
+        });
+        let named: BTreeSet<String> = named.flatten().filter(|found| !found.is_empty()).collect();
+        let is_script = |file: &&String| matches!(path::extension(file), "" | "sh" | "bash");
+        // A changelog tells what happened, and not what to do.
+        let is_advice = |file: &&String| {
+            matches!(path::extension(file), "md" | "mdc" | "mdx" | "rst")
+                && !regex!(r"(?i)change(log|s)|history|release").is_match(file)
+        };
+        let docs = named.iter().flat_map(|folder| {
+            files.under(folder).iter().map(|file| &file.path).filter(move |file| path::parent(file) == folder)
+        });
+        let mut pointed_to = named.iter().filter(is_script).chain(docs.filter(is_advice));
+        self.reachable().any(|file| pattern.is_match(file.text()))
+            || pointed_to.any(|file| files.text(file).is_some_and(|content| pattern.is_match(&content)))
+    }
+
     /// Whether some instruction holds `word`, in any case.
     pub fn names(&self, word: &str) -> bool {
         let word = word.to_lowercase();
@@ -69,7 +93,7 @@ impl Catalogue {
     pub fn relates(&self, a: &str, b: &str) -> bool {
         let instructs =
             regex!(r"(?i)\b(update|add|chang|appl|edit|modif|regenerat|sync|mirror|together|both|also|must)");
-        let mut with_both = self.instructions().filter(|file| file.text().contains(a) && file.text().contains(b));
+        let mut with_both = self.reachable().filter(|file| file.text().contains(a) && file.text().contains(b));
         with_both.any(|file| {
             let document = &file.document;
             let naming = |word| {

@@ -97,6 +97,9 @@ pub struct Comparison {
     pub accepted: Vec<Entry>,
     /// Not seen, but their source was not read in full. They stay part of the next baseline.
     pub unchecked: Vec<Entry>,
+    /// Still there, but now only marks on the code map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marked: Vec<Entry>,
 }
 
 impl From<&Finding> for Entry {
@@ -123,6 +126,7 @@ impl Comparison {
             (self.changed.len(), "changed"),
             (self.accepted.len(), "accepted"),
             (self.unchecked.len(), "not checked"),
+            (self.marked.len(), "moved to the code map"),
             (self.unchanged, "unchanged"),
         ];
         let others: String = others

@@ -32,6 +32,8 @@ pub enum FactKind {
     RunByGuide,
     /// This is the guide in which a new instruction belongs.
     MainGuide,
+    /// This is the file that lists the variables to set, such as `.env.example`.
+    SampleVariables,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -106,3 +106,13 @@ pub struct ProblemId {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_past_limit: bool,
 }
+
+/// Something true of the code that is not worth a finding. It counts toward nothing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Mark {
+    pub rule: String,
+    pub key: String,
+    pub title: String,
+    /// The files and folders that it is about. Empty if it is about the whole repository.
+    pub paths: Vec<String>,
+}

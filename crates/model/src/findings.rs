@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::availability::Reason;
 use crate::baseline::{Baseline, Comparison, Entry};
 use crate::evidence::Evidence;
-use crate::finding::{Accepted, Finding, State};
+use crate::finding::{Accepted, Finding, Mark, State};
 use crate::report::{Area, Covered, Hotspot};
 use crate::scan::{ScanIdentity, SourceGap, is_external};
 use crate::score::Confidence;
@@ -44,6 +44,9 @@ pub struct Findings {
     /// All of the source code, by size and heat.
     #[serde(default)]
     pub code_map: Vec<Area>,
+    /// What quiet rules saw, sorted by rule.
+    #[serde(default)]
+    pub marks: Vec<Mark>,
     /// Present when the scan was given a baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Comparison>,

@@ -46,10 +46,10 @@ pub use edit::{Change, Edit};
 pub use evidence::{Evidence, EvidenceType, LONGEST_SNIPPET};
 pub use fact::{CiSetUp, Fact, FactKind};
 pub use facts::Facts;
-pub use finding::{Accepted, Effort, Finding, Impact, ProblemId, SizedAction, State};
+pub use finding::{Accepted, Effort, Finding, Impact, Mark, ProblemId, SizedAction, State};
 pub use findings::{Findings, Metadata, SkippedFiles, SourceUsed};
 pub use observation::{Observation, Review, SessionRecord, Sighting};
-pub use problem::{Action, ActionType, DeadReference, Gathered, Limit, Problem, Stance};
+pub use problem::{Action, ActionType, DeadReference, Gathered, Limit, Problem, Quiet, Stance};
 pub use record::{ScanRecord, StoredReport};
 pub use report::{
     Activity, Analysis, Area, Covered, Hotspot, REPORT_VERSION, Report, ReportMetadata, SCHEMA_VERSION, Scope,

@@ -48,6 +48,18 @@ pub struct Problem {
     /// Present when only the worst few of its kind are shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<Limit>,
+    /// Present when it is only a mark on the code map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quiet: Option<Quiet>,
+}
+
+/// For a problem that is true, and that a maintainer would seldom act on. Settings that name its rule make it a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Quiet {
+    Always,
+    /// It is a finding if reviewers or agents keep coming back to the file that it is weighed by.
+    UnlessRevisited,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -89,6 +101,9 @@ pub struct Gathered {
     pub title: String,
     pub description: String,
     pub action: String,
+    /// What stands for this problem in `{subjects}`, where its key would not do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -148,8 +163,19 @@ impl Problem {
     pub fn gather(mut self, scope: &str, title: impl Into<String>, facts: &str, action: impl Into<String>) -> Self {
         self.group = format!("{}:{}", self.rule, redact::name(scope));
         let description = format!("{facts} {}", self.description);
-        self.gathered = Some(Gathered { title: title.into(), description, action: action.into() });
+        self.gathered = Some(Gathered { title: title.into(), description, action: action.into(), name: None });
         self
+    }
+
+    /// Names it in a gathered finding. Call it after [`Self::gather`].
+    pub fn listed_as(mut self, name: &str) -> Self {
+        self.gathered.iter_mut().for_each(|gathered| gathered.name = Some(redact::name(name)));
+        self
+    }
+
+    /// Its name in a gathered finding.
+    pub fn listed_name(&self) -> &str {
+        self.gathered.as_ref().and_then(|gathered| gathered.name.as_deref()).unwrap_or(self.name())
     }
 
     pub fn cite(mut self, evidence: Evidence) -> Self {
@@ -197,6 +223,19 @@ impl Problem {
 
     pub fn weigh_by(self, path: &str) -> Self {
         Self { weigh_by: Some(path.to_owned()), ..self }
+    }
+
+    /// Makes it a mark on the code map.
+    pub fn quiet(self) -> Self {
+        Self { quiet: Some(Quiet::Always), ..self }
+    }
+
+    pub fn quiet_unless(self, is_worth_acting_on: bool) -> Self {
+        if is_worth_acting_on { self } else { self.quiet() }
+    }
+
+    pub fn quiet_unless_revisited(self) -> Self {
+        Self { quiet: Some(Quiet::UnlessRevisited), ..self }
     }
 
     pub fn symptom(self) -> Self {

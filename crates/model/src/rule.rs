@@ -64,6 +64,7 @@ impl RuleInfo {
             subject: None,
             dead_reference: None,
             limit: None,
+            quiet: None,
         }
     }
 }

@@ -2,10 +2,12 @@
 //!
 //! Parsing is some fifty times slower than this, and only a few files' syntax ever decides a finding.
 
+use std::ops::RangeInclusive;
+
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use apex_model::{Reason, path, text};
+use apex_model::{Reason, path};
 use regex::bytes::{Match, Regex};
 use serde::{Deserialize, Serialize};
 
@@ -25,8 +27,8 @@ const MOST_IMPORTS: usize = 20_000;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     pub imports: Vec<Import>,
-    /// Where the tests that share the file begin.
-    pub inline_tests: Option<usize>,
+    /// The lines of each module of tests that shares the file.
+    pub inline_tests: Vec<RangeInclusive<usize>>,
     /// The names at the top level that may be functions, each between spaces.
     pub callables: String,
     pub may_deprecate: bool,
@@ -66,19 +68,27 @@ pub fn outline(text: &str, language: &Language) -> Result<Outline, Reason> {
     let callable = pattern!(r"\n(?:[a-z()]+ )*(?:fn|def|func|function\*?|fun|const|let|var) (?:<[^>\n]*> )?\w+");
     let padded = [b"\n", &code[..]].concat();
     let names = callable.find_iter(&padded).filter_map(|found| found.as_bytes().rsplit(|byte| *byte == b' ').next());
-    let inline_tests =
-        (language.lexicon == Lexicon::Rust).then(|| pattern!(r"^#\[cfg\(test\)\]\n(pub\S* )?mod \S+ \{").find(&code));
-    let requires = pattern!(
-        r"os\.environ\[|ENV\.fetch\(|! *process\.env\.|process\.env\.\w+!|env::var\([^)]*\)\s*\.(expect|unwrap)\("
-    );
+    let requires = pattern!(r"os\.environ\[|ENV\.fetch\(|! *process\.env\.|env::var\([^)]*\)\s*\.(expect|unwrap)\(");
     Ok(Outline {
         imports: reader.imports,
-        inline_tests: inline_tests.flatten().map(|found| text::line_at(text, found.start())),
+        inline_tests: if language.lexicon == Lexicon::Rust { test_modules(text, &code) } else { Vec::new() },
         callables: names.fold(" ".to_owned(), |all, name| all + &String::from_utf8_lossy(name) + " "),
         may_deprecate: pattern!(r"@[Dd]eprecated|#\[deprecated|\[Obsolete|// Deprecated:|\*, deprecated")
             .is_match(text.as_bytes()),
         may_require_variables: requires.is_match(&code),
     })
+}
+
+/// A module at the top level ends with the first brace that opens a line.
+fn test_modules(text: &str, code: &[u8]) -> Vec<RangeInclusive<usize>> {
+    let (mut line, mut counted) = (1, 0);
+    let mut line_at = |offset: usize| {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
+        counted = offset;
+        line
+    };
+    let module = pattern!(r"^#\[cfg\(test\)\]\r?\n(#.*\n)*(pub\S* )?mod \S+ \{(.*\}\r?$|(?s:.*?)(\n\}|\z))");
+    module.find_iter(code).map(|found| line_at(found.start())..=line_at(found.end())).collect()
 }
 
 /// About how deep the brackets go. It is sampled every hundred bytes, which is many times faster.

@@ -1,7 +1,7 @@
 //! Runs a language's query over one file and collects its facts.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use apex_model::regex;
 use serde::{Deserialize, Serialize};
@@ -57,7 +57,7 @@ pub fn parse(text: &str, language: &Language) -> Option<Syntax> {
     let query = language.query();
     let source = |node: Node| &text[node.byte_range()];
     let unquoted = |node: Node| source(node).trim_matches(['"', '\'', '`', '<', '>']).to_owned();
-    let mut required_variables = Vec::new();
+    let mut reads = Vec::new();
     let mut outline: BTreeMap<(usize, Option<DefinitionKind>), (Node, Option<Node>)> = BTreeMap::new();
 
     let mut cursor = QueryCursor::new();
@@ -75,11 +75,21 @@ pub fn parse(text: &str, language: &Language) -> Option<Syntax> {
                 "type" => add(Some(DefinitionKind::Type)),
                 "value" => add(Some(DefinitionKind::Value)),
                 "branch" => add(None),
-                "env" => required_variables.push((unquoted(node), line_of(node))),
+                "env" => reads.push((named("check").unwrap_or(node).start_byte(), node)),
                 _ => {}
             }
         }
     }
+
+    // A variable that is read in one branch is needed only by those who take it.
+    let branches = outline.iter().filter(|((_, kind), _)| kind.is_none()).map(|(_, (node, _))| node.byte_range());
+    let mut outermost: Vec<Range<usize>> = branches.collect();
+    outermost.dedup_by(|next, outer| next.start < outer.end);
+    reads.retain(|(at, _)| {
+        let before = &outermost[..outermost.partition_point(|branch| branch.start < *at)];
+        before.last().is_none_or(|branch| branch.end <= *at)
+    });
+    let required_variables = reads.into_iter().map(|(_, name)| (unquoted(name), line_of(name))).collect();
 
     let definitions = definitions(text, outline.into_iter().map(|((_, kind), (node, name))| (node, kind.zip(name))));
     Some(Syntax { definitions, required_variables })

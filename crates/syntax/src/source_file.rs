@@ -35,9 +35,9 @@ impl SourceFile {
         syntax.flatten().map_or(&[], |syntax| &syntax.required_variables)
     }
 
-    /// Whether `line` comes before the tests that share the file.
+    /// Whether `line` is outside the tests that share the file.
     pub fn is_product(&self, line: usize) -> bool {
-        self.outline.inline_tests.is_none_or(|start| line < start)
+        !self.outline.inline_tests.iter().any(|tests| tests.contains(&line))
     }
 }
 

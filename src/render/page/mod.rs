@@ -61,7 +61,7 @@ pub fn render(findings: &Findings) -> Result<String> {
         source_ids => value(apex_model::Source::ALL),
         cards => value(card::all(findings, &inventory)),
         bubbles => value(scatter::bubbles(&findings.findings)),
-        tiles => value(treemap::tiles(&findings.code_map, &citations)),
+        tiles => value(treemap::tiles(&findings.code_map, &findings.marks, &citations)),
         agents => value(inventory.bars(&citations)),
         columns => value(trend::columns(&findings.trend)),
         trend_summary => super::history::summary(&findings.trend),

@@ -1,6 +1,8 @@
 //! The code as tiles: area is size and colour is heat, and what shares a folder stays together.
 
-use apex_model::{Area, path, words};
+use std::collections::BTreeSet;
+
+use apex_model::{Area, Mark, path, words};
 use serde::Serialize;
 
 use super::citations::Citations;
@@ -21,6 +23,7 @@ pub struct Tile<'a> {
     shade: usize,
     label: Option<String>,
     findings: Vec<&'a str>,
+    marks: Vec<&'a str>,
 }
 
 /// In percent of the picture.
@@ -32,7 +35,7 @@ struct Frame {
     height: f64,
 }
 
-pub fn tiles<'a>(areas: &'a [Area], citations: &Citations<'a>) -> Vec<Tile<'a>> {
+pub fn tiles<'a>(areas: &'a [Area], marks: &'a [Mark], citations: &Citations<'a>) -> Vec<Tile<'a>> {
     let mut sorted: Vec<&Area> = areas.iter().filter(|area| area.bytes > 0).collect();
     sorted.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
     let mut placed = Vec::new();
@@ -48,7 +51,23 @@ pub fn tiles<'a>(areas: &'a [Area], citations: &Citations<'a>) -> Vec<Tile<'a>> 
             }
         }
     }
+    for mark in marks {
+        let homes: BTreeSet<usize> = mark.paths.iter().flat_map(|marked| tiles_of(marked, &placed)).collect();
+        homes.into_iter().for_each(|at| placed[at].marks.push(&mark.title));
+    }
     placed
+}
+
+/// The tile of a file, those of the files in a folder, or else the nearest folder's.
+fn tiles_of(marked: &str, tiles: &[Tile]) -> Vec<usize> {
+    let areas = || tiles.iter().map(|tile| tile.area).enumerate();
+    let is_own = |area: &Area| area.path == marked || !area.is_folder && path::parent(&area.path) == marked;
+    let own: Vec<usize> = areas().filter(|(_, area)| is_own(area)).map(|(at, _)| at).collect();
+    if !own.is_empty() {
+        return own;
+    }
+    let around = areas().filter(|(_, area)| area.is_folder && path::is_within(marked, &area.path));
+    Vec::from_iter(around.max_by_key(|(_, area)| area.path.len()).map(|(at, _)| at))
 }
 
 fn weight(areas: &[&Area]) -> f64 {
@@ -92,6 +111,7 @@ fn tile<'a>(area: &'a Area, frame: Frame, citations: &Citations<'a>) -> Tile<'a>
         label: (frame.width >= LABELLED.0 && frame.height >= LABELLED.1)
             .then(|| words::clip(&name, (frame.width * CHARACTERS_PER_PERCENT) as usize - 2)),
         findings,
+        marks: Vec::new(),
     }
 }
 
@@ -100,10 +120,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_mark_goes_to_the_nearest_tile_alone() {
+        let area = |path: &str| Area { path: path.to_owned(), is_folder: !path.contains('.'), bytes: 1, heat: 0.0 };
+        let mark =
+            |path: &str| Mark { rule: "r".into(), key: "k".into(), title: path.into(), paths: vec![path.into()] };
+        let areas = ["a", "a/b", "a/hot.py", "c/x.py"].map(area);
+        let marks = ["a/hot.py", "a/b/deep/cold.py", "c", "elsewhere/y.py"].map(mark);
+        let marked = Vec::from_iter(tiles(&areas, &marks, &Citations::new()).iter().map(|tile| tile.marks.concat()));
+        assert_eq!(marked, ["", "a/b/deep/cold.py", "a/hot.py", "c"]);
+    }
+
+    #[test]
     fn each_tile_gets_its_share_of_the_picture_and_stays_inside() {
         let area = |(path, bytes): (&str, u64)| Area { path: path.to_owned(), is_folder: false, bytes, heat: 0.0 };
         let areas = [("a/x", 500), ("b/y", 100), ("a/z", 250), ("c", 150), ("empty", 0)].map(area);
-        let tiles = tiles(&areas, &Citations::new());
+        let tiles = tiles(&areas, &[], &Citations::new());
         assert_eq!(tiles.len(), 4);
         for Tile { area, frame, .. } in tiles {
             assert!((frame.width * frame.height / 10.0 - area.bytes as f64).abs() < 1.0, "{}", area.path);

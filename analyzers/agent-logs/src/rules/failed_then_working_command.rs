@@ -90,12 +90,22 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let then = |remedy: &Option<String>| remedy.as_deref().map_or("a variant".to_owned(), code);
     let title =
         format!("In {} a command failed because {fault}, until the agent found the form that works", case.sessions());
-    let (action, how) = match case.review.evidence.first() {
-        Some(line) => (
-            format!("Say at {} that the command fails in any other form", code(&line.location)),
-            "The working form is there, and agents still try another first. Give the reason, or make the plain form work.",
+    let (action, how) = match (case.review.evidence.first(), best) {
+        (Some(line), _) => (
+            format!("Say at {} why the command needs this form", code(&line.location)),
+            format!(
+                "The working form is there, and agents still try another first. Add that otherwise {fault}, or make the plain form work."
+            ),
         ),
-        None => (format!("Say in {} {advice}", case.guide()), "Give the form that worked, beside the other commands."),
+        (None, Some(_)) => (
+            format!("Give the form that worked in {}", case.guide()),
+            format!(
+                "Put it beside the other commands, without any argument that served one session only. Add that otherwise {fault}."
+            ),
+        ),
+        (None, None) => {
+            (format!("Say in {} {advice}", case.guide()), "The cited sessions have the form that worked.".to_owned())
+        }
     };
     let problem = INFO
         .problem(case.kind(), case.name(), title)

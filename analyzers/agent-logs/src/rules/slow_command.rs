@@ -48,5 +48,9 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
 }
 
 fn duration(seconds: u64) -> String {
-    format!("{} min {} s", seconds / 60, seconds % 60)
+    match (seconds / 60, seconds % 60) {
+        (0, seconds) => format!("{seconds} s"),
+        (minutes, 0) => format!("{minutes} min"),
+        (minutes, seconds) => format!("{minutes} min {seconds} s"),
+    }
 }

@@ -1,12 +1,13 @@
 use apex_history::Commit;
 use apex_model::rule::prelude::*;
+use apex_model::time::DAY;
 
-use crate::facts::{Facts, cite_commits, recur, surprise};
+use crate::facts::{Facts, cite_commits, is_refactoring, recur, surprise};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "fix-hotspot",
     subcategory: Subcategory::Rework,
-    summary: "Most changes to a file are bug fixes, far more than elsewhere; or it draws more fixes than any other.",
+    summary: "Most changes to a file are bug fixes, far more than elsewhere; or it draws more fixes than any other. A mark by default.",
     why: "Code that people keep getting wrong has rules that nobody wrote down, and an agent will break them too.",
     example: "Bug fixes cluster in `src/billing.py`: 21 of its 34 changes",
 };
@@ -16,6 +17,8 @@ const FEWEST_FIXES: usize = 5;
 const FEWEST_WHEN_BUSY: usize = 8;
 /// Fixes within a few days are the rounds of one review.
 const FEWEST_WEEKS: usize = 5;
+/// So are the fixes to a file this new.
+const NEW_FILE_DAYS: i64 = 7;
 /// In a busy repository every file gathers fixes, so a cluster also needs this share of them.
 const SMALLEST_SHARE: f64 = 0.05;
 /// Against the fix rate of the other source files: in standard deviations, and as a ratio.
@@ -70,6 +73,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         if fixed < FEWEST_FIXES
             || record.other_commits < FEWEST_FIXES
             || !recur(&record.fixes, FEWEST_WEEKS, &facts.work)
+            || is_over(facts, record)
         {
             None
         } else if fixed * 2 > record.commits
@@ -86,6 +90,17 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let titled = records.iter().filter_map(|record| Some((record, title(record)?)));
     let broken = titled.filter(|(record, _)| !holds_a_version(facts, record));
     show_at_most(MOST_SHOWN, broken.map(|(record, title)| problem(facts, record, title)))
+}
+
+/// Whether the fixes were the review of a new file, or a refactoring has come after them all.
+fn is_over(facts: &Facts, record: &Record) -> bool {
+    let work = facts.history.work_on(record.file);
+    let is_birth = |commit: &&&Commit| commit.change(record.file).is_some_and(|change| change.old.is_none());
+    let is_in_review = |fix: &Commit| {
+        work.last().filter(is_birth).is_some_and(|birth| fix.time.saturating_sub(birth.time) <= NEW_FILE_DAYS * DAY)
+    };
+    record.fixes.iter().filter(|fix| !is_in_review(fix)).count() < FEWEST_FIXES
+        || work.iter().take_while(|commit| !commit.is_fix()).any(|commit| is_refactoring(commit))
 }
 
 /// Fixes made elsewhere also come here, if they must raise a version number.
@@ -122,6 +137,7 @@ fn problem(facts: &Facts, record: &Record, title: String) -> Problem {
         .impact(5, format!("{} {since}.", count(fixed, "fix")))
         .effort(4, "Reading the fixes, and writing tests or notes for what they share.")
         .confidence(Confidence::Medium)
+        .quiet()
         .action(
             ActionType::AddTests,
             format!("Pin down what keeps breaking in {}", code(path::name(file))),

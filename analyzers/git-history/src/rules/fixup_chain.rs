@@ -8,7 +8,7 @@ use crate::facts::{Facts, cite_commits};
 pub const INFO: RuleInfo = RuleInfo {
     id: "fixup-chain",
     subcategory: Subcategory::Rework,
-    summary: "Follow-up commits keep satisfying one check, and no guide says to run it first.",
+    summary: "Follow-up commits keep satisfying one check, and no guide says to run it first. A mark, unless CI gives the command.",
     why: "Each one is a failed build that a local command would have spared.",
     example: "11 commits only fix lint errors",
 };
@@ -43,7 +43,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let commands = || {
             facts
                 .context
-                .instructions()
+                .reachable()
                 .flat_map(|file| file.document.spans())
                 .filter(|(_, span)| span.kind != apex_guides::markdown::SpanKind::Text)
         };
@@ -76,6 +76,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             .impact(4, format!("It was found too late {} times.", fixups.len()))
             .effort(1, "One sentence, or a hook.")
             .confidence(Confidence::Medium)
+            .quiet_unless(gate.is_some())
             .action(
                 ActionType::AddRule,
                 format!("Tell agents in {} to run {command}", code(facts.context.main_guide_path())),

@@ -1,18 +1,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_files::{Role, is_lockfile};
+use apex_commands::{Manifest, Task};
+use apex_files::Role;
+use apex_guides::markdown::SpanKind;
 use apex_history::Commit;
 use apex_model::rule::prelude::*;
+use apex_model::text;
 use apex_model::time::DAY;
 
+use crate::derived;
 use crate::facts::{Facts, cite_commits, is_release};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "forgotten-companion",
     subcategory: Subcategory::TribalKnowledge,
-    summary: "Changes to one place are again and again followed by a commit that only catches up generated code, snapshots, recordings or translations.",
-    why: "Even the people who know the rule forget it, and an agent was never told.",
-    example: "The recordings in `agent/testdata` must be made again after changes to `agent/prompts`",
+    summary: "Changes to one place are again and again followed by a commit that only catches up generated code, snapshots, recordings or translations. A mark, unless a task does the job.",
+    why: "An agent that is not told leaves them behind too.",
+    example: "11 commits only caught up the recordings in `agent/testdata`, after changes to `agent/prompts`",
 };
 
 const FEWEST_CATCH_UPS: usize = 3;
@@ -57,15 +61,11 @@ fn caught_up<'a>(facts: &Facts, commit: &'a Commit) -> Option<&'a str> {
     let says_so =
         regex!(r"(?i)\b(re-?)?(gen(erate[sd]?)?|record(ed)?)\b|\b(update[sd]?|refresh|sync|accept|bless|rebuild)\b")
             .is_match(&commit.subject);
-    let companion = |file: &'a String| {
-        let folder = regex!(r"(?i)^(.*?/)??(test[_-]?data|_*snapshots?_*|__[a-z]*snaps?__|cassettes|recordings|golden|_*generated_*|locales?|i18n|translations|dist)/").find(file);
-        let is_derived =
-            regex!(r"(?i)\.(snap|golden|pot?|api)$|(schema|openapi|swagger|definitions)[^/]*\.(json|ya?ml)$")
-                .is_match(file)
-                || facts.files.role(file) == Some(Role::Generated) && !is_lockfile(file);
-        folder.map(|folder| folder.as_str().trim_end_matches('/')).or(is_derived.then_some(file.as_str()))
-    };
-    let companions = commit.changes.iter().map(|change| companion(&change.path)).collect::<Option<BTreeSet<&str>>>()?;
+    let companions = commit
+        .changes
+        .iter()
+        .map(|change| derived::home(facts.files, &change.path))
+        .collect::<Option<BTreeSet<&str>>>()?;
     let shared = path::common_folder(companions.iter().copied());
     let only_edits = commit.changes.iter().filter(|change| change.old.is_some()).count() * 2 >= commit.changes.len();
     (says_so || commit.is_fix() && only_edits).then(|| {
@@ -129,6 +129,22 @@ fn kind(companion: &str, catch_ups: &[CatchUp]) -> (&'static str, &'static str, 
     ))
 }
 
+/// Whether a guide gives the task, or another that runs it.
+fn is_given(facts: &Facts, manifest: &Manifest, task: &Task) -> bool {
+    let runs_it = |other: &&Task| {
+        other.name == task.name
+            || other.needs.contains(&task.name)
+            || other.scripts.iter().any(|script| text::has_word(script, &task.name))
+    };
+    let spans = || facts.context.reachable().flat_map(|guide| guide.document.spans());
+    let mut giving = manifest.tasks.iter().filter(runs_it);
+    giving.any(|given| {
+        spans().any(|(_, span)| {
+            span.kind != SpanKind::Text && span.text.split_whitespace().skip(1).any(|word| word == given.name)
+        })
+    })
+}
+
 fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Problem> {
     let causes = causes(facts, companion, catch_ups);
     let is_explained = |catch_up: &&CatchUp| {
@@ -144,10 +160,14 @@ fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Prob
     }
     let (noun, verb, keywords) = kind(companion, catch_ups);
     let tasks = || facts.commands.own().flat_map(|manifest| manifest.tasks.iter().map(move |task| (manifest, task)));
-    let by_path = tasks().find(|(_, task)| {
-        task.scripts.concat().contains(companion)
-            && (keywords.is_match(&task.name) || regex!(r"record|gen|update").is_match(&task.name))
-    });
+    // A task that only compares, such as `test:snapshots`, would leave the companion as it is.
+    let writes = |task: &Task| {
+        let verb = regex!(r"(?i)record|\b(re|code)?gen|update|extract|accept|bless| -u\b");
+        !regex!(r"check|verify|lint|diff").is_match(&task.name)
+            && verb.is_match(&format!("{} {}", task.name, task.scripts.join(" ")))
+    };
+    let tasks = || tasks().filter(|(_, task)| writes(task));
+    let by_path = tasks().find(|(_, task)| task.scripts.concat().contains(companion));
     let is_generic = noun == "generated files";
     // A repository has many generators, so only one that names the companion can be its own.
     let by_name = || {
@@ -157,36 +177,43 @@ fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Prob
     };
     let command = by_path.or_else(by_name);
     let is_stated = facts.context.names(companion)
-        || !is_generic && facts.context.says(keywords)
-        || is_generic
-            && (facts.context.names(path::name(companion))
-                || command.is_some_and(|(_, task)| facts.context.names(&task.name)));
+        || !is_generic && facts.is_stated(keywords)
+        || is_generic && facts.context.names(path::name(companion))
+        || command.is_some_and(|(manifest, task)| is_given(facts, manifest, task));
     if is_stated {
         return None;
     }
-    let (place, sources) = (code(companion), code_list(&causes, MOST_CAUSES));
+    let (place, sources) = (code(companion), Vec::from_iter(causes.iter().map(|area| code(area))).join(" or "));
     let step = command.map_or(format!("have the {noun} in {place} {verb}"), |(manifest, task)| {
         format!("run {} and commit {place}", code(&facts.commands.command_for(facts.files, manifest, &task.name)))
     });
     let commits: Vec<&Commit> = explained.iter().map(|catch_up| catch_up.commit).collect();
-    let mut cited = cite_commits(&commits, "A commit of nothing else");
+    let mut cited = cite_commits(&commits, "caught up");
     cited.iter_mut().zip(&explained).for_each(|(evidence, catch_up)| {
-        evidence.detail = format!("After {}: {}", catch_up.cause.short_id(), evidence.detail.to_lowercase())
+        evidence.detail = format!("Came after {}, and {}", catch_up.cause.short_id(), evidence.detail)
     });
     let figures = format!(
-        "{} {} changed nothing else, and {} of them followed a change to {sources}",
+        "{} {} changed only {place}, and {} followed a change to {sources}",
         count(catch_ups.len(), "commit"),
         facts.history.since(),
-        explained.len()
+        if explained.len() == catch_ups.len() { "each".to_owned() } else { format!("{} of them", explained.len()) }
     );
     let problem = INFO
-        .problem("companion", companion, format!("The {noun} in {place} must be {verb} after changes to {sources}"))
-        .describe(format!("No guide says so. {figures}."))
+        .problem(
+            "companion",
+            companion,
+            format!(
+                "{} only caught up the {noun} in {place}, after changes to {sources}",
+                count(explained.len(), "commit")
+            ),
+        )
+        .describe(format!("{figures}. No guide says when the {noun} must be {verb}."))
         .cite(Evidence::file(companion, figures).about(companion))
         .cite_all(cited)
         .impact(6, format!("It was left to a later commit {} times.", explained.len()))
         .effort(1, "One sentence.")
         .confidence(Confidence::Medium)
+        .quiet_unless(command.is_some())
         .action(
             ActionType::AddRule,
             format!("Tell agents in {} when the {noun} must be {verb}", code(facts.context.main_guide_path())),

@@ -6,13 +6,14 @@ use apex_history::Commit;
 use apex_model::rule::prelude::*;
 use apex_model::time::DAY;
 
-use crate::facts::{Facts, cite_commits, is_release, recur};
+use crate::derived;
+use crate::facts::{Facts, cite_commits, is_refactoring, is_release, recur};
 use crate::links::{are_linked, refers_to};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "hidden-coupling",
     subcategory: Subcategory::HiddenCoupling,
-    summary: "Files change together far beyond chance, and no import, name or instruction links them.",
+    summary: "Files change together far beyond chance, and no import, name or instruction links them. A mark, unless fixes have had to catch one of them up.",
     why: "An agent that edits one has no way to learn of the other.",
     example: "`api/schema.py` and `web/client.ts` change together, and nothing says so",
 };
@@ -28,6 +29,11 @@ const FEWEST_WHEN_BUSY: usize = 9;
 /// One burst of work, or one that has ended, is no standing rule.
 const FEWEST_WEEKS: usize = 4;
 const RECENT_DAYS: i64 = 120;
+/// After this many changes to one without the other, the two have parted.
+const CHANGES_APART: usize = 3;
+/// A fix to one file alone, this soon after a change to the other alone, shows that it was forgotten.
+const CATCH_UP_DAYS: i64 = 3;
+const FEWEST_CATCH_UPS: usize = 2;
 const STUB_BYTES: u64 = 400;
 const LARGEST_CLUSTER: usize = 4;
 const MOST_SHOWN: usize = 3;
@@ -45,7 +51,8 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let is_pattern = (together.len() >= FEWEST_WHEN_BUSY || !facts.history.is_busy())
             && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
             && facts.history.end.saturating_sub(together[0].time) <= RECENT_DAYS * DAY
-            && recur(&together, FEWEST_WEEKS, &facts.work);
+            && recur(&together, FEWEST_WEEKS, &facts.work)
+            && !has_ended(facts, a, b);
         // The files of one folder are usually one family, which one sentence covers.
         let is_new = clusters.iter().all(|(files, _)| {
             files.iter().all(|file| {
@@ -67,7 +74,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let is_coupled = joint >= STRONG * fewer
             && joint >= if facts.history.is_busy() { STRONG } else { MUTUAL } * more
             || files.iter().any(is_interface);
-        if is_coupled && !are_linked(facts, a, b) {
+        if is_coupled && !are_linked(facts, a, b) && !is_task_output(facts, a) && !is_task_output(facts, b) {
             // Any other file that an import ties to the pair is not hidden.
             files.retain(|file| {
                 [a, b].contains(file) || is_interface(file) || ![a, b].iter().any(|own| are_linked(facts, file, own))
@@ -78,13 +85,48 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     show_at_most(MOST_SHOWN, clusters.into_iter().map(|(_, problem)| problem))
 }
 
+/// The work on either file, newest first.
+fn work_on<'a>(facts: &Facts<'a>, a: &str, b: &str) -> Vec<&'a Commit> {
+    facts.work.iter().copied().filter(|commit| commit.touches(a) || commit.touches(b)).collect()
+}
+
+/// Whether they have gone their own ways since they last changed together, or that change or a later one reshaped them.
+fn has_ended(facts: &Facts, a: &str, b: &str) -> bool {
+    let work = work_on(facts, a, b);
+    let apart = work.iter().take_while(|commit| !commit.touches(a) || !commit.touches(b)).count();
+    apart >= CHANGES_APART || work.iter().take(apart + 1).any(|commit| is_refactoring(commit))
+}
+
+/// The fixes of nothing but one file, which closely follow a change that left it out.
+fn catch_ups<'a>(facts: &Facts<'a>, a: &str, b: &str) -> Vec<&'a Commit> {
+    let is_catch_up = |fix: &Commit, before: &Commit| {
+        let mut fixed = fix.touched.iter().filter(|file| is_candidate(facts, file));
+        let only = fixed.next().filter(|_| fixed.next().is_none());
+        fix.is_fix()
+            && only.is_some_and(|file| !before.touches(file))
+            && fix.time.saturating_sub(before.time) <= CATCH_UP_DAYS * DAY
+    };
+    work_on(facts, a, b).windows(2).filter(|pair| is_catch_up(pair[0], pair[1])).map(|pair| pair[0]).collect()
+}
+
 /// Source files, and the settings, schemas and templates that people write.
 fn is_candidate(facts: &Facts, file: &str) -> bool {
     let is_routine = regex!(r"(?i)(^|/)(package\.json|cargo\.toml|pyproject\.toml|go\.mod|composer\.json|gemfile|[^/]*\.gradle(\.kts)?|pom\.xml|change[^/]*)$|^\.|\.api$").is_match(file);
     // What is left behind when code moves keeps its history, and nothing else.
     let is_stub = || facts.files.get(file).is_some_and(|file| file.size < STUB_BYTES) && facts.history.is_busy();
-    facts.is_source(file) && !is_stub()
-        || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine
+    let is_written = facts.is_source(file) && !is_stub()
+        || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine;
+    is_written && derived::home(facts.files, file).is_none() && !derived::is_kept_by_framework(file)
+}
+
+/// Whether a task writes the file.
+fn is_task_output(facts: &Facts, file: &str) -> bool {
+    let output = regex!(r#"(?:>|\s-o|--out[a-z-]*)[ =]*["']?([\w./-]+)"#);
+    facts.commands.own().any(|manifest| {
+        let scripts = manifest.tasks.iter().flat_map(|task| &task.scripts);
+        let mut written = scripts.flat_map(|script| output.captures_iter(script));
+        written.any(|found| path::join(&manifest.folder, &found[1]).is_some_and(|target| target == file))
+    })
 }
 
 /// The pairs that often change together, most often first.
@@ -160,6 +202,7 @@ fn problem(
     let (leader, _) =
         files.iter().map(|file| (*file, changes(file))).min_by_key(|(_, changes)| *changes).unwrap_or((a, 0));
     let others = code_list(files.iter().filter(|file| **file != leader), LARGEST_CLUSTER);
+    let catch_ups = catch_ups(facts, a, b);
     INFO.problem("coupling", &format!("{a} + {b}"), format!("{names}{place} change together, and no guide says so"))
         .describe(format!(
             "{} and {} changed in the same commit {} times {since}, and neither imports or names the other.",
@@ -168,10 +211,12 @@ fn problem(
             together.len()
         ))
         .cite_all([a, b].iter().chain(files.iter().filter(|file| ![a, b].contains(file))).map(cite))
+        .cite_all(cite_commits(&catch_ups, "Fixed one of them, after a change to the other alone,"))
         .cite_all(cite_commits(together, "Changed together"))
-        .impact(5, format!("{} needed both.", count(together.len(), "commit")))
+        .impact(5, format!("{} changed both.", count(together.len(), "commit")))
         .effort(2, "One sentence.")
         .confidence(Confidence::Medium)
+        .quiet_unless(catch_ups.len() >= FEWEST_CATCH_UPS)
         .action(
             ActionType::AddRule,
             format!("Say in {guide} that these files change together"),

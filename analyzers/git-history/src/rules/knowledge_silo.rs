@@ -10,7 +10,7 @@ use crate::facts::{Facts, cite_commits};
 pub const INFO: RuleInfo = RuleInfo {
     id: "knowledge-silo",
     subcategory: Subcategory::TribalKnowledge,
-    summary: "In a team, a busy folder has one author and no documentation.",
+    summary: "In a team, a busy folder has one author and no documentation. A mark by default.",
     why: "What that code needs is in one person's head, where no agent or reviewer can look it up.",
     example: "One person made all 26 changes to `src/billing`, and no doc describes it",
 };
@@ -93,6 +93,7 @@ fn problem(facts: &Facts, folder: &str, commits: &[&Commit], team: usize) -> Pro
     .impact(4, format!("{} went there.", count(commits.len(), "commit")))
     .effort(3, "A page from its author.")
     .confidence(Confidence::Medium)
+    .quiet()
     .action(
         ActionType::CreateContext,
         format!("Ask its author for a short {}", code(&path::child(folder, "AGENTS.md"))),

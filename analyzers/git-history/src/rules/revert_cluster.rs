@@ -9,7 +9,7 @@ use crate::facts::{Facts, cite_commits, recur, surprise};
 pub const INFO: RuleInfo = RuleInfo {
     id: "revert-cluster",
     subcategory: Subcategory::Rework,
-    summary: "Changes to one folder are reverted far more often than changes elsewhere.",
+    summary: "Changes to one folder are reverted far more often than changes elsewhere. A mark by default.",
     why: "Changes there pass the checks and still turn out wrong, so an agent's will too.",
     example: "4 of 31 changes to the files directly in `src/sync` were reverts",
 };
@@ -56,9 +56,10 @@ fn problem(facts: &Facts, folder: &str, reverts: &[&Commit], commits: usize, els
     .impact(5, format!("{} had to be undone.", count(reverts.len(), "change")))
     .effort(4, "Finding what the checks missed.")
     .confidence(Confidence::Medium)
+    .quiet()
     .action(
         ActionType::AddTests,
         format!("Add the tests that would have stopped the reverted changes to {}", code(folder)),
-        "Each cited commit undid something that the checks let through.",
+        "Each cited commit undid a change. Read them for what a test could have caught.",
     )
 }

@@ -8,7 +8,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "stalled-migration",
     subcategory: Subcategory::CompetingTools,
-    summary: "A commit began a move from one library to another, and new files still use both.",
+    summary: "A commit began a move from one library to another, and new files still use both. A mark by default.",
     why: "An agent copies whichever it meets first, so the old way keeps spreading.",
     example: "Since the move to `httpx` began, 5 new files use `requests` and 7 use `httpx`",
 };
@@ -121,11 +121,12 @@ fn problem(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &st
         .impact(4, "The old way is still gaining uses.")
         .effort(1, "One sentence, or a lint rule.")
         .confidence(Confidence::Medium)
+        .quiet()
         .action(
             ActionType::AddRule,
             format!("Say in {} which of the two new code should use", code(facts.context.main_guide_path())),
             "A lint rule that bans the old import in new files is surer still.",
         )
-        .example_fix(format!("Use {} in new code; {} is on its way out.", code(new), code(old)));
+        .example_fix(format!("In new code, prefer {} to {}.", code(new), code(old)));
     Some(problem)
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use apex_history::Commit;
 use apex_model::Regex;
 use apex_model::rule::prelude::*;
@@ -7,13 +9,17 @@ use crate::facts::{Facts, cite_commits, is_release};
 pub const INFO: RuleInfo = RuleInfo {
     id: "unwritten-convention",
     subcategory: Subcategory::UndocumentedPatterns,
-    summary: "Nearly all changes follow a convention that no guide states.",
+    summary: "Nearly all changes follow a convention that no guide states. The form of commit subjects is a mark, unless agents' commits break it.",
     why: "An agent leaves it out, and a reviewer or a check sends the change back.",
     example: "94% of changes to the code add a changelog entry, and no guide says so",
 };
 
 const FEWEST_COMMITS: usize = 20;
 const NEARLY_ALL: f64 = 0.85;
+/// Agents copy the form of subjects from the log, so it needs saying only once this many of their commits have not.
+const FEWEST_SLIPS: usize = 5;
+/// With fewer people, signing off may be a habit and no rule.
+const FEWEST_SIGNERS: usize = 3;
 
 struct Convention {
     id: &'static str,
@@ -33,7 +39,7 @@ fn conventions() -> [Convention; 4] {
             id: "changelog",
             habit: "add a changelog entry",
             follows: |commit| touches(commit, regex!(r"(?i)(^|/)(changelog|changes|history|news)(\.(md|rst|txt))?$")),
-            stated: regex!(r"(?i)change ?log|changes\.(md|rst)|release notes"),
+            stated: regex!(r"(?i)change ?log|(changes|history|news)\.(md|rst|txt)|release notes|unreleased"),
             sentence: "Add a changelog entry with every change to the code.",
         },
         Convention {
@@ -42,7 +48,7 @@ fn conventions() -> [Convention; 4] {
             follows: |commit| {
                 touches(commit, regex!(r"(^|/)(\.changeset|changelog\.d|newsfragments|\.changes|changelogs)/"))
             },
-            stated: regex!(r"(?i)changeset|change ?log|fragment|towncrier"),
+            stated: regex!(r"(?i)changeset|change ?(log|note|file)|fragment|towncrier|changie|release note"),
             sentence: "Add a change note with every change to the code, as the cited commits do.",
         },
         Convention {
@@ -53,15 +59,15 @@ fn conventions() -> [Convention; 4] {
                     .is_match(&commit.subject)
             },
             stated: regex!(
-                r"(?i)conventional|semantic commit|commit (message )?(convention|format|guideline|style)|commitlint|\b(feat|fix)(\([^)]*\))?:|<type>|type\(scope\)"
+                r"(?i)conventional|semantic commit|commit (message )?(convention|format|guideline|style)|commitlint|\b(feat|fix)(\([^)]*\))?:|<type>|type\(scope\)|commit (types|prefix)|\bfeat\b.{1,60}\bfix\b|\bfix\b.{1,60}\bfeat\b|commitizen|angular (commit|convention|style)"
             ),
-            sentence: "Write commit subjects and pull request titles as Conventional Commits: `fix(scope): what changed`.",
+            sentence: "Write commit subjects as Conventional Commits: `fix(scope): what changed`.",
         },
         Convention {
             id: "sign-off",
             habit: "are signed off",
             follows: |commit| commit.is_signed_off,
-            stated: regex!(r"(?i)sign(ed)?[ -]?off|\bdco\b|commit -s\b"),
+            stated: regex!(r"(?i)sign(ed)?[ -]?off|\bdco\b|commit( -\S+)* -[a-z]*s|certificate of origin"),
             sentence: "Sign off every commit: `git commit -s`.",
         },
     ]
@@ -77,8 +83,15 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let judge = |convention: Convention| {
         let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();
         let is_kept = following.len() >= FEWEST_COMMITS && following.len() as f64 >= NEARLY_ALL * on_code.len() as f64;
+        let slips = on_code.iter().filter(|commit| commit.agent.is_some() && !(convention.follows)(commit)).count();
+        let authors: BTreeSet<usize> = following.iter().map(|commit| commit.author).collect();
+        let needs_saying = match convention.id {
+            "commit-format" => slips >= FEWEST_SLIPS,
+            "sign-off" => authors.len() >= FEWEST_SIGNERS,
+            _ => true,
+        };
         (is_kept && !is_stated(facts, convention.stated))
-            .then(|| problem(facts, &convention, &following, on_code.len()))
+            .then(|| problem(facts, &convention, &following, on_code.len()).quiet_unless(needs_saying))
     };
     conventions().into_iter().filter_map(judge).collect()
 }
@@ -96,8 +109,7 @@ fn is_stated(facts: &Facts, statement: &Regex) -> bool {
         .map(|file| file.path.as_str())
         .filter(is_other_guide)
         .filter_map(|file| facts.files.text(file));
-    facts.context.reachable().any(|file| statement.is_match(file.text()))
-        || other_guides.any(|content| statement.is_match(&content))
+    facts.is_stated(statement) || other_guides.any(|content| statement.is_match(&content))
 }
 
 fn problem(facts: &Facts, convention: &Convention, following: &[&Commit], all: usize) -> Problem {

@@ -2,8 +2,13 @@ use super::*;
 
 #[test]
 fn fixes_cluster_in_a_file_but_not_where_they_are_usual_or_cosmetic() {
-    let repo = TestRepo::new();
-    repeat(repeat(repo.background(16), 6, &["src/pay.py"], "Fix rounding"), 6, &["src/text.py"], "Fix typo");
+    let repo = TestRepo::with(&[("src/pay.py", ""), ("src/text.py", "")]);
+    repeat(
+        repeat(repo.wait_days(8).background(16), 6, &["src/pay.py"], "Fix rounding"),
+        6,
+        &["src/text.py"],
+        "Fix typo",
+    );
     assert_eq!(subjects(&repo, "fix-hotspot"), ["src/pay.py"]);
     let all_fixes = TestRepo::new();
     assert_eq!(
@@ -56,4 +61,21 @@ fn a_file_whose_version_number_each_fix_raises_is_not_what_breaks() {
         subjects(&repo, "fix-hotspot").len()
     };
     assert_eq!([fixed_by("CONNECTION_LIMIT"), fixed_by("STORED_DATA_VERSION")], [1, 0]);
+}
+
+#[test]
+fn the_review_of_a_new_file_is_no_cluster_and_a_refactoring_ends_one() {
+    let repo = TestRepo::new();
+    repeat(repo.background(30), 6, &["src/pay.py"], "Fix rounding");
+    assert_eq!(subjects(&repo, "fix-hotspot"), NONE);
+    assert_eq!(speaks(repeat(repo.wait_days(7), 5, &["src/pay.py"], "Fix rounding"), "fix-hotspot"), [false]);
+    assert_eq!(subjects(repeat(&repo, 1, &["src/pay.py"], "Rewrite payments in cents"), "fix-hotspot"), NONE);
+}
+
+#[test]
+fn follow_ups_are_a_finding_only_with_a_command_to_give() {
+    let repo = TestRepo::new();
+    assert_eq!(speaks(repeat(&repo, 4, &["a.rs"], "fix clippy warnings"), "fixup-chain"), [false]);
+    repo.write(".github/workflows/ci.yml", "on: push\njobs:\n  a:\n    steps:\n      - run: cargo clippy\n");
+    assert_eq!(speaks(&repo, "fixup-chain"), [true]);
 }

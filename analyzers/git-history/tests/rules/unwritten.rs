@@ -144,3 +144,70 @@ fn a_link_to_the_commit_conventions_states_them() {
         NONE
     );
 }
+
+const PAIR: [(&str, &str); 2] = [("api/schema.py", ""), ("jobs/export.py", "")];
+
+#[test]
+fn coupling_is_a_finding_once_fixes_have_had_to_catch_up() {
+    let repo = coupled(&PAIR);
+    for is_finding in [false, true] {
+        repeat(repeat(&repo, 1, &[PAIR[0].0], "Add a field"), 1, &[PAIR[1].0], "Fix the export");
+        repeat(repo.background(8), 1, &[PAIR[0].0, PAIR[1].0], "Add a field");
+        assert_eq!(speaks(&repo, "hidden-coupling"), [is_finding]);
+    }
+}
+
+#[test]
+fn coupling_that_has_ended_is_none() {
+    let both = [PAIR[0].0, PAIR[1].0];
+    assert_eq!(subjects(repeat(&coupled(&PAIR), 1, &both, "Extract the list of fields"), "hidden-coupling"), NONE);
+    assert_eq!(subjects(repeat(&coupled(&PAIR), 3, &both[..1], "Add a field"), "hidden-coupling"), NONE);
+}
+
+#[test]
+fn what_a_tool_or_a_framework_ties_together_is_not_hidden() {
+    for files in [
+        &[("db/schema.ts", ""), ("db/meta/_journal.json", "")][..],
+        &[("app/billing.rb", ""), ("config/locales/en.yml", "")],
+        &[("app/orders_controller.rb", ""), ("views/orders/show.erb", "")],
+        &[("api/routes.py", ""), ("web/paths.json", ""), ("Makefile", "paths:\n\tpython dump.py > web/paths.json\n")],
+        &[PAIR[0], PAIR[1], ("AGENTS.md", "After editing `schema.py`, run `make generate`.")],
+        &[PAIR[0], PAIR[1], ("AGENTS.md", "Read `docs/a.md`."), ("docs/a.md", "Change `schema.py` with `export.py`.")],
+    ] {
+        assert_eq!(subjects(&coupled(files), "hidden-coupling"), NONE, "{files:?}");
+    }
+}
+
+#[test]
+fn a_companion_is_a_finding_only_with_a_task_that_writes_it_and_that_no_guide_leads_to() {
+    let repo = TestRepo::with(&[("ui/snapshots/a.txt", "")]);
+    for _ in 0..3 {
+        repo.background(3).touch(&["ui/view.py"]).commit("Reword");
+        repo.touch(&["ui/snapshots/a.txt"]).commit("Update snapshots");
+    }
+    let with_tasks = |makefile: &str| speaks(repo.write("Makefile", makefile), "forgotten-companion");
+    assert_eq!(with_tasks("snapshots:\n\tjest ui\n"), [false]);
+    assert_eq!(with_tasks("snapshots:\n\tjest -u ui\n"), [true]);
+    repo.write("AGENTS.md", "Finish with `make ready`.");
+    assert!(with_tasks("ready: snapshots\nsnapshots:\n\tjest -u ui\n").is_empty());
+}
+
+#[test]
+fn a_convention_may_be_stated_in_other_words_or_other_places() {
+    let repo = TestRepo::with(&[("docs/team/git.md", "Use Conventional Commits."), ("bin/commit", "npx commitlint")]);
+    assert_eq!(speaks(repeat(&repo, 20, &["a.py"], "feat: extend"), "unwritten-convention"), [false]);
+    for guide in ["Commit types: feat, fix", "Our rules are in `docs/team/`.", "Commit with `bin/commit`."] {
+        assert_eq!(subjects(repo.write("AGENTS.md", guide), "unwritten-convention"), NONE, "{guide}");
+    }
+    repo.write("AGENTS.md", "")
+        .write(".claude/skills/ship/SKILL.md", "---\ndescription: Ships\n---\nStart with `fix:`.");
+    assert_eq!(subjects(&repo, "unwritten-convention"), NONE);
+}
+
+#[test]
+fn the_form_of_subjects_is_a_finding_once_agents_miss_it() {
+    let repo = TestRepo::new();
+    repeat(&repo, 30, &["a.py"], "feat: extend");
+    repeat(&repo, 5, &["a.py"], "Extend\n\nCo-Authored-By: Claude <noreply@anthropic.com>");
+    assert_eq!(speaks(&repo, "unwritten-convention"), [true]);
+}

@@ -23,6 +23,10 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 }
 
 fn problem(facts: &Facts, flakes: &[Failure]) -> Option<Problem> {
+    // A flake from before the runs that were examined in full has nothing to be counted against.
+    let is_examined =
+        |flake: &Failure| facts.examined.last().is_some_and(|oldest| flake.run.created_at >= oldest.created_at);
+    let flakes = &flakes[..flakes.iter().take_while(|flake| is_examined(flake)).count()];
     let newest = flakes.first()?;
     let runs = facts.examined.iter().filter(|run| run.workflow() == newest.run.workflow()).count().max(flakes.len());
     let share = flakes.len() as f64 / runs as f64;
@@ -34,7 +38,8 @@ fn problem(facts: &Facts, flakes: &[Failure]) -> Option<Problem> {
     let (job, step) = (code(&newest.definition.job), code(usual.step));
     let where_it_failed = match usual.step {
         "" => "Most often it died outside any step.".to_owned(),
-        name => format!("In {} of them the step was {step}.", in_step(name)),
+        name if in_step(name) == flakes.len() => format!("The step was {step} each time."),
+        name => format!("The step was {step} in {} of the {} failures.", in_step(name), flakes.len()),
     };
     let (action, how) = match usual.definition.is_chore || usual.step.is_empty() {
         true => (
@@ -50,11 +55,13 @@ fn problem(facts: &Facts, flakes: &[Failure]) -> Option<Problem> {
         let commit = flake.run.head_sha.get(..7).unwrap_or("one commit");
         facts.cite_failure(flake, format!("{} failed and then passed at {commit}", code(&flake.job.name)))
     };
-    let rate = format!("{} of the workflow's runs {}", percent(flakes.len(), runs), since(&facts.examined));
+    let rate = format!("{} of all the workflow's runs {}", percent(flakes.len(), runs), since(&facts.examined));
     let title = format!("The {job} job failed and then passed unchanged in {} of {runs} runs", flakes.len());
     let problem = INFO
         .problem("flaky", &newest.job_subject(), title)
-        .describe(format!("That is {rate}, counting only those that somebody repeated. {where_it_failed}"))
+        .describe(format!(
+            "That is {rate}. A flake shows only when somebody repeats the run, so there may be more. {where_it_failed}"
+        ))
         .cite_all(usual.definition.place.and_then(|place| facts.workflows.cite(place, "Where it fails most")))
         .cite_all(first_few(flakes.iter().map(cite), "run"))
         .impact(if share >= HIGH_SHARE && flakes.len() > FEWEST_FLAKES { 7 } else { 5 }, format!("It misled {rate}."))

@@ -13,7 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "review-hotspot",
     subcategory: Subcategory::UndocumentedPatterns,
     summary: "One folder draws far more requests for changes than its share of the commits, and has no guide.",
-    why: "Its rules live in reviewers' heads, so an agent learns them one rejected change at a time.",
+    why: "Its rules live in reviewers' heads, so an agent learns them one review at a time.",
     example: "`src/billing/` draws 45% of reviewers' requests, with 10% of the commits",
 };
 
@@ -103,7 +103,7 @@ fn problem(
         .describe(format!("{rates}."))
         .cite(Evidence::file(folder, "No guide applies to this folder in particular").about(folder))
         .cite_all(first_few(remarks.iter().map(cite), "pull request"))
-        .impact(4, format!("{} were sent back over it.", count(asked.0, "pull request")))
+        .impact(4, format!("Reviewers asked for changes there on {}.", count(asked.0, "pull request")))
         .effort(3, "A short guide, from the cited comments.")
         .confidence(Confidence::Medium)
         .action(

@@ -127,9 +127,10 @@ fn problem(a: &Profile, b: &Profile, first: &str) -> Problem {
     .gather(
         first,
         format!("{{count}} skills answer the same requests as {}", code(first)),
-        "The pairs are {subjects}.",
+        "They are {subjects}.",
         "Merge them, or say in each description what it is for",
     )
+    .listed_as(b.skill.id)
     .describe(if is_same {
         "They have the same description.".to_owned()
     } else {

@@ -56,8 +56,10 @@ fn problem(facts: &Facts, skill: &Skill, queries: &[Vec<&Resolve>], total: usize
     let cite = |unused: &Vec<&Resolve>| {
         facts.cite_rows(unused, &format!("Offered first and not fetched {}", count(unused.len(), "time")), true)
     };
+    let worded =
+        if queries.len() == 1 { "worded alike".to_owned() } else { format!("worded in {} ways", queries.len()) };
     INFO.problem("skill-unused", skill.id, format!("The skill {name} came first for {requests} after which agents took nothing"))
-        .describe(format!("They were worded in {}, and the log links no fetch to any of them.", count(queries.len(), "way")))
+        .describe(format!("They were {worded}, and the log links no fetch to any of them."))
         .cite(skill.cite("The description that was offered"))
         .cite_all(queries.iter().take(CITED_QUERIES).map(cite))
         .impact(4, format!("{requests} led to no skill."))

@@ -17,6 +17,7 @@ pub fn collect(facts: &Facts) -> Vec<Fact> {
         Fact::new(Subject::Path(file.clone()), FactKind::MainGuide, Evidence::file(file, "Agents always load it"))
     };
     let mut found = Vec::from_iter(guide.map(main_guide));
+    found.extend(in_code::sample_file(facts));
     // The search for uses reads every test, so it is spared where a doc has settled the matter.
     for step in set_up {
         found.extend(

@@ -34,18 +34,38 @@ pub fn setting_of(facts: &Facts, variable: &Subject) -> Option<Fact> {
     Some(Fact::new(variable.clone(), FactKind::NamedInSettings, Evidence::file(&file.path, "This names it")))
 }
 
-/// Any other use of the name may be a guard, a default or the line that sets it.
+/// The file in which the repository lists its variables.
+pub fn sample_file(facts: &Facts) -> Option<Fact> {
+    let names = [".env.example", ".env.sample", ".env.template", ".env.dist", "example.env"];
+    let file = names.iter().find(|name| facts.files.exists(name))?;
+    let place = Evidence::file(file, "It lists the variables");
+    Some(Fact::new(Subject::Path((*file).to_owned()), FactKind::SampleVariables, place))
+}
+
+/// Any other use of the name may be a guard, a default or the line that sets it, in any language.
 fn is_unconditional(facts: &Facts, name: &str, file: &str, line: usize) -> bool {
     let content = facts.files.text(file).unwrap_or_default();
     let is_written = regex!(r#"\]\s*=[^=]|^\s*del |\|\||\?\?"#).is_match(text::line(&content, line));
-    let guards = |other: &str| {
-        regex!(r"\.get\(|getenv\(|setdefault|set_var| in os\.environ|key\?|\]\s*=[^=]").is_match(other)
-            && text::has_word(other, name)
-    };
-    let is_guarded = facts.product().any(|source| {
-        let search =
-            || facts.files.text(&source.path).is_some_and(|code| code.contains(name) && code.lines().any(guards));
-        facts.files.get(&source.path).is_some_and(|file| facts.files.remember(file, ("guards", name), search))
+    let is_guarded = facts.files.with_role(Role::Source).any(|source| {
+        let search = || {
+            let code = facts.files.text(&source.path).filter(|code| code.contains(name));
+            code.is_some_and(|code| code.lines().any(|other| guards_or_sets(other, name)))
+        };
+        facts.files.remember(source, ("guards", name), search)
     });
     !is_written && !content.contains("KeyError") && !is_guarded
+}
+
+fn guards_or_sets(line: &str, name: &str) -> bool {
+    let by_call = regex!(
+        r"\.get\(|getenv\(|(?i:set_?(default|var|env)|putenv)|\.env\(| in os\.environ|key\?|\.is_ok\(|\.ok\(|unwrap_or"
+    );
+    let by_operator = regex!(r#"^["']?\]?\s*(=[^=]|:|\?\?|\|\||\? |&&)"#);
+    text::find_word(line, name).any(|at| {
+        // `KEY = os.environ["KEY"]` names a constant after the variable, and sets nothing.
+        let rest = &line[at + name.len()..];
+        by_call.is_match(line)
+            || by_operator.is_match(rest) && !text::has_word(rest, name)
+            || regex!(r"if \(process\.env\.$").is_match(&line[..at])
+    })
 }

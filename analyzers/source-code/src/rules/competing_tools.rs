@@ -9,7 +9,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "competing-tools",
     subcategory: Subcategory::CompetingTools,
-    summary: "One package has two lockfiles, or two libraries for one job, and no guide says which to use.",
+    summary: "One package has two lockfiles, or two libraries for one job, and no guide says which to use. A mark, unless one lockfile has fallen behind.",
     why: "An agent picks one by chance, and the split deepens.",
     example: "`package-lock.json` and `pnpm-lock.yaml` both lock one package",
 };
@@ -23,6 +23,8 @@ const RIVALS: [(&str, &[&str]); 5] = [
 ];
 /// Fewer importers than this are an exception, not a second way.
 const FEWEST_IMPORTERS: usize = 3;
+/// A lockfile that has missed this many updates is no longer kept.
+const MISSED_UPDATES: usize = 2;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found: Vec<Problem> = facts.commands.own().filter_map(|manifest| lockfiles(facts, manifest)).collect();
@@ -60,22 +62,35 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
             ),
         )
     };
-    let is_clear = present.values().filter(|file| changed(file) == changed(oldest)).count() == 1;
+    let behind = present.iter().find(|(manager, file)| {
+        let is_chosen = facts.files.data(&manifest.file)["packageManager"]
+            .as_str()
+            .is_some_and(|chosen| chosen.starts_with(**manager));
+        *file == oldest && !is_chosen && !in_ci(manager) && has_fallen_behind(facts, file, present.values())
+    });
+    let both = if present.len() == 2 { "both" } else { "all" };
     let problem = INFO
-        .problem("lockfiles", &manifest.file, format!("{} both lock one package", code_list(present.values(), 3)))
+        .problem("lockfiles", &manifest.file, format!("{} {both} lock one package", code_list(present.values(), 3)))
         .cite_all(present.iter().map(cite))
         .impact(5, "An agent chooses its package manager by the lockfile that it sees.")
         .effort(1, "Deleting a file.")
+        .quiet_unless(behind.is_some())
         .action(
             ActionType::ConfigureTools,
-            if is_clear {
-                format!("Delete {}, the older one", code(oldest))
-            } else {
-                "Delete the lockfile that you do not use".to_owned()
+            match behind {
+                Some((_, file)) => format!("Delete {}, which has fallen behind", code(file)),
+                None => "Delete the lockfile that you do not use".to_owned(),
             },
             "Then add it to `.gitignore`, so that it does not come back.",
         );
     Some(problem)
+}
+
+/// Whether the other lockfiles have changed several times since this one did.
+fn has_fallen_behind<'a>(facts: &Facts, lockfile: &str, all: impl Iterator<Item = &'a String>) -> bool {
+    let Some(history) = facts.history else { return false };
+    let Some((last, _)) = history.versions(lockfile).next() else { return false };
+    all.flat_map(|other| history.versions(other)).filter(|(position, _)| *position < last).count() >= MISSED_UPDATES
 }
 
 fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> Option<Problem> {
@@ -101,12 +116,14 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
         .map(|library| (*library, importers(library)))
         .filter(|(_, files)| files.len() >= FEWEST_IMPORTERS)
         .collect();
-    let [(first, _), (second, _), ..] = used[..] else { return None };
+    if used.len() < 2 {
+        return None;
+    }
     let problem = INFO
         .problem(
             "libraries",
             &format!("{job} in {}", manifest.file),
-            format!("{} both handle {job} in one package", code_list(used.iter().map(|(library, _)| library), 3)),
+            format!("One package uses {} for {job}", code_list(used.iter().map(|(library, _)| library), 3)),
         )
         .cite_all(used.iter().filter_map(|(library, files)| {
             facts.quote(files[0].0, files[0].1, library, format!("One of {} files that import it", files.len()))
@@ -114,11 +131,11 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
         .impact(4, "Each new file has to choose.")
         .effort(1, "One sentence.")
         .confidence(Confidence::Medium)
+        .quiet()
         .action(
             ActionType::AddRule,
             format!("Say in {} which one new code should use", code(facts.context.main_guide_path())),
             "The one with more uses may be the one on its way out.",
-        )
-        .example_fix(format!("For {job}, use {} in …, and {} in ….", code(first), code(second)));
+        );
     Some(problem)
 }

@@ -11,7 +11,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "complex-function",
     subcategory: Subcategory::ComplexCode,
-    summary: "A function in an often changed file branches far more than its peers.",
+    summary: "A function in an often changed file branches far more than its peers. A mark by default.",
     why: "An agent that changes one path through such a function cannot keep the others in view, and tests rarely cover them all.",
     example: "`Update` in `ui.go` has 112 branches, nested 7 deep",
 };
@@ -105,7 +105,7 @@ fn problem(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes
         function.deepest_branch
     );
     let detail = format!(
-        "{}, with a complexity of {}; in a sample of this repository, nine in ten functions have at most {usual}",
+        "{}, with a complexity of {}, where deeper branches count more; in a sample of this repository, nine in ten functions have at most {usual}",
         count(lines, "line"),
         function.complexity
     );
@@ -113,15 +113,11 @@ fn problem(facts: &Facts, file: &str, function: &Definition, usual: usize, fixes
         .problem("complexity", &format!("{file}#{}", function.name), title)
         .cite(facts.quote(file, function.line, &function.name, detail)?)
         .cite_all(facts.activity(file))
-        .cite_all(
-            fixes
-                .iter()
-                .take(FEWEST_FIXES)
-                .map(|commit| commit.cite(format!("One of {} that wrote lines in it", count(fixes.len(), "fix")))),
-        )
-        .impact(4, "Each branch counts once, and once more for every branch around it.")
+        .cite_all(fixes.iter().take(FEWEST_FIXES).map(|commit| commit.cite("A fix wrote lines in it")))
+        .impact(4, format!("A change to it has {} branches to keep working.", function.branches))
         .effort(5, "Extracting functions, under the cover of tests.")
         .confidence(Confidence::Medium)
+        .quiet()
         .action(
             ActionType::Refactor,
             format!("Break {name} into named steps"),

@@ -9,7 +9,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "look-alike-files",
     subcategory: Subcategory::LookAlikes,
-    summary: "Source files with nearly the same name and content are worked on, and no guide tells them apart.",
+    summary: "Source files with nearly the same name and content are worked on, and no guide tells them apart. A mark by default.",
     why: "A search finds both, and an agent edits the wrong one or only one.",
     example: "`api/auth.py` and `api/auth_old.py` are 94% the same",
 };
@@ -80,15 +80,17 @@ fn problem(facts: &Facts, live: &str, copy: &str, likeness: f64) -> Problem {
         .gather(
             "source",
             "{count} source files have near-copies that no guide explains",
-            "The pairs are {subjects}.",
+            "The copies are {subjects}.",
             "Share the code of each pair, or say how the two relate",
         )
+        .listed_as(copy)
         .cite(Evidence::file(live, format!("{same} of its lines are also in {}", code(copy))).about(live))
         .cite(Evidence::file(copy, "The near-copy").about(copy))
         .cite_all([live, copy].into_iter().filter_map(|file| facts.activity(file)))
         .impact(4, "A change can land in one and be missed in the other.")
         .effort(3, "Deleting one, sharing the code, or one sentence.")
         .confidence(Confidence::Medium)
+        .quiet()
         .action(
             ActionType::Refactor,
             "Delete one, share the code, or say how the two relate",

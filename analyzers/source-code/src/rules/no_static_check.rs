@@ -7,9 +7,9 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "no-static-check",
     subcategory: Subcategory::MissingVerification,
-    summary: "The main language has no compiler to catch mistakes, and no linter or type checker is set up.",
+    summary: "The main language has no compiler to catch mistakes, and no linter or type checker is set up. A mark by default.",
     why: "A misspelt name or a missing import shows only when that line runs, long after the agent has finished.",
-    example: "Nothing checks the 60 Python files without running them",
+    example: "Nothing checks the Python code without running it",
 };
 
 /// The languages that no compiler checks, and the quickest first checker for each.
@@ -25,19 +25,16 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         return Vec::new();
     };
     let problem = INFO
-        .problem(
-            "static-check",
-            "none",
-            format!("Nothing checks the {} without running them", count(share(language), &format!("{language} file"))),
-        )
+        .problem("static-check", "none", format!("Nothing checks the {language} code without running it"))
         .cite(Evidence::statistic("", "No manifest, settings file, hook or CI step names a linter or a type checker"))
         .cite(Evidence::file(&hottest.path, "The file most likely to need the next fix"))
         .impact(5, "Every change goes without the quickest check there is.")
         .effort(3, "Adding one tool, with its default rules.")
+        .quiet()
         .action(
             ActionType::ConfigureTools,
             format!("Add {} to the checks", code(command)),
-            "Its defaults catch undefined names and unused imports in a second or two.",
+            "Install it as a development dependency first. It finds many mistakes without running the code.",
         );
     vec![problem]
 }

@@ -42,8 +42,9 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 
 fn no_tests(facts: &Facts) -> Option<Problem> {
     let (sources, hottest) = (facts.files.with_role(Role::Source).count(), facts.hot_files.first()?);
+    let untested = if sources == 1 { code(&hottest.path) } else { format!("the {}", count(sources, "source file")) };
     let problem = INFO
-        .problem("tests", "none", format!("There are no tests for the {}", count(sources, "source file")))
+        .problem("tests", "none", format!("There are no tests for {untested}"))
         .cite(Evidence::statistic("", "No test file, no test inside a source file, and no test step in CI"))
         .cite(Evidence::file(&hottest.path, "The file most likely to need the next fix"))
         .impact(if sources >= TOO_MANY_TO_READ { 9 } else { 7 }, "No change can be verified.")

@@ -1,14 +1,14 @@
 use apex_files::File;
 use apex_model::rule::prelude::*;
 use apex_model::{Activity, text, words};
-use apex_syntax::Definition;
+use apex_syntax::{Definition, DefinitionKind, SourceFile};
 
 use crate::facts::Facts;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "oversized-file",
     subcategory: Subcategory::ComplexCode,
-    summary: "An often changed source file is larger than an agent reads at once.",
+    summary: "An often changed source file is larger than an agent reads at once. A mark, unless fixes, reviews or agents keep coming back to it.",
     why: "An agent reads about 25,000 tokens at a time, so it edits such a file without having seen all of it.",
     example: "`src/ui.go` is too large for an agent to read at once: about 41,000 tokens",
 };
@@ -20,6 +20,9 @@ const CLEARLY_OVER: u64 = 30_000;
 const FEWEST_COMMITS: usize = 25;
 /// There, a split is worth its cost only at twice the limit, or after this many fixes.
 const MANY_FIXES: usize = 40;
+/// History alone makes a finding only of a file that takes more passes than this to read.
+const MANY_PASSES: u64 = 3;
+const NAMED_FUNCTIONS: usize = 3;
 /// Splitting is real work, and a team takes on only the worst cases.
 const MOST_SHOWN: usize = 2;
 
@@ -44,38 +47,27 @@ fn problem(facts: &Facts, file: &str, content: &str) -> Option<Problem> {
     let tokens = Some(text::tokens(content.chars().count())).filter(|tokens| *tokens > READ_LIMIT)?;
     let (about, lines) = (words::thousands(tokens / 1000 * 1000), content.lines().count());
     let source = facts.sources.get(file);
-    let mut largest: Vec<&Definition> = source
-        .iter()
-        .flat_map(|source| source.definitions(facts.files))
-        .filter(|found| found.last_line - found.line < lines / 2)
-        .collect();
-    largest.sort_by_key(|found| std::cmp::Reverse(found.last_line - found.line));
-    let parts = largest
-        .iter()
-        .take(3)
-        .map(|found| format!("{} ({})", code(&found.name), count(found.last_line - found.line + 1, "line")));
-    let (effort, action, how) =
-        match source.and_then(|source| source.outline.inline_tests).filter(|start| *start < lines * 2 / 3) {
-            Some(start) => (
-                2,
-                "Move the tests out of",
-                format!(
-                    "The tests from line {start} on are {} of the file, and can move to a module of their own.",
-                    percent(lines - start, lines)
-                ),
-            ),
-            None if largest.is_empty() => {
-                (6, "Split", "Move each of its separate concerns to a file of its own.".to_owned())
-            }
-            None => (
-                6,
-                "Split",
-                format!(
-                    "Move each of its separate concerns to a file of its own. Its largest parts are {}.",
-                    words::list(parts, 3)
-                ),
-            ),
+    let in_tests: usize =
+        source.iter().flat_map(|source| &source.outline.inline_tests).map(|tests| tests.clone().count()).sum();
+    let (effort, action, how) = if in_tests * 3 > lines {
+        (
+            2,
+            "Move the tests out of",
+            format!("They are {} of its lines, and can move to a file of their own.", percent(in_tests, lines)),
+        )
+    } else {
+        let longest = source.map(|source| longest_functions(facts, source)).unwrap_or_default();
+        let parts = longest
+            .iter()
+            .map(|found| format!("{} ({})", code(&found.name), count(found.last_line - found.line + 1, "line")));
+        let start = match longest.len() {
+            0 => String::new(),
+            1 => format!(" Its longest named function is {}.", words::list(parts, 1)),
+            _ => format!(" Its longest named functions are {}.", words::list(parts, NAMED_FUNCTIONS)),
         };
+        let effort = if tokens > MANY_PASSES * READ_LIMIT { 8 } else { 6 };
+        (effort, "Split", format!("Move each of its separate concerns to a file of its own.{start}"))
+    };
     let problem = INFO
         .problem(
             "size",
@@ -85,8 +77,31 @@ fn problem(facts: &Facts, file: &str, content: &str) -> Option<Problem> {
         .cite(Evidence::file(file, format!("{}, about {about} tokens", count(lines, "line"))).about(file))
         .cite_all(facts.activity(file))
         .impact(4, format!("Reading it takes {} passes.", tokens.div_ceil(READ_LIMIT)))
-        .effort(effort, "Moving code without changing it.")
+        .effort(effort, "Moving code without changing it, while others work on it.")
         .action(ActionType::Refactor, format!("{action} {}", code(path::name(file))), how)
         .weigh_by(file);
-    Some(problem)
+    let is_costly = tokens > MANY_PASSES * READ_LIMIT && is_most_fixed(facts, file);
+    Some(if is_costly {
+        problem.describe("No source file is changed or fixed more often.")
+    } else {
+        problem.quiet_unless_revisited()
+    })
+}
+
+/// Whether it has had many fixes, and no source file has had more of them or of any changes.
+fn is_most_fixed(facts: &Facts, file: &str) -> bool {
+    let Some(history) = facts.history else { return false };
+    let own = history.activity(file);
+    let mut all = facts.by_heat.iter().map(|other| history.activity(&other.path));
+    own.fixes >= MANY_FIXES && all.all(|other| other.fixes <= own.fixes && other.commits <= own.commits)
+}
+
+/// Longest first, without tests and without those inside another that is listed.
+fn longest_functions<'a>(facts: &Facts, source: &'a SourceFile) -> Vec<&'a Definition> {
+    let is_function = |found: &&Definition| found.kind == DefinitionKind::Function && source.is_product(found.line);
+    let mut functions: Vec<&Definition> = source.definitions(facts.files).iter().filter(is_function).collect();
+    functions.dedup_by(|inner, outer| inner.last_line <= outer.last_line);
+    functions.sort_by_key(|found| std::cmp::Reverse(found.last_line - found.line));
+    functions.truncate(NAMED_FUNCTIONS);
+    functions
 }

@@ -9,7 +9,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "search-noise",
     subcategory: Subcategory::GeneratedNoise,
-    summary: "Committed bundles or source maps are not hidden from searches.",
+    summary: "Committed bundles or source maps are not hidden from searches. A mark by default.",
     why: "They match nearly any word, and one matching line can fill an agent's context.",
     example: "Searches hit 3,100 KB of minified files in `public/js`",
 };
@@ -84,18 +84,18 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             Evidence::file(
                 &file.path,
                 format!(
-                    "{} KB, with lines of over {} characters; one of {}",
+                    "{} KB, with lines of over {} characters",
                     thousands(file.size / 1000),
                     thousands(LONG_LINE_BYTES as u64),
-                    bundles.len()
                 ),
             )
         }))
         .impact(3, "It costs tokens on any broad search.")
-        .effort(1, "A line or two.")
+        .effort(1, "One small file.")
+        .quiet()
         .action(
             ActionType::ConfigureTools,
-            "List them in an `.ignore` file",
+            "Hide the minified code from searches with an `.ignore` file",
             "ripgrep, which most agents search with, reads that file, and git does not.",
         )
         .example_fix(by_area.values().map(pattern).collect::<Vec<_>>().join("\n"));

@@ -7,7 +7,7 @@ use crate::usage::Api;
 pub const INFO: RuleInfo = RuleInfo {
     id: "type-gaps",
     subcategory: Subcategory::MissingTypes,
-    summary: "Some of the most imported Python functions state no types.",
+    summary: "Some of the most imported Python functions state no types. A mark by default.",
     why: "An agent guesses what they take and return, and a type checker cannot catch a wrong guess.",
     example: "`load_order`, which 31 files import, states no types",
 };
@@ -34,6 +34,7 @@ fn problem(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<P
         .cite(facts.quote(file, definition.line, &definition.name, format!("Imported by {} files", importers.len()))?)
         .impact(4, "Much of the code is written against it.")
         .effort(2, "One signature each.")
+        .quiet()
         .action(
             ActionType::UpdateCode,
             format!("Annotate the signature of {name}"),

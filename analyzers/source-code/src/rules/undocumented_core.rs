@@ -6,7 +6,7 @@ use crate::usage::Api;
 pub const INFO: RuleInfo = RuleInfo {
     id: "undocumented-core",
     subcategory: Subcategory::UndocumentedApis,
-    summary: "Some of the most imported functions have no comment, and no guide names them.",
+    summary: "Some of the most imported functions have no comment, and no guide names them. A mark by default.",
     why: "An agent must read the whole of one to use it, or else guesses from its name.",
     example: "`open_session`, which 64 files import, has no documentation",
 };
@@ -52,6 +52,7 @@ fn problem(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<P
         .impact(3, "Much of the code is written against it.")
         .effort(2, "A few sentences each.")
         .confidence(Confidence::Medium)
+        .quiet()
         .action(
             ActionType::AddDocs,
             format!("Write a doc comment for {name}"),

@@ -7,7 +7,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "unpinned-environment",
     subcategory: Subcategory::Unreproducible,
-    summary: "An application declares dependencies and has no lockfile.",
+    summary: "An application declares dependencies and has no lockfile. A mark by default.",
     why: "Each fresh install gets other versions, so an agent meets failures that nobody else has.",
     example: "The application in `package.json` has no lockfile",
 };
@@ -18,9 +18,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     at_root.filter_map(|manifest| problem(facts, manifest)).collect()
 }
 
-/// For an application, why it is taken for one, its possible lockfiles, and the command that writes one. Libraries rightly have none.
-fn application(facts: &Facts, manifest: &Manifest) -> Option<(&'static str, &'static [&'static str], &'static str)> {
+/// For an application, why it is taken for one, its possible lockfiles, and the command that writes one, where the
+/// project has chosen a tool. Libraries rightly have none.
+fn application(facts: &Facts, manifest: &Manifest) -> Option<(&'static str, &'static [&'static str], Option<String>)> {
     let (files, data) = (facts.files, facts.files.data(&manifest.file));
+    let is_chosen = |manager: &&str| data["packageManager"].as_str().is_some_and(|chosen| chosen.starts_with(manager));
     match manifest.runner {
         Runner::Node
             if manifest.task("start").or(manifest.task("dev")).is_some()
@@ -41,11 +43,11 @@ fn application(facts: &Facts, manifest: &Manifest) -> Option<(&'static str, &'st
                     "bun.lockb",
                     "deno.lock",
                 ],
-                "npm install --package-lock-only",
+                Some(format!("{} install", ["pnpm", "yarn", "bun"].into_iter().find(is_chosen).unwrap_or("npm"))),
             ))
         }
         Runner::Cargo if files.exists("src/main.rs") && !files.exists("src/lib.rs") => {
-            Some(("It builds only a binary", &["Cargo.lock"], "cargo generate-lockfile"))
+            Some(("It builds only a binary", &["Cargo.lock"], Some("cargo generate-lockfile".to_owned())))
         }
         Runner::Python if files.exists("manage.py") || files.exists("Procfile") => Some((
             "It is deployed, not installed",
@@ -59,10 +61,13 @@ fn application(facts: &Facts, manifest: &Manifest) -> Option<(&'static str, &'st
                 "requirements",
                 "pixi.lock",
             ],
-            "uv lock",
+            ["poetry", "pdm", "uv"]
+                .iter()
+                .find(|tool| data["tool"][tool].is_object())
+                .map(|tool| format!("{tool} lock")),
         )),
         Runner::Composer if data["type"] == "project" => {
-            Some(("Its type is `project`", &["composer.lock"], "composer update"))
+            Some(("Its type is `project`", &["composer.lock"], Some("composer update".to_owned())))
         }
         _ => None,
     }
@@ -77,7 +82,8 @@ fn problem(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
         .cite(Evidence::file(&manifest.file, format!("{why}, and nothing locks what its dependencies resolve to")))
         .impact(5, "Every cloud agent starts with a fresh install.")
         .effort(1, "One command.")
+        .quiet()
         .action(ActionType::ConfigureTools, "Commit a lockfile", format!("Then have CI install from it.{ignored}"))
-        .example_fix(command.to_owned());
+        .example_fix(command);
     Some(problem)
 }

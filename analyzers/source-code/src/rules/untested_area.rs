@@ -5,20 +5,21 @@ use apex_files::Role;
 use apex_history::{Commit, History};
 use apex_model::rule::prelude::*;
 use apex_model::text;
-use apex_syntax::SourceFile;
+use apex_syntax::{DefinitionKind, SourceFile};
 
-use crate::facts::Facts;
+use crate::facts::{Facts, work_figures};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "untested-area",
     subcategory: Subcategory::MissingVerification,
-    summary: "In a repository with tests, no test imports or names anything in a busy folder.",
-    why: "The suite stays green whatever an agent does there, so it takes a broken change for a good one.",
+    summary: "In a repository with tests, no test imports or names anything in a busy folder. A mark by default.",
+    why: "An agent finds no test to run or extend there, so it may take a broken change for a good one.",
     example: "No test names anything in `src/export`, which changed 24 times",
 };
 
 const FEWEST_COMMITS: usize = 10;
-const FEWEST_DEFINITIONS: usize = 5;
+/// Fewer functions than this are data, or a little glue.
+const FEWEST_FUNCTIONS: usize = 5;
 /// If more of its changes than this come with a test change, tests reach it from outside.
 const MOST_WITH_TESTS: f64 = 0.15;
 const MOST_SHOWN: usize = 2;
@@ -64,24 +65,37 @@ fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
             .filter_map(|import| import.target.as_deref())
             .any(|target| path::is_within(target, folder))
     };
-    let mut tests =
-        facts.sources.all().iter().filter(|source| source.role == Role::Test || source.outline.inline_tests.is_some());
-    if sources.iter().any(|source| source.outline.inline_tests.is_some())
+    let has_tests = |source: &SourceFile| !source.outline.inline_tests.is_empty();
+    // A script that lints or validates what it imports is a test in all but name.
+    let is_validator = |file: &str| regex!(r"(?i)(^|/)(scripts?|tools?|ci)/.*(lint|valid|check|verif)").is_match(file);
+    let mut tests = (facts.sources.all().iter())
+        .filter(|source| source.role == Role::Test || has_tests(source) || is_validator(&source.path));
+    let mut workflows = files.under(".github/workflows").iter().filter_map(|file| files.text(&file.path));
+    if sources.iter().any(|source| has_tests(source))
+        || workflows.any(|workflow| {
+            text::has_word(&workflow, &format!("{folder}/**"))
+                || sources.iter().any(|source| workflow.contains(&source.path))
+        })
         || files.under(folder).iter().any(|file| file.role == Role::Test)
         || tests.any(imports_it)
         || sources.iter().any(|source| source.syntax(files).is_none())
     {
         return true;
     }
-    let defined = sources.iter().flat_map(|source| source.definitions(files)).filter(|found| found.is_top_level);
-    let names: Vec<&str> =
-        defined.clone().map(|found| found.name.as_str()).filter(|name| name.len() >= 8).chain([folder]).collect();
+    let defined = sources.iter().flat_map(|source| source.definitions(files));
+    let functions = defined.clone().filter(|found| found.kind == DefinitionKind::Function).count();
+    let names: Vec<&str> = defined
+        .filter(|found| found.is_top_level)
+        .map(|found| found.name.as_str())
+        .filter(|name| name.len() >= 8)
+        .chain([folder])
+        .collect();
     let Ok(searcher) = AhoCorasick::new(&names) else { return true };
     let names_it = |content: String| {
         searcher.find_overlapping_iter(&content).any(|found| text::stands_alone(&content, found.start(), found.end()))
     };
     let key = ("names any", apex_model::digest::sha256(names.join(" ")));
-    defined.count() < FEWEST_DEFINITIONS
+    functions < FEWEST_FUNCTIONS
         || files
             .with_role(Role::Test)
             .any(|test| files.remember(test, key, || files.text(&test.path).is_some_and(names_it)))
@@ -89,8 +103,7 @@ fn is_reached(facts: &Facts, folder: &str, sources: &[&SourceFile]) -> bool {
 
 fn problem(history: &History, folder: &str, commits: &[&Commit]) -> Problem {
     let (area, fixes): (_, Vec<&&Commit>) = (code(folder), commits.iter().filter(|commit| commit.is_fix()).collect());
-    let figures =
-        format!("{} {}, with {}", count(commits.len(), "commit"), history.since(), count(fixes.len(), "bug fix"));
+    let figures = work_figures(commits.len(), fixes.len(), history);
     INFO.problem(
         "untested",
         folder,
@@ -101,5 +114,10 @@ fn problem(history: &History, folder: &str, commits: &[&Commit]) -> Problem {
     .impact(if fixes.len() >= 3 { 5 } else { 4 }, format!("{figures}."))
     .effort(5, "The first tests for an area.")
     .confidence(Confidence::Medium)
-    .action(ActionType::AddTests, format!("Add a first test for {area}"), "Start with what was last fixed there.")
+    .quiet()
+    .action(
+        ActionType::AddTests,
+        format!("Add a first test for {area}"),
+        if fixes.is_empty() { "Start with what changes most often." } else { "Start with what was last fixed there." },
+    )
 }

@@ -68,3 +68,30 @@ fn a_bundle_is_noise_until_searches_ignore_it() {
     let example = repo.problems(&SourceCode, "search-noise").remove(0).action.example_fix.unwrap();
     assert_eq!(subjects(repo.write(".ignore", example), "search-noise"), NONE);
 }
+
+#[test]
+fn a_second_lockfile_is_a_finding_once_it_falls_behind_and_nothing_chooses_it() {
+    let repo = TestRepo::with(&[("package.json", "{}"), ("yarn.lock", "x"), ("package-lock.json", "{}")]);
+    assert_eq!(speaks(&repo, "competing-tools"), [false]);
+    (0..2).for_each(|_| _ = repo.wait_days(1).touch(&["package-lock.json"]).commit("Update"));
+    assert_eq!(speaks(&repo, "competing-tools"), [true]);
+    assert_eq!(speaks(repo.write("package.json", r#"{"packageManager": "yarn@4"}"#), "competing-tools"), [false]);
+}
+
+#[test]
+fn a_deprecated_api_is_a_finding_when_it_spreads_and_has_a_replacement() {
+    let caller = "import { fetchUser } from './api';\nfetchUser();\n";
+    let judged = |note: &str, later: usize| {
+        let repo = TestRepo::with(&[("app/api.ts", "export function fetchUser() {}\n")]);
+        with_importers(&repo, 5, "ts", caller).commit("Add callers");
+        repo.write("app/api.ts", format!("/** @deprecated {note} */\nexport function fetchUser() {{}}\n"))
+            .commit("Mark");
+        with_importers(&repo, 5 + later, "ts", caller).commit("Add more");
+        let problem = repo.problems(&SourceCode, "deprecated-in-use").remove(0);
+        (problem.quiet.is_none(), problem.action.example_fix)
+    };
+    let sentence = Some("Use `loadUser` in new code: `fetchUser` is deprecated.".to_owned());
+    assert_eq!(judged("Use {@link loadUser} instead.", 2), (true, sentence.clone()));
+    assert_eq!(judged("Use loadUser instead.", 1), (false, sentence));
+    assert_eq!(judged("Do not use this any more.", 2), (false, None));
+}

@@ -26,3 +26,8 @@ fn functions(count: usize) -> String {
 fn with_importers<'a>(repo: &'a TestRepo, count: usize, extension: &str, content: &str) -> &'a TestRepo {
     (0..count).fold(repo, |repo, index| repo.write(&format!("app/user{index}.{extension}"), content))
 }
+
+/// Whether each of a rule's problems is a finding, and not only a mark.
+fn speaks(repo: &TestRepo, rule: &str) -> Vec<bool> {
+    repo.problems(&SourceCode, rule).iter().map(|problem| problem.quiet.is_none()).collect()
+}

@@ -59,3 +59,45 @@ fn set_up_steps_are_checked_and_advice_to_users_is_not() {
     repo.remove("scripts").remove("config").write("Makefile", "all:\n").commit("Tidy");
     assert_eq!(subjects(&repo, "stale-contributor-docs"), ["./scripts/setup.sh", "seed"]);
 }
+
+#[test]
+fn a_test_runners_settings_say_where_the_tests_are() {
+    let (python, script) = ("def test_rate():\n    pass\n", "it('rates', () => {});\n");
+    let code = functions(10);
+    let has_tests = |settings, test| found(&[("app.py", &code), settings, test], "no-test-loop").is_empty();
+    for (settings, test) in [
+        (("pytest.ini", "[pytest]\ntestpaths = qa\npython_files =\n  check_*.py\n"), ("qa/deep/check_a.py", python)),
+        (
+            ("web/package.json", r#"{"jest": {"testMatch": ["<rootDir>/qa/*.+(check|try).[jt]s?(x)"]}}"#),
+            ("web/qa/a.try.ts", script),
+        ),
+        (("vitest.config.ts", "x({ test: { env: { a: 1 }, include: ['qa/**/*.{ts,js}'] } })"), ("qa/a.ts", script)),
+        ((".mocharc.yml", "spec:\n  - qa/*.js\n"), ("qa/a.js", script)),
+        ((".rspec", "--default-path qa\n"), ("qa/a.rb", "describe Cart do\nend\n")),
+    ] {
+        assert!(has_tests(settings, test) && !has_tests(("notes.txt", ""), test), "{settings:?}");
+    }
+    assert!(!has_tests(
+        ("vitest.config.ts", "x({ test: { coverage: { include: ['qa/*.ts'] } } })"),
+        ("qa/a.ts", script)
+    ));
+    assert!(!has_tests(("pytest.ini", "[pytest]\npython_files = *.py\n"), ("more.py", "x = 1\n")));
+}
+
+#[test]
+fn data_and_what_ci_validates_are_not_untested() {
+    let untested = |content: &str, other: (&str, &str)| {
+        let repo = TestRepo::with(&[("site/data/list.ts", content), ("tests/a.test.ts", ""), other]);
+        (0..10).for_each(|_| _ = repo.touch(&["site/data/list.ts"]).commit("Extend"));
+        subjects(&repo, "untested-area").len()
+    };
+    let declared = |form: &str| String::from_iter((0..5).map(|at| form.replace('N', &format!("entry{at}"))));
+    let (code, nothing) = (declared("export function N() {}\n"), ("notes.txt", ""));
+    assert_eq!(untested(&code, nothing), 1);
+    assert_eq!(untested(&declared("export const N = [];\n"), nothing), 0);
+    assert_eq!(untested(&code, ("site/scripts/lint-list.ts", "import { entry0 } from '../data/list';\n")), 0);
+    assert_eq!(
+        untested(&code, (".github/workflows/a.yml", "on:\n  pull_request:\n    paths: [site/data/list.ts]\n")),
+        0
+    );
+}

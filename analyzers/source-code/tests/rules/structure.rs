@@ -30,3 +30,26 @@ fn the_most_imported_apis_need_docs_and_types() {
     assert_eq!(subjects(&repo, "undocumented-core"), ["bare"]);
     assert_eq!(subjects(&repo, "type-gaps"), ["bare"]);
 }
+
+#[test]
+fn history_makes_a_finding_only_of_a_huge_file_that_is_fixed_most() {
+    let repo =
+        TestRepo::with(&[("huge.py", &"# a comment\n".repeat(30_000)), ("large.py", &"# a comment\n".repeat(12_000))]);
+    assert_eq!(speaks(&repo, "oversized-file"), [false, false]);
+    (0..40).for_each(|_| _ = repo.touch(&["huge.py", "large.py"]).commit("Fix rounding"));
+    assert_eq!(speaks(&repo, "oversized-file"), [true, false]);
+    assert_eq!(speaks(repo.touch(&["large.py"]).commit("Fix rounding"), "oversized-file"), [false, false]);
+}
+
+#[test]
+fn a_large_file_is_measured_by_where_its_parts_end() {
+    let function =
+        |name: &str, lines: usize| format!("fn {name}() {{\n{}}}\n", "    call_something(1);\n".repeat(lines));
+    let tests = |lines| format!("#[cfg(test)]\nmod tests {{\n{}}}\n", function("checks", lines));
+    let advice = |code: String| {
+        TestRepo::with(&[("lib.rs", &code)]).problems(&SourceCode, "oversized-file").remove(0).action.description
+    };
+    let split = advice(tests(50) + &function("most", 6000) + &function("rest", 10));
+    assert!(split.ends_with("functions are `most` (6,002 lines) and `rest` (12 lines)."), "{split}");
+    assert!(advice(function("half", 3000) + &tests(3000)).starts_with("They are 50% of its lines"));
+}

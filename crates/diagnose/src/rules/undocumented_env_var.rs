@@ -14,19 +14,23 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .of_kind(FactKind::RequiredByCode)
         .filter(|fact| !facts.has(&fact.subject, FactKind::Documented))
         .filter(|fact| !facts.has(&fact.subject, FactKind::NamedInSettings))
-        .map(problem)
+        .map(|fact| problem(facts, fact))
         .collect()
 }
 
-fn problem(Fact { subject, evidence, .. }: &Fact) -> Problem {
+fn problem(facts: &Facts, Fact { subject, evidence, .. }: &Fact) -> Problem {
     let name = subject.name();
+    let (file, line) = match facts.of_kind(FactKind::SampleVariables).next() {
+        Some(sample) => (code(sample.subject.name()), format!("{name}=")),
+        None => (code(facts.main_guide()), format!("Set {} before you run the code.", code(name))),
+    };
     INFO.problem("prerequisite", name, format!("The code requires {}, and nothing documents it", code(name)))
         .about(subject.clone())
         .gather(
             "variables",
             "The code requires {count} environment variables that nothing documents",
             "They are {subjects}.",
-            "List the {count} variables in `.env.example`",
+            format!("List the {{count}} variables in {file}"),
         )
         .cite_all(
             evidence.iter().map(|line| line.saying("This fails without it, and no doc or settings file names it")),
@@ -35,8 +39,8 @@ fn problem(Fact { subject, evidence, .. }: &Fact) -> Problem {
         .effort(1, "One line for each.")
         .action(
             ActionType::AddDocs,
-            format!("List {} in `.env.example`", code(name)),
+            format!("List {} in {file}", code(name)),
             "Say what it is for, and where to get a value.",
         )
-        .example_fix(format!("{name}="))
+        .example_fix(line)
 }

@@ -12,4 +12,4 @@
   condition: (parenthesized_expression
     (unary_expression argument: (member_expression object: (member_expression) @_read property: (_) @env)))
   consequence: [(throw_statement) (statement_block (throw_statement))]
-  (#eq? @_read "process.env"))
+  (#eq? @_read "process.env")) @check

@@ -2,5 +2,3 @@
 (abstract_class_declaration name: (_) @name) @type
 (enum_declaration name: (_) @name) @type
 (type_alias_declaration name: (_) @name) @value
-
-(non_null_expression (member_expression object: (member_expression) @_read property: (_) @env) (#eq? @_read "process.env"))
