@@ -92,8 +92,9 @@ pub struct Logs {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RuleSettings {
+    /// `false` turns the rule off, and `true` makes findings of its marks on the code map.
     pub enabled: Option<bool>,
-    /// Replaces the impact that the rule gives.
+    /// Replaces the impact that the rule gives, and makes findings of its marks.
     pub impact: Option<Score>,
 }
 

@@ -114,7 +114,7 @@ onPage("the search, filters and order survive a reload", "demo", async (page) =>
   await filter(page, "source").selectOption("agent_context");
   await filter(page, "q").fill("agents.md");
   await page.reload();
-  assert.deepEqual(await rules(page), ["stale-path", "stale-symbol", "ci-gate-unmentioned"]);
+  assert.deepEqual(await rules(page), ["stale-path", "stale-symbol", "hidden-prerequisite", "ci-gate-unmentioned"]);
   assert.equal(await filter(page, "q").inputValue(), "agents.md");
 });
 
@@ -151,7 +151,7 @@ onPage("each picture leads to its findings, and the back button undoes it", "dem
   await page.locator('#treemap [data-filter="path=shop/orders.py"]').click();
   assert.deepEqual(await rules(page), ["hidden-coupling"]);
   await page.locator("#always-on a.faulty").first().click();
-  assert.deepEqual(await rules(page), ["stale-path", "stale-symbol"]);
+  assert.deepEqual(await rules(page), ["stale-path", "stale-symbol", "hidden-prerequisite"]);
   await page.goBack();
   await page.locator("#findings output", { hasText: "in shop/orders.py" }).waitFor();
 });
@@ -227,7 +227,7 @@ onPage("the keyboard reaches a picture and opens a finding", "demo", async (page
 });
 
 onPage("a baseline shows what is new, fixed and unchanged", "compared", async (page) => {
-  assert.match(await page.locator(".figures").textContent(), /1 new\s*1 fixed · 6 unchanged/);
+  assert.match(await page.locator(".figures").textContent(), /1 new\s*1 fixed · 5 unchanged/);
   assert.match(await page.locator("#changes").textContent(), /PostToolUse/);
   await page.getByRole("link", { name: "1 new" }).click();
   assert.deepEqual(await rules(page), ["unsafe-permissions"]);

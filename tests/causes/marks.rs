@@ -43,7 +43,7 @@ fn a_finding_that_became_a_mark_is_not_fixed() {
     // As the first release wrote it.
     before["findings"][0].as_object_mut().unwrap().remove("problems");
     before.as_object_mut().unwrap().retain(|field, _| !["marks", "left_out"].contains(&field.as_str()));
-    repo.remove("apex.toml").write(".apex/before.json", before.to_string());
+    repo.write("apex.toml", "").write(".apex/before.json", before.to_string());
 
     let findings = scan(&repo, &["--baseline", ".apex/before.json"]);
     assert_eq!(new_and_fixed(&findings), [0, 0]);

@@ -31,7 +31,7 @@ fn only_a_required_variable_must_be_documented() {
             "a = os.environ['BILLING_KEY']\nb = os.environ.get('OPTIONAL')\nos.environ['WRITTEN'] = 'x'\nc = os.environ['LISTED']\n",
         ),
         ("app.rb", "ENV.fetch('MAIL_HOST')\nENV.fetch('PORT', 80)\n"),
-        ("app.ts", "const a = process.env.API_URL!;"),
+        ("app.ts", "if (!process.env.API_URL) throw new Error('Set it');"),
         ("lib.rs", "fn f() { env::var(\"POOL_SIZE\").unwrap(); env::var(\"HOME\").unwrap(); }"),
         (".env.example", "LISTED="),
     ]);

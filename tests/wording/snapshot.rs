@@ -28,7 +28,7 @@ pub fn scan_aloud(repo: &TestRepo, analyzer: &str) -> Value {
     let rules = apex::registry::rules().into_iter().filter(|(owner, _)| *owner == analyzer);
     repo.write("apex.toml", String::from_iter(rules.map(|(_, rule)| format!("rules.{}.enabled = true\n", rule.id))));
     let findings = support::scan(repo.path(), &["--only", analyzer]);
-    repo.remove("apex.toml");
+    std::fs::remove_file(repo.path().join("apex.toml")).unwrap();
     findings
 }
 

@@ -13,7 +13,9 @@ use apex_syntax::Sources;
 use apex_workspace::Workspace;
 
 /// Enough commits to show a pattern; the statistic beside them gives the total.
-const CITED_COMMITS: usize = 5;
+pub const CITED_COMMITS: usize = 5;
+/// The patterns that rules report show about monthly or more.
+const LONG_PAST_DAYS: i64 = 30;
 
 pub struct Facts<'a> {
     pub files: &'a Files,
@@ -65,6 +67,11 @@ impl<'a> Facts<'a> {
     /// Whether a guide, or something that it sends agents to, has text that matches.
     pub fn is_stated(&self, statement: &Regex) -> bool {
         self.context.leads_to(self.files, statement)
+    }
+
+    /// Whether a pattern that last showed in `commit` has had time to show again.
+    pub fn is_long_past(&self, commit: &Commit) -> bool {
+        self.history.end.saturating_sub(commit.time) >= LONG_PAST_DAYS * DAY
     }
 
     /// Whether a reader can open it.

@@ -92,7 +92,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     show_at_most(MOST_SHOWN, broken.map(|(record, title)| problem(facts, record, title)))
 }
 
-/// Whether the fixes were the review of a new file, or a refactoring has come after them all.
+/// Whether the fixes were the review of a new file, or they have stopped since a refactoring.
 fn is_over(facts: &Facts, record: &Record) -> bool {
     let work = facts.history.work_on(record.file);
     let is_birth = |commit: &&&Commit| commit.change(record.file).is_some_and(|change| change.old.is_none());
@@ -100,7 +100,8 @@ fn is_over(facts: &Facts, record: &Record) -> bool {
         work.last().filter(is_birth).is_some_and(|birth| fix.time.saturating_sub(birth.time) <= NEW_FILE_DAYS * DAY)
     };
     record.fixes.iter().filter(|fix| !is_in_review(fix)).count() < FEWEST_FIXES
-        || work.iter().take_while(|commit| !commit.is_fix()).any(|commit| is_refactoring(commit))
+        || facts.is_long_past(record.fixes[0])
+            && work.iter().take_while(|commit| !commit.is_fix()).any(|commit| is_refactoring(commit))
 }
 
 /// Fixes made elsewhere also come here, if they must raise a version number.

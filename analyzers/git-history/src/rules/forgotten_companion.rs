@@ -9,7 +9,7 @@ use apex_model::text;
 use apex_model::time::DAY;
 
 use crate::derived;
-use crate::facts::{Facts, cite_commits, is_release};
+use crate::facts::{CITED_COMMITS, Facts, is_release};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "forgotten-companion",
@@ -61,6 +61,10 @@ fn caught_up<'a>(facts: &Facts, commit: &'a Commit) -> Option<&'a str> {
     let says_so =
         regex!(r"(?i)\b(re-?)?(gen(erate[sd]?)?|record(ed)?)\b|\b(update[sd]?|refresh|sync|accept|bless|rebuild)\b")
             .is_match(&commit.subject);
+    // Translators work at their own pace, whatever was changed last.
+    if regex!(r"(?i)crowdin|weblate|transifex|lokalise").is_match(&commit.subject) {
+        return None;
+    }
     let companions = commit
         .changes
         .iter()
@@ -187,11 +191,8 @@ fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Prob
     let step = command.map_or(format!("have the {noun} in {place} {verb}"), |(manifest, task)| {
         format!("run {} and commit {place}", code(&facts.commands.command_for(facts.files, manifest, &task.name)))
     });
-    let commits: Vec<&Commit> = explained.iter().map(|catch_up| catch_up.commit).collect();
-    let mut cited = cite_commits(&commits, "caught up");
-    cited.iter_mut().zip(&explained).for_each(|(evidence, catch_up)| {
-        evidence.detail = format!("Came after {}, and {}", catch_up.cause.short_id(), evidence.detail)
-    });
+    let cite = |late: &&CatchUp| late.commit.cite(format!("Caught up with {}", late.cause.short_id()));
+    let cited = explained.iter().take(CITED_COMMITS).map(cite);
     let figures = format!(
         "{} {} changed only {place}, and {} followed a change to {sources}",
         count(catch_ups.len(), "commit"),

@@ -52,7 +52,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
             && facts.history.end.saturating_sub(together[0].time) <= RECENT_DAYS * DAY
             && recur(&together, FEWEST_WEEKS, &facts.work)
-            && !has_ended(facts, a, b);
+            && !has_ended(facts, a, b, together[0]);
         // The files of one folder are usually one family, which one sentence covers.
         let is_new = clusters.iter().all(|(files, _)| {
             files.iter().all(|file| {
@@ -90,11 +90,12 @@ fn work_on<'a>(facts: &Facts<'a>, a: &str, b: &str) -> Vec<&'a Commit> {
     facts.work.iter().copied().filter(|commit| commit.touches(a) || commit.touches(b)).collect()
 }
 
-/// Whether they have gone their own ways since they last changed together, or that change or a later one reshaped them.
-fn has_ended(facts: &Facts, a: &str, b: &str) -> bool {
+/// Whether their last change together reshaped them, or they have long gone their own ways since.
+fn has_ended(facts: &Facts, a: &str, b: &str, last_together: &Commit) -> bool {
     let work = work_on(facts, a, b);
-    let apart = work.iter().take_while(|commit| !commit.touches(a) || !commit.touches(b)).count();
-    apart >= CHANGES_APART || work.iter().take(apart + 1).any(|commit| is_refactoring(commit))
+    let since: Vec<&Commit> = work.into_iter().take_while(|commit| commit.id != last_together.id).collect();
+    let have_parted = since.len() >= CHANGES_APART || since.iter().any(|commit| is_refactoring(commit));
+    is_refactoring(last_together) || have_parted && facts.is_long_past(last_together)
 }
 
 /// The fixes of nothing but one file, which closely follow a change that left it out.

@@ -22,10 +22,13 @@ fn activity_follows_renames_and_leaves_out_merges_bots_sweeps_and_lockfiles() {
 
 #[test]
 fn the_mailmap_joins_authors_and_only_cited_ones_are_impacted() {
-    let repo = TestRepo::with(&[(".mailmap", "Kim <Kim@example.com> <Alias@example.com>\n")]);
+    let repo = TestRepo::with(&[
+        (".mailmap", "Kim <Kim@example.com> <Alias@example.com>\n"),
+        (".github/workflows/ci.yml", "on: push\njobs:\n  a:\n    steps:\n      - run: ruff check\n"),
+    ]);
     repo.background(30);
     for author in ["Kim", "Alias", "Lee", "Kim", "Lee"] {
-        repo.touch(&["src/pay.py"]).commit_as(author, "Fix rounding");
+        repo.touch(&["src/pay.py"]).commit_as(author, "Fix lint errors");
     }
     let mut analysis = repo.analyze(&GitHistory);
     GitHistory.measure_kept(&mut analysis, &Scan { workspace: &repo.open(), now: Default::default(), offline: true });

@@ -69,7 +69,10 @@ fn the_review_of_a_new_file_is_no_cluster_and_a_refactoring_ends_one() {
     repeat(repo.background(30), 6, &["src/pay.py"], "Fix rounding");
     assert_eq!(subjects(&repo, "fix-hotspot"), NONE);
     assert_eq!(speaks(repeat(repo.wait_days(7), 5, &["src/pay.py"], "Fix rounding"), "fix-hotspot"), [false]);
-    assert_eq!(subjects(repeat(&repo, 1, &["src/pay.py"], "Rewrite payments in cents"), "fix-hotspot"), NONE);
+    assert_eq!(
+        subjects(repeat(repo.wait_days(30), 1, &["src/pay.py"], "Rewrite payments in cents"), "fix-hotspot"),
+        NONE
+    );
 }
 
 #[test]

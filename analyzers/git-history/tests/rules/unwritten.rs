@@ -161,7 +161,7 @@ fn coupling_is_a_finding_once_fixes_have_had_to_catch_up() {
 fn coupling_that_has_ended_is_none() {
     let both = [PAIR[0].0, PAIR[1].0];
     assert_eq!(subjects(repeat(&coupled(&PAIR), 1, &both, "Extract the list of fields"), "hidden-coupling"), NONE);
-    assert_eq!(subjects(repeat(&coupled(&PAIR), 3, &both[..1], "Add a field"), "hidden-coupling"), NONE);
+    assert_eq!(subjects(repeat(coupled(&PAIR).wait_days(30), 3, &both[..1], "Add a field"), "hidden-coupling"), NONE);
 }
 
 #[test]
@@ -210,4 +210,16 @@ fn the_form_of_subjects_is_a_finding_once_agents_miss_it() {
     repeat(&repo, 30, &["a.py"], "feat: extend");
     repeat(&repo, 5, &["a.py"], "Extend\n\nCo-Authored-By: Claude <noreply@anthropic.com>");
     assert_eq!(speaks(&repo, "unwritten-convention"), [true]);
+}
+
+#[test]
+fn what_translators_send_catches_nothing_up() {
+    let found = |subject: &str| {
+        let repo = TestRepo::with(&[("ui/locales/de.json", "")]);
+        for _ in 0..3 {
+            repo.background(3).touch(&["ui/view.py"]).commit("Reword").touch(&["ui/locales/de.json"]).commit(subject);
+        }
+        subjects(&repo, "forgotten-companion").len()
+    };
+    assert_eq!([found("Update translations"), found("New Crowdin updates")], [1, 0]);
 }

@@ -35,6 +35,8 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     facts.product().for_each(|source| by_folder.entry(path::parent(&source.path)).or_default().push(source));
     // Few teams would test scripts and pages, and tests reach commands and routes from outside, without naming them.
     by_folder.retain(|folder, _| !folder.is_empty() && !regex!(r"(?i)(^|/)(\.[^/]+|scripts?|tools?|bin|config|migrations|website|docs?|components|pages|views|xtask|hack|cli|cmd|commands|controllers|routes|api)(/|$)").is_match(folder));
+    let is_page = |source: &&&SourceFile| matches!(path::extension(&source.path), "tsx" | "jsx");
+    by_folder.retain(|_, sources| sources.iter().filter(is_page).count() * 2 <= sources.len());
     let is_test = |file: &String| matches!(facts.files.role(file), Some(Role::Test | Role::Fixture));
     let mut work: BTreeMap<&str, Vec<&Commit>> = BTreeMap::new();
     for commit in history.work() {
