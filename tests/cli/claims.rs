@@ -20,8 +20,14 @@ fn each_claim_has_a_verdict_and_the_summary_counts_them() {
     let repo = repo();
     let listed = json(&apex(repo.path(), &["claims", "--format", "json"]));
     let claims = listed["claims"].as_array().unwrap();
-    let outline: Vec<String> = claims.iter().map(|claim| format!("{} {} {}", claim["line"], claim["kind"], claim["verdict"]).replace('"', "")).collect();
-    assert_eq!(outline, ["3 path true", "5 path true", "8 command true", "10 command false", "11 command not_checkable"]);
+    let outline: Vec<String> = claims
+        .iter()
+        .map(|claim| format!("{} {} {}", claim["line"], claim["kind"], claim["verdict"]).replace('"', ""))
+        .collect();
+    assert_eq!(
+        outline,
+        ["3 path true", "5 path true", "8 command true", "10 command false", "11 command not_checkable"]
+    );
     assert_eq!((&claims[2]["folder"], &claims[2]["purpose"]), (&json!("web"), &json!("check the style")));
     assert_eq!(listed["counts"], json!({"true": 3, "false": 1, "not_checkable": 1}));
     assert_eq!(scan(repo.path(), &[])["summary"]["claims"], listed["counts"]);
@@ -40,7 +46,10 @@ fn a_named_file_is_read_from_any_folder_and_need_not_be_a_guide() {
 
 #[test]
 fn a_heavy_guide_constrains_and_the_verdict_says_what_was_not_read() {
-    let verdict = |lines| scan(TestRepo::with(&[("CLAUDE.md", &"Keep it simple.\n\n".repeat(lines))]).path(), &[])["overall_score"].clone();
+    let verdict = |lines| {
+        scan(TestRepo::with(&[("CLAUDE.md", &"Keep it simple.\n\n".repeat(lines))]).path(), &[])["overall_score"]
+            .clone()
+    };
     let (light, heavy) = (verdict(10), verdict(7000));
     assert_eq!((&light["level"], &heavy["level"]), (&json!("productive"), &json!("constrained")));
     assert!(light["reasoning"].as_str().unwrap().ends_with("Not read: GitHub data and agent logs."), "{light}");

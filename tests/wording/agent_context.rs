@@ -154,10 +154,15 @@ fn uneven_guides() {
 #[test]
 fn pr_policy_unmentioned() {
     let with_inputs = |inputs: &str| {
-        let policy = format!("on: pull_request\njobs:\n  title:\n    steps:\n      - uses: a/semantic-pull-request@v5\n{inputs}");
+        let policy = format!(
+            "on: pull_request\njobs:\n  title:\n    steps:\n      - uses: a/semantic-pull-request@v5\n{inputs}"
+        );
         scan(&with_guide("Be brief.\n", &[(CI, &policy)]))
     };
-    snapshot("pr-policy-unmentioned", &["", "        with: {blocked-terms: Generated with Claude Code}\n"].map(with_inputs));
+    snapshot(
+        "pr-policy-unmentioned",
+        &["", "        with: {blocked-terms: Generated with Claude Code}\n"].map(with_inputs),
+    );
 }
 
 #[test]
@@ -170,7 +175,7 @@ fn incomplete_setup() {
 fn tests_not_run() {
     let tests = ["src/a.test.ts", "src/b.test.ts", "src/c.test.ts"].map(|file| (file, "test()\n"));
     let ci = workflow("", &["npx jest"]);
-let settings = [(CI, &*ci), ("jest.config.js", "export default { roots: ['tests'] }\n")];
+    let settings = [(CI, &*ci), ("jest.config.js", "export default { roots: ['tests'] }\n")];
     snapshot("tests-not-run", &[scan(&with_guide("Run `npx jest`.\n", &[&tests[..], &settings].concat()))]);
 }
 
@@ -183,6 +188,9 @@ fn generator_unmentioned() {
 
 #[test]
 fn heavy_context() {
-    let rule = format!("---\nalwaysApply: true\n---\n{}", "Keep it simple and plain.\n".repeat(1000));
-    snapshot("heavy-context", &[scan(&TestRepo::with(&[(".cursor/rules/a.mdc", &rule), (".cursor/rules/b.mdc", &rule)]))]);
+    let rule = format!("---\nalwaysApply: true\n---\n{}", "Keep it simple and plain.\n".repeat(1200));
+    snapshot(
+        "heavy-context",
+        &[scan(&TestRepo::with(&[(".cursor/rules/a.mdc", &rule), (".cursor/rules/b.mdc", &rule)]))],
+    );
 }

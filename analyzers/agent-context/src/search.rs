@@ -31,24 +31,12 @@ impl Searcher {
 
     /// The numbers of the words that `content` holds.
     pub fn find(&self, content: &str) -> BTreeSet<usize> {
-        let whole =
-            self.automaton.find_overlapping_iter(content).filter(|found| is_whole(content, found.start(), found.end()));
+        let whole = self
+            .automaton
+            .find_overlapping_iter(content)
+            .filter(|found| text::stands_alone(content, found.start(), found.end()));
         whole.map(|found| found.pattern().as_usize()).collect()
     }
-}
-
-/// What starts with a sign, as a route does, may follow a letter.
-fn is_whole(content: &str, start: usize, end: usize) -> bool {
-    let runs_on = |outer: bool, inner: bool| outer && inner;
-    !runs_on(content[..start].ends_with(text::is_word_character), content[start..].starts_with(text::is_word_character))
-        && !runs_on(
-            content[end..].starts_with(text::is_word_character),
-            content[..end].ends_with(text::is_word_character),
-        )
-}
-
-pub fn holds(content: &str, word: &str) -> bool {
-    content.match_indices(word).any(|(at, _)| is_whole(content, at, at + word.len()))
 }
 
 pub struct Index<'a> {
@@ -105,8 +93,7 @@ impl<'a> Index<'a> {
         let sources: Vec<&File> = self.files(word).iter().copied().filter(|file| file.role == Role::Source).collect();
         let in_file = |file: &'a File| {
             let content = self.files.read(&file.path).unwrap_or_default();
-            let whole =
-                content.match_indices(word).map(|(at, _)| at).filter(|&at| is_whole(&content, at, at + word.len()));
+            let whole = text::find_word(&content, word);
             let hit = |at: usize| Hit {
                 file: &file.path,
                 line: text::line_at(&content, at),

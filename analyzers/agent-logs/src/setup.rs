@@ -200,7 +200,10 @@ pub fn explain(key: &str) -> (String, String) {
         "tool" => {
             (format!("{named} is not on the path"), format!("how to get or start {named}, or what to run in its place"))
         }
-        "command" => (format!("there is no task {named}"), format!("which task to run in place of {named}")),
+        "command" => (
+            format!("there is no task {named} where they ran"),
+            format!("where to run {named}, or which task to run in its place"),
+        ),
         "module" => (
             format!("the package {named} is not installed"),
             format!("how to install {named}, and how to run commands so that they find it"),

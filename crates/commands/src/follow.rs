@@ -166,6 +166,9 @@ fn nested_scripts(call: &Call, is_task: bool) -> Vec<String> {
         "bash" | "sh" => after("-c").into_iter().collect(),
         "xargs" => vec![after_flags(arguments, 0)],
         "go" => after("run").into_iter().collect(),
+        "node" if let Some(at) = arguments.iter().position(|word| word.contains("node_modules/")) => {
+            vec![format!("{} {}", path::stem(&arguments[at]), arguments[at + 1..].join(" "))]
+        }
         "node" => after("--run").map(|task| format!("npm run {task}")).into_iter().collect(),
         // The command comes after the name of the container.
         "docker" | "docker-compose" => {

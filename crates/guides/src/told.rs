@@ -71,8 +71,9 @@ impl Told {
                 Some(tool) if project.is_empty() => {
                     self.names(tool.name()) || self.task_scripts.contains(&tool.name().to_lowercase())
                 }
-                Some(tool) => texts.any(|text| is_named_near(text, project, tool.name())),
-                None => self.names_task_of(gate),
+                Some(tool) => texts.any(|text| gives_command_for(text, project, tool.name())),
+                None if gate.purpose == Purpose::Format && self.runs_any(Purpose::Format) => true,
+                None => self.names_task_of(gate) || gate.command.contains("changelog") && self.gives("changelog"),
             }
     }
 
@@ -129,10 +130,13 @@ impl Told {
     }
 }
 
-/// Whether a line or a paragraph names both.
-fn is_named_near(text: &str, project: &str, tool: &str) -> bool {
-    let (project, tool) = (path::name(project).to_lowercase(), tool.to_lowercase());
-    text.split("\n\n").any(|passage| passage.contains(&project) && text::has_word(passage, &tool))
+/// Whether one paragraph or item names the project with the tool, or with any command to check it by.
+fn gives_command_for(text: &str, project: &str, tool: &str) -> bool {
+    let (project, tool) = (project.to_lowercase(), tool.to_lowercase());
+    let checks = regex!(r"`(npm|pnpm|yarn|bun|make|just|cargo|go|uv|flutter) [^`]*(test|lint|check|build)");
+    regex!(r"\n(\n|[-*] )")
+        .split(text)
+        .any(|passage| passage.contains(&project) && (text::has_word(passage, &tool) || checks.is_match(passage)))
 }
 
 /// The docs of a small folder that an instruction sends agents to.

@@ -25,7 +25,9 @@ pub fn is_word_character(c: char) -> bool {
 
 /// Whether `text[start..end]` is not part of a longer word.
 pub fn stands_alone(text: &str, start: usize, end: usize) -> bool {
-    !text[..start].ends_with(is_word_character) && !text[end..].starts_with(is_word_character)
+    let is_inside_word =
+        |at: usize| text[..at].ends_with(is_word_character) && text[at..].starts_with(is_word_character);
+    !is_inside_word(start) && !is_inside_word(end)
 }
 
 /// The offsets at which `word` occurs as a whole word.

@@ -27,7 +27,12 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
             [in_command, states_base()].into_iter().flat_map(|pattern| matches(guide, pattern, |_| true))
         {
             let Some(branch) = claim.iter().skip(1).flatten().next().map(|name| name.as_str()) else { continue };
-            found.push(Said::new(guide, place, branch).is(outcome(guide, &place, branch, base.as_ref())));
+            found.push(Said::new(guide, place, branch).is(outcome(
+                guide,
+                &place,
+                &branch.to_lowercase(),
+                base.as_ref(),
+            )));
         }
     }
     found
@@ -44,7 +49,7 @@ fn outcome(guide: &Guide, place: &Place, branch: &str, base: Option<&(String, Ev
         format!("{base} branch"),
         format!("checkout {base}"),
     ];
-    if branch.eq_ignore_ascii_case(base) {
+    if branch == base {
         Outcome::True(format!("{} ({})", evidence.detail, evidence.location))
     } else if is_release.is_match(&guide.file.path.to_lowercase())
         || is_release.is_match(&place.context())

@@ -203,7 +203,7 @@ impl Run<'_> {
         let by_name =
             TOOLS.iter().filter(|tool| !tool.job.is_empty()).map(Tool::name).find(is_left_out).map(str::to_owned);
         // In a list of what it runs, a plain word is a promise too.
-        let is_list = regex!(r"\w *(\+|,|&| and) *\w").is_match(&self.label);
+        let is_list = regex!(r"\b(lint|format|type[ -]?check|test|build|vet)\w* *(\+|,|&|and|, and) *(lint|format|type|test|unit|build|vet)").is_match(&self.label);
         let by_purpose = [
             (Purpose::Test, "the tests", regex!(r"(^|[+,&(:]|\band) *(unit )?tests? *($|[+,&).]|and\b)")),
             (Purpose::Types, "a type check", regex!(r"(^|[+,&(:]|\band) *type[ -]?check(s|ing)? *($|[+,&).]|and\b)")),

@@ -11,7 +11,7 @@ use apex_syntax::Language;
 use rayon::prelude::*;
 
 use crate::model::Model;
-use crate::search::{Searcher, holds};
+use crate::search::Searcher;
 
 /// Bounds the search through old versions of files.
 const MOST_BLOBS: usize = 30_000;
@@ -97,7 +97,7 @@ fn defines(history: &History, kind: Kind, (file, blob): (&str, ObjectId), name: 
     history.ask(blob, ("defines", kind, file, name), |content| match kind {
         Kind::Route => {
             role_by_path(file) == Role::Source
-                && ["\"", "'"].iter().any(|quote| holds(content, &format!("{quote}{name}")))
+                && ["\"", "'"].iter().any(|quote| text::has_word(content, &format!("{quote}{name}")))
         }
         Kind::Symbol if file.ends_with(".json") => content.contains(&format!("\"{name}\":")),
         Kind::Symbol => is_defined(file, content, name),
@@ -128,7 +128,7 @@ fn is_defined(file: &str, content: &str, name: &str) -> bool {
 /// The commit that took `name` out of `file` without putting it into another.
 fn follow(history: &History, kind: Kind, file: &str, name: &str) -> Option<Removal> {
     let holds = |blob: Option<ObjectId>| {
-        blob.is_some_and(|blob| history.ask(blob, ("had word", name), |content| holds(content, name)))
+        blob.is_some_and(|blob| history.ask(blob, ("had word", name), |content| text::has_word(content, name)))
     };
     let (mut file, mut before) = (file.to_owned(), usize::MAX);
     loop {

@@ -82,8 +82,11 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: &[Said<'a, bool>]) -
             });
             let served: BTreeSet<&str> =
                 list.filter_map(|other| is_served(&other.written).map(|_| other.written.as_str())).collect();
-            let is_unheard_of =
-                said.detail && !said.place.is_in_code() && is_advice(&said.place) && !index.has(path::name(route));
+            let is_unheard_of = said.guide.is_eager()
+                && said.detail
+                && !said.place.is_in_code()
+                && is_advice(&said.place)
+                && !index.has(path::name(route));
             let file =
                 is_served(served.first()?).filter(|_| is_unheard_of && served.len() >= FEWEST_TRUE_NEIGHBOURS)?;
             Some((
@@ -97,11 +100,10 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: &[Said<'a, bool>]) -
                 ),
             ))
         };
-        let proof = absent
-            .iter()
-            .any(|other| std::ptr::eq(*other, said))
-            .then(|| by_removal().or_else(|| mounted(model, index, route)).or_else(by_neighbours));
-        let outcome = match (proof.flatten(), is_served(route)) {
+        let is_absent = absent.iter().any(|other| std::ptr::eq(*other, said));
+        let proof = is_absent.then(|| by_removal().or_else(by_neighbours)).flatten();
+        let proof = proof.or_else(|| mounted(model, route).filter(|_| said.place.is_statement()));
+        let outcome = match (proof, is_served(route)) {
             (Some((actual, evidence)), _) => Outcome::contradicted("route", (route, &actual), evidence),
             // Such a word is as likely to be an agent's slash command.
             _ if !said.detail && route.matches('/').count() == 1 => return None,
@@ -120,8 +122,8 @@ fn is_quoted(index: &Index, part: &str) -> bool {
 }
 
 /// Where an app that has the route's name is mounted instead.
-fn mounted(model: &Model, index: &Index, route: &str) -> Option<(String, Evidence)> {
-    let name = route.strip_prefix('/').filter(|name| !name.contains('/') && index.has(name))?.replace(['_', '-'], "");
+fn mounted(model: &Model, route: &str) -> Option<(String, Evidence)> {
+    let name = route.strip_prefix('/').filter(|name| !name.contains('/'))?.replace(['_', '-'], "");
     let routers = ["routes.rb", "urls.py", "router.ex"].into_iter().flat_map(|name| model.files.own_named(name));
     routers.filter_map(|file| Some((file, model.files.text(file)?))).find_map(|(file, content)| {
         let mut mounts = regex!(r#"(?m)^\s*(?:mount|forward) (\w+)[^"'\n]*["'](/[\w/-]+)["']"#).captures_iter(&content);

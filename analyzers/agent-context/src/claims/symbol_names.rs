@@ -69,7 +69,7 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
             let detail = Name {
                 owner,
                 module: module.map(|module| module.as_str()),
-                stands_alone: !is_program && before.is_empty(),
+                stands_alone: !is_program && before.is_empty() && span.kind != SpanKind::Label,
             };
             let mut said = Said::new(guide, Place { document, block, offset: span.range.start }, name.as_str());
             said.words.extend(other_spellings(name.as_str()));
@@ -88,8 +88,7 @@ pub fn is_defined_by_sample(guide: &Guide, sample: &str, name: &str) -> bool {
     let is_local = |at: usize| {
         let after = &sample[at + name.len()..];
         declares.is_match(&sample[..at]) && !after.starts_with(['.', '('])
-            || after.starts_with(" :=")
-            || after.starts_with(" = ")
+            || (after.starts_with(" :=") || after.starts_with(" = ")) && !sample[..at].ends_with('.')
     };
     let all = guide.file.text();
     text::find_word(sample, name).any(is_local)

@@ -126,6 +126,7 @@ fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> O
     let name = code(&said.written);
     let is_stand_in = regex!(r"(?i)example|sample|^new|name$|^some|thing|custom|feature").is_match(&said.written);
     let is_doubtful = said.place.is_to_be_made()
+        || said.place.is_plan()
         || said.written.contains("::")
         || other_spellings(&said.written).iter().any(|other| index.has(other));
     if !said.guide.is_about_here || is_stand_in || is_doubtful {
@@ -144,7 +145,7 @@ fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> O
     {
         return Some((format!("{} is defined here, and has no {name}", code(owner)), dead(Some(evidence))));
     }
-    let neighbours = true_neighbours(index, said, all)?;
+    let neighbours = true_neighbours(index, said, all).filter(|_| !said.guide.is_linked_doc())?;
     Some((format!("No code has {name}, though the guide lists it with {neighbours} names that are there"), dead(None)))
 }
 

@@ -28,7 +28,7 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
 }
 
 pub fn is_advice(place: &Place) -> bool {
-    place.is_statement() && !place.is_example()
+    place.is_statement() && !place.is_example() && !place.is_plan()
 }
 
 /// The folder that a sentence is about.

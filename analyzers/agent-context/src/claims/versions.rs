@@ -27,7 +27,7 @@ const VERSION: &str =
     r"[*`]*(?: version)?[*:`|]* *[(`]?(>=|≥)? *v?([0-9]+(?:\.[0-9]+)*)(?:\.x)?`?(\+| or (?:later|newer|higher|above))?";
 
 pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
-    let guides = || model.own_guides().filter(|guide| !guide.is_linked_doc());
+    let guides = || model.eager_guides();
     let mut found = Vec::new();
     for toolchain in TOOLCHAINS {
         let pins = toolchain.pins(model.files);
@@ -49,6 +49,15 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
         found.extend(
             matches(guide, stated, is_prose).iter().filter_map(|(place, claim)| of_library(model, guide, place, claim)),
         );
+    }
+    // A guide that gives the right version too means something else by the other, such as a layout or a rival API.
+    let topic = |claim: &Checked<'a, Contradiction>| {
+        let name = regex!(r"^[\w.@/-]+").find(&claim.guide.file.text()[claim.place.offset..]);
+        (claim.guide.file.path.as_str(), name.map_or(String::new(), |name| name.as_str().to_lowercase()))
+    };
+    let right: Vec<_> = found.iter().filter(|claim| matches!(claim.outcome, Outcome::True(_))).map(topic).collect();
+    for claim in found.iter_mut().filter(|claim| claim.proof().is_some() && right.contains(&topic(claim))) {
+        claim.outcome = Outcome::Unknown("the guide gives the right version too");
     }
     found
 }
@@ -122,9 +131,7 @@ fn of_library<'a>(
     })?;
     let is_toolchain = TOOLCHAINS.iter().any(|toolchain| toolchain.name.eq_ignore_ascii_case(name));
     let rest = &place.document.text[place.offset..];
-    let is_count = rest
-        .split_once(&claim[3])
-        .is_some_and(|(_, after)| regex!(r"^([a-z%]| (times|files|tests|seconds))").is_match(after));
+    let is_count = rest.split_once(&claim[3]).is_some_and(|(_, after)| regex!(r"^([a-z%]| [a-z]+s\b)").is_match(after));
     let numbers = |version: &str| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>();
     let stated = numbers(&claim[3]);
     // Only the part of a version that breaks things is worth a correction.
@@ -135,7 +142,7 @@ fn of_library<'a>(
         stated.starts_with(own) || library.is_minimum && stated > own || is_minimum(place, claim) && stated < own
     };
     let outcome = match listed.iter().find(allows) {
-        _ if is_toolchain || is_count || stated.is_empty() => return None,
+        _ if is_toolchain || is_count || stated.is_empty() || stated == [0] => return None,
         Some((file, library)) => Outcome::True(format!("{} lists {name} {}", code(file), library.version)),
         None if !states_requirement(place) => Outcome::NO_STATEMENT,
         None => {

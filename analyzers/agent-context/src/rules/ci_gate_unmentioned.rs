@@ -37,7 +37,10 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             .iter()
             .all(|(known, _)| known.local_command() != gate.local_command() && known.subject() != gate.subject())
         {
-            known.push((gate, facts.history.map(|history| catch_ups::of_gate(history, gate)).unwrap_or_default()));
+            let catch_ups = facts.history.map(|history| catch_ups::of_gate(history, gate)).unwrap_or_default();
+            if !is_minor(facts, gate) || catch_ups.len() >= FEWEST_COMMITS {
+                known.push((gate, catch_ups));
+            }
         }
     }
     let of_project = |(project, mut gates): (&str, Vec<(&Gate, Vec<&Commit>)>)| {
@@ -45,6 +48,14 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         show_at_most(MOST_SHOWN, gates.iter().map(|(gate, catch_ups)| problem(facts, gate, project, catch_ups)))
     };
     by_project.into_iter().flat_map(of_project).collect()
+}
+
+/// A check of spelling or side files, or another project's program on a few paths. It counts only once it has cost commits.
+fn is_minor(facts: &Facts, gate: &Gate) -> bool {
+    match gate.tool {
+        Some(tool) => regex!(r"^(typos|codespell|cspell|markdownlint.*|yamllint|shellcheck)$").is_match(tool.command),
+        None => gate.reach.through.is_empty() && !facts.commands.jobs[gate.job].paths.is_empty(),
+    }
 }
 
 /// An end-to-end suite is run on request. Where no guide gives any tests, another rule says so.

@@ -14,7 +14,7 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 /// Several times what the usual guide takes.
-const HEAVY_TOKENS: u64 = 12_000;
+const HEAVY_TOKENS: u64 = 15_000;
 /// A sixth of the context that most models have.
 const VERY_HEAVY_TOKENS: u64 = 33_000;
 /// A smaller rule is not worth moving.

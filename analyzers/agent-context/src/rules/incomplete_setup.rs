@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use apex_commands::{Call, Gate, Purpose, Step};
+use apex_guides::ContextFile;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::CallMention;
 use apex_model::rule::prelude::*;
@@ -111,23 +112,27 @@ fn without_extras(facts: &Facts, gate: &Gate, earlier: &Earlier, flags: &str) ->
     });
     let (given, full) = (code(&install.call.text), format!("{} {flags}", install.call.text));
     let check = code(&gate.command);
-    (!is_told && !facts.told.gives(flags)).then(|| {
-        INFO.problem(
-            "set-up",
-            &install.call.text,
-            format!("{} sets up with {given}, and CI needs {} for {check}", code(guide.name()), code(flags)),
-        )
-        .cite(guide.file.quote(install.place.line(), "", "This installs less than CI does"))
-        .cite(facts.quote(
-            &earlier.step.file,
-            earlier.step.line + earlier.call.line,
-            format!("Every job that runs {check} installs more first"),
-        ))
-        .impact(6, "It stands between a fresh checkout and a passing check.")
-        .effort(1, "One line.")
-        .action(ActionType::AddDocs, format!("Change {given} to {}", code(&full)), "Install what CI installs.")
-        .example_fix(format!("{} → {full}", install.call.text))
-    })
+    // A task that the guide gives may install them itself.
+    let reach =
+        facts.commands.reach(facts.files, guide.calls.iter().map(|mention| (mention.call.clone(), String::new())));
+    (!reach.calls.iter().any(|call| extras(call).is_some() || call.values(&["--extra", "--group"]).next().is_some()))
+        .then(|| {
+            INFO.problem(
+                "set-up",
+                &install.call.text,
+                format!("{} sets up with {given}, and CI needs {} for {check}", code(guide.name()), code(flags)),
+            )
+            .cite(guide.file.quote(install.place.line(), "", "This installs less than CI does"))
+            .cite(facts.quote(
+                &earlier.step.file,
+                earlier.step.line + earlier.call.line,
+                format!("Every job that runs {check} installs more first"),
+            ))
+            .impact(6, "It stands between a fresh checkout and a passing check.")
+            .effort(1, "One line.")
+            .action(ActionType::AddDocs, format!("Change {given} to {}", code(&full)), "Install what CI installs.")
+            .example_fix(format!("{} → {full}", install.call.text))
+        })
 }
 
 fn unmentioned(facts: &Facts, gate: &Gate, Earlier { step, call }: &Earlier) -> Option<Problem> {

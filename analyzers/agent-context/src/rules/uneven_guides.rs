@@ -33,7 +33,11 @@ fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
     let linked = loaded.iter().flat_map(|file| &file.links).filter_map(|link| facts.context.get(link));
     let told = Told::by(&loaded.iter().copied().chain(linked).collect::<Vec<_>>(), facts.commands, facts.files);
     if told.runs_any(Purpose::Test)
-        || told.reach.calls.iter().any(|call| regex!(r"\b(test|spec)").is_match(&call.text) && call.words.len() > 1)
+        || told
+            .reach
+            .calls
+            .iter()
+            .any(|call| regex!(r"^[\w./-]+ (run )?(test|spec)|^[\w./-]*/[\w-]*test").is_match(&call.text))
     {
         return None;
     }

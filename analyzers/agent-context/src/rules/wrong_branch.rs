@@ -18,6 +18,12 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 fn problem(claim: &Checked<Contradiction>, Contradiction { stated, actual, evidence, .. }: &Contradiction) -> Problem {
     let (guide, old, new) = (claim.guide, code(stated), code(actual));
     INFO.problem("branch", stated, format!("{} works from {old}, and work here is based on {new}", code(guide.name())))
+        .gather(
+            "guides",
+            format!("Guides work from {{subjects}}, and work here is based on {new}"),
+            "Each cited line names another base.",
+            format!("Change {{subjects}} to {new} on the cited lines"),
+        )
         .cite(claim.quote(format!("Takes {old} as the base")))
         .cite(evidence.clone())
         .impact(guide.impact() + 1, guide.file.when_loaded())

@@ -26,7 +26,8 @@ fn checks_of_the_repositorys_own_making_are_gates() {
 
 #[test]
 fn what_a_git_hook_runs_needs_no_mention() {
-    let hooks = [(".husky/pre-commit", "npx lint-staged"), ("package.json", r#"{"lint-staged": {"*.js": "eslint --fix"}}"#)];
+    let hooks =
+        [(".husky/pre-commit", "npx lint-staged"), ("package.json", r#"{"lint-staged": {"*.js": "eslint --fix"}}"#)];
     assert_eq!(unmentioned(&["eslint .", "tsc"], &hooks, "Be brief."), ["tsc"]);
     let hooks = [("lefthook.yml", "pre-push:\n  jobs:\n    - run: tsc\n")];
     assert_eq!(unmentioned(&["eslint .", "tsc"], &hooks, "Be brief."), ["eslint"]);
@@ -35,7 +36,10 @@ fn what_a_git_hook_runs_needs_no_mention() {
 #[test]
 fn a_guide_reaches_a_check_through_turbo_nx_and_workspaces() {
     let files = [
-        ("package.json", r#"{"scripts": {"a": "turbo run verify", "b": "nx run-many -t types", "c": "pnpm --filter ./libs/* types", "d": "pnpm --filter none lint"}}"#),
+        (
+            "package.json",
+            r#"{"scripts": {"a": "turbo run verify", "b": "nx run-many -t types", "c": "pnpm --filter ./libs/* types", "d": "pnpm --filter none lint"}}"#,
+        ),
         ("turbo.json", r#"{"tasks": {"verify": {"dependsOn": ["^types"]}}}"#),
         ("libs/db/package.json", r#"{"name": "db", "scripts": {"types": "tsc"}}"#),
     ];
@@ -59,23 +63,32 @@ fn catch_up_commits_raise_a_check() {
     let repo = TestRepo::with(&[("AGENTS.md", "Be brief."), (CI, &workflow(&[&["prettier --check .", "tsc"]]))]);
     (0..3).for_each(|_| _ = repo.touch(&["a.js"]).commit("chore: fix formatting"));
     let found = repo.problems(&AgentContext, "ci-gate-unmentioned");
-    assert_eq!(found.iter().map(|problem| (problem.name(), problem.impact.score.get())).collect::<Vec<_>>(), [("prettier", 6), ("tsc", 5)]);
+    assert_eq!(
+        found.iter().map(|problem| (problem.name(), problem.impact.score.get())).collect::<Vec<_>>(),
+        [("prettier", 6), ("tsc", 5)]
+    );
 }
 
 #[test]
 fn a_policy_needs_no_mention_once_any_words_state_it() {
-    let policy = "on: pull_request_target\njobs:\n  title:\n    steps:\n      - uses: amannn/action-semantic-pull-request@v5\n";
+    let policy =
+        "on: pull_request_target\njobs:\n  title:\n    steps:\n      - uses: amannn/action-semantic-pull-request@v5\n";
     assert_eq!(with_guide(&[(CI, policy)], "Be brief.", "pr-policy-unmentioned"), ["commit-format"]);
     assert_eq!(with_guide(&[(CI, policy)], "Commit types: feat, fix.", "pr-policy-unmentioned"), NONE);
 }
 
 #[test]
 fn set_up_is_incomplete_only_by_what_every_job_does_first() {
-    let missing = |jobs: &[&[&str]], guide| with_guide(&[(CI, &workflow(jobs)), ("script/build-ui", "#!/bin/sh\n")], guide, "incomplete-setup");
+    let missing = |jobs: &[&[&str]], guide| {
+        with_guide(&[(CI, &workflow(jobs)), ("script/build-ui", "#!/bin/sh\n")], guide, "incomplete-setup")
+    };
     let with_extras: &[&str] = &["uv sync --locked --all-extras", "uv run pyright"];
     assert_eq!(missing(&[with_extras], "Run `uv sync`, then `uv run pyright`."), ["uv sync"]);
     assert_eq!(missing(&[with_extras], "Run `uv sync --all-extras`, then `uv run pyright`."), NONE);
-    assert_eq!(missing(&[with_extras, &["uv sync --locked", "uv run pyright"]], "Run `uv sync`, then `uv run pyright`."), NONE);
+    assert_eq!(
+        missing(&[with_extras, &["uv sync --locked", "uv run pyright"]], "Run `uv sync`, then `uv run pyright`."),
+        NONE
+    );
     let built: [&[&str]; 2] = [&["script/build-ui", "go test ./..."], &["script/build-ui", "go vet ./..."]];
     assert_eq!(missing(&built, "Run `go test ./...` and `go vet ./...`."), ["script/build-ui"]);
     assert_eq!(missing(&built, "Run `script/build-ui`, `go test ./...` and `go vet ./...`."), NONE);
@@ -85,7 +98,11 @@ fn set_up_is_incomplete_only_by_what_every_job_does_first() {
 #[test]
 fn tests_outside_the_runners_globs_are_not_run() {
     let unrun = |folder: &str, settings: &str| {
-        let repo = TestRepo::with(&[("AGENTS.md", "Run `npx jest`."), (CI, &workflow(&[&["npx jest"]])), ("jest.config.js", settings)]);
+        let repo = TestRepo::with(&[
+            ("AGENTS.md", "Run `npx jest`."),
+            (CI, &workflow(&[&["npx jest"]])),
+            ("jest.config.js", settings),
+        ]);
         (0..3).for_each(|number| _ = repo.write(&format!("{folder}/part{number}.test.ts"), "test()"));
         subjects(repo.commit("Add tests"), "tests-not-run")
     };

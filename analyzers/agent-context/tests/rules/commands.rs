@@ -106,7 +106,8 @@ fn a_task_of_another_package_fails_where_the_guide_runs_it() {
 
 #[test]
 fn tasks_of_a_file_that_mise_includes_are_declared() {
-    let files = [("mise.toml", "[task_config]\nincludes = ['tasks.toml']\n"), ("tasks.toml", "[check]\nrun = 'pytest'\n")];
+    let files =
+        [("mise.toml", "[task_config]\nincludes = ['tasks.toml']\n"), ("tasks.toml", "[check]\nrun = 'pytest'\n")];
     assert_eq!(with_guide(&files, "`mise run check`, `mise run seed`", "stale-command"), ["seed"]);
 }
 
@@ -135,7 +136,9 @@ fn arguments_are_checked_too() {
 
 #[test]
 fn the_only_test_command_weighs_more_than_another() {
-    let impact = |guide| TestRepo::with(&[PACKAGE, ("AGENTS.md", guide)]).problems(&AgentContext, "stale-command")[0].impact.score.get();
+    let impact = |guide| {
+        TestRepo::with(&[PACKAGE, ("AGENTS.md", guide)]).problems(&AgentContext, "stale-command")[0].impact.score.get()
+    };
     assert_eq!([impact("Run `npm test`."), impact("Run `npm run seed`.")], [8, 6]);
 }
 
@@ -146,13 +149,22 @@ fn a_tool_is_judged_in_the_folder_that_the_guide_is_about() {
         ("web/package.json", r#"{"devDependencies": {"vitest": "1"}, "dependencies": {"zustand": "4"}}"#),
         ("web/AGENTS.md", "Write tests with Jest. State lives in Redux."),
     ];
-    assert_eq!(with_guide(&files, "Write tests with Jest. We may move to Redux in the future.", "wrong-tool"), ["Redux in web/AGENTS.md", "jest in web/AGENTS.md"]);
+    assert_eq!(
+        with_guide(&files, "Write tests with Jest. We may move to Redux in the future.", "wrong-tool"),
+        ["Redux in web/AGENTS.md", "jest in web/AGENTS.md"]
+    );
 }
 
 #[test]
 fn a_library_that_left_is_wrong_unless_the_code_still_has_it() {
-    let repo = TestRepo::with(&[("AGENTS.md", "Mock with `go-mocker`."), ("go.mod", "require (\n\tgithub.com/a/go-mocker v1.0.0\n)\n")]);
+    let repo = TestRepo::with(&[
+        ("AGENTS.md", "Mock with `go-mocker`."),
+        ("go.mod", "require (\n\tgithub.com/a/go-mocker v1.0.0\n)\n"),
+    ]);
     assert_eq!(subjects(&repo, "wrong-tool"), NONE);
-    assert_eq!(subjects(repo.write("go.mod", "module shop\n").commit("Drop it"), "wrong-tool"), ["go-mocker in AGENTS.md"]);
+    assert_eq!(
+        subjects(repo.write("go.mod", "module shop\n").commit("Drop it"), "wrong-tool"),
+        ["go-mocker in AGENTS.md"]
+    );
     assert_eq!(subjects(repo.write("Makefile", "mocks:\n\tgo-mocker\n"), "wrong-tool"), NONE);
 }

@@ -64,7 +64,13 @@ fn an_agent_that_gets_no_test_command_is_named() {
 
 #[test]
 fn a_command_is_forbidden_only_in_the_very_form_of_the_ban() {
-    let given = |text| with_guide(&[(".claude/commands/check.md", text), ("web/package.json", "{}")], "Never run `bun test`.", "forbidden-command");
+    let given = |text| {
+        with_guide(
+            &[(".claude/commands/check.md", text), ("web/package.json", "{}")],
+            "Never run `bun test`.",
+            "forbidden-command",
+        )
+    };
     assert_eq!(given("```sh\nbun test\n```\n"), ["bun test"]);
     for text in ["```sh\nbun test src/a.test.ts\n```\n", "```sh\ncd web && bun test\n```\n", "Do not run `bun test`."] {
         assert_eq!(given(text), NONE, "{text}");
@@ -80,7 +86,10 @@ fn always_on_rules_are_heavy_only_if_they_could_wait() {
         format!("---\ndescription: {name}\nalwaysApply: {always}\n---\n{body}")
     };
     let heavy = |always| {
-        let repo = TestRepo::with(&[(".cursor/rules/a.mdc", &rule("mail", always)), (".cursor/rules/b.mdc", &rule("money", always))]);
+        let repo = TestRepo::with(&[
+            (".cursor/rules/a.mdc", &rule("mail", always)),
+            (".cursor/rules/b.mdc", &rule("money", always)),
+        ]);
         subjects(&repo, "heavy-context")
     };
     assert_eq!(heavy(true), ["Cursor"]);
@@ -89,7 +98,9 @@ fn always_on_rules_are_heavy_only_if_they_could_wait() {
 
 #[test]
 fn copies_that_differ_in_header_and_link_syntax_have_not_drifted() {
-    let body = |link: &str| (0..9).map(|line| format!("Step {line} is in {link}.\nKeep step {line} short.\n")).collect::<String>();
+    let body = |link: &str| {
+        (0..9).map(|line| format!("Step {line} is in {link}.\nKeep step {line} short.\n")).collect::<String>()
+    };
     let cursor = format!("---\nalwaysApply: true\n---\n{}", body("[flow.mdc](mdc:.cursor/rules/flow.mdc)"));
     let kiro = format!("---\ninclusion: always\n---\n{}", body("[flow.md](.kiro/steering/flow.md)"));
     let repo = TestRepo::with(&[(".cursor/rules/steps.mdc", &cursor), (".kiro/steering/steps.md", &kiro)]);

@@ -20,7 +20,10 @@ fn a_formatter_that_only_checks_misleads_where_it_should_write() {
     let guide = "```sh\nnpm run format  # Format the code\n```";
     assert!(misleads(r#""format": "prettier --check .""#, guide));
     assert!(!misleads(r#""format": "prettier --write .""#, guide));
-    assert!(!misleads(r#""format": "prettier --check . && node fix.js", "x": "y""#, "```sh\nnpm run format  # Check formatting\n```"));
+    assert!(!misleads(
+        r#""format": "prettier --check . && node fix.js", "x": "y""#,
+        "```sh\nnpm run format  # Check formatting\n```"
+    ));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use super::*;
 
-const PACKAGE: (&str, &str) = ("package.json", r#"{"scripts": {"tokens:build": "node bin/tokens.mjs", "gen:api": "node bin/api.mjs"}}"#);
+const PACKAGE: (&str, &str) =
+    ("package.json", r#"{"scripts": {"tokens:build": "node bin/tokens.mjs", "gen:api": "node bin/api.mjs"}}"#);
 const TOKENS: (&str, &str) = ("app/tokens.css", "/* Generated file, do not edit.\n * Build: npm run tokens:build */\n");
 
 fn unmentioned(output: (&str, &str), files: &[(&str, &str)], guide: &str) -> Vec<String> {

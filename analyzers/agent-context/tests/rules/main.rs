@@ -2,13 +2,13 @@
 
 mod ci;
 mod commands;
+mod coverage;
 mod effects;
 mod generated;
-mod symbols;
-mod values;
-mod coverage;
 mod paths;
 mod statements;
+mod symbols;
+mod values;
 
 use apex_agent_context::AgentContext;
 use apex_workspace::testing::TestRepo;
@@ -37,7 +37,8 @@ const CI: &str = ".github/workflows/ci.yml";
 
 /// The places that a rule cites in guides.
 fn places(repo: &TestRepo, rule: &str) -> Vec<String> {
-    let mut places: Vec<String> = repo.problems(&AgentContext, rule).iter().map(|found| found.evidence[0].location.clone()).collect();
+    let mut places: Vec<String> =
+        repo.problems(&AgentContext, rule).iter().map(|found| found.evidence[0].location.clone()).collect();
     places.sort();
     places.dedup();
     places

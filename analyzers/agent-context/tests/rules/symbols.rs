@@ -3,7 +3,11 @@ use super::*;
 #[test]
 fn a_dead_name_is_listed_in_every_place_of_every_guide() {
     let skill = "---\ndescription: Bills\n---\nAsk PriceBook first.\n\n```python\nbook = PriceBook\n```\n";
-    let repo = TestRepo::with(&[("AGENTS.md", "Use `PriceBook`.\n\nPriceBook is cached.\n"), ("prices.py", "class PriceBook: pass\n"), ("app.py", "")]);
+    let repo = TestRepo::with(&[
+        ("AGENTS.md", "Use `PriceBook`.\n\nPriceBook is cached.\n"),
+        ("prices.py", "class PriceBook: pass\n"),
+        ("app.py", ""),
+    ]);
     repo.remove("prices.py").commit("Drop the book").write(".claude/skills/bill/SKILL.md", skill).commit("Add a skill");
     let in_skill = [4, 7].map(|line| format!(".claude/skills/bill/SKILL.md:{line}"));
     assert_eq!(places(&repo, "stale-symbol"), [&*in_skill[0], &in_skill[1], "AGENTS.md:1", "AGENTS.md:3"]);

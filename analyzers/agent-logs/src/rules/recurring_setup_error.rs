@@ -23,8 +23,9 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
     let (kind, subject) = observation.key.split_once(':')?;
     let applies = match kind {
         "command" => {
-            let is_other_runner = |manifest: &Manifest| matches!(&observation.subject, Some(Subject::Task(task)) if task.runner != manifest.runner);
-            facts.commands.own().all(|manifest| is_other_runner(manifest) || manifest.task(subject).is_none())
+            // That another package declares it does not help where it was run.
+            let is_elsewhere = |manifest: &Manifest| matches!(&observation.subject, Some(Subject::Task(task)) if *task != manifest.task_id(subject));
+            facts.commands.own().all(|manifest| is_elsewhere(manifest) || manifest.task(subject).is_none())
         }
         "build-tag" => facts.files.is_folder(subject) && facts.files.is_scanned(subject),
         // The project's own module was missing because it was not written yet, or on another branch.

@@ -121,7 +121,9 @@ fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
         regex!(r"(?i)^(check|verify|validate|lint|ensure|enforce|forbid|disallow|no )").is_match(&step.name);
     let is_dry_run = call.has_flag(&["--check", "-diff", "--verify", "--dry-run"]);
     let searches = matches!(call.program(), "grep" | "rg") || call.text.starts_with("git grep");
-    if is_own && reach.calls.iter().any(compares_with_commit) || is_dry_run && is_generator(call) {
+    if is_own && reach.calls.iter().any(compares_with_commit)
+        || is_dry_run && regex!(r"gen|sync|tidy").is_match(&call.text)
+    {
         Some(Purpose::Freshness)
     } else if searches {
         let is_through_files = call.program() != "grep" || regex!(r" -[a-zA-Z]*[rR]").is_match(&call.text);
@@ -129,8 +131,10 @@ fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
         (is_through_files && then_fails).then_some(Purpose::Other)
     } else if is_routine.is_match(&call.text) || is_plain(call) {
         None
-    } else if is_own && regex!(r"(?i-u)(\b|_)tests?\b").is_match(&call.text) && !checks.is_match(&call.text) {
+    } else if is_own && regex!(r"(?i-u)(\b|_)tests?\b").is_match(&call.text) {
         Some(Purpose::Test)
+    } else if is_own && regex!(r"(?i-u)\b(fmt|format)\b").is_match(&call.text) {
+        Some(Purpose::Format)
     } else if is_own && regex!(r"(?i-u)\blint\b").is_match(&call.text) {
         Some(Purpose::Lint)
     } else {

@@ -25,7 +25,7 @@ pub fn read(manifest: &mut Manifest, content: &str) -> Result<(), SyntaxError> {
     manifest.is_open = !errors.is_empty() || content.contains("$(eval") || content.contains(".DEFAULT:");
     for rule in makefile.rules() {
         let scripts: Vec<String> =
-            rule.recipes().map(|line| expand(line.trim_start_matches(['@', '+', ' ']))).collect();
+            rule.recipes().map(|line| expand(line.trim_start_matches(['@', '+', ' '])).replace("$$", "$")).collect();
         let targets = expand(&rule.targets().collect::<Vec<_>>().join(" "));
         manifest.is_open |= targets.contains('$') && !targets.contains(['/', '.']);
         let (line, needs): (usize, Vec<String>) = (rule.line() + 1, rule.prerequisites().collect());

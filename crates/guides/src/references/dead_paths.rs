@@ -84,14 +84,24 @@ fn is_meant_literally(guide: &Guide, mention: &PathMention) -> bool {
     let is_sure = match &mention.form {
         // A test to run is nearly always an example of the syntax, and so is a file that a sample shows.
         Form::Argument { is_test: true, .. } | Form::Caption => false,
-        Form::Argument { .. } => guide.is_eager() || mention.written.ends_with(".sh"),
-        Form::Entry { .. } => guide.is_mostly_true_in(place.block),
+        // A folder to change into may be one that the command before it made.
+        Form::Argument { .. } if !full.starts_with("..") && mention.path.contains('/') => {
+            guide.is_eager() || mention.written.ends_with(".sh")
+        }
+        Form::Argument { .. } => mention.written.starts_with("./") && mention.written.ends_with(".sh"),
+        // A diagram's top is often the project's name.
+        Form::Entry { parent } => !parent.is_empty() && guide.is_mostly_true_in(place.block),
         Form::Link => !mention.written.starts_with('/') && !path::extension(&mention.path).is_empty(),
         Form::Code | Form::Word => guide.is_eager() || !full.starts_with('.') && !path::extension(&full).is_empty(),
     };
     let lead_in =
         place.document.lead_ins(place.block).next().map_or(String::new(), |block| block.words().to_lowercase());
     let is_made =
-        mention.form != Form::Link && (place.is_to_be_made() || place.is_example() || is_for_later.is_match(&lead_in));
-    is_sure && guide.is_about_here && place.is_statement() && !is_made && !is_stand_in.is_match(&mention.path)
+        mention.is_cut || mention.form != Form::Link && (place.is_to_be_made() || is_for_later.is_match(&lead_in));
+    is_sure
+        && guide.is_about_here
+        && !place.is_plan()
+        && !place.is_example()
+        && !is_made
+        && !is_stand_in.is_match(&mention.path)
 }

@@ -17,6 +17,8 @@ const LOOK_ALIKE_ENDINGS: [&[&str]; 6] = [
     &["gradle", "gradle.kts"],
 ];
 const MOST_RENAMES: usize = 8;
+/// A file of the same name is the one that is meant if it is within this many folders up.
+const NEAR_FOLDERS: usize = 3;
 /// One file may have lived in this many folders over time.
 const MOST_NAMESAKES: usize = 4;
 
@@ -130,7 +132,7 @@ pub fn uncommitted<'a>(guide: &ContextFile, mention: &PathMention, files: &Files
 pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> Option<Proof<'a>> {
     let full = mention.full();
     let is_file = regex!(r"\.[a-z]{1,6}$").is_match(&mention.path) && !mention.is_cut;
-    let is_spelled_out = is_file || mention.written.ends_with('/') || mention.is_cut || full.matches('/').count() > 1;
+    let is_spelled_out = is_file || mention.written.ends_with('/') || full.matches('/').count() > 1;
     // A module is named without its ending.
     let is_module = |missing: &str| {
         files.under(path::parent(missing)).iter().any(|file| path::without_extension(&file.path) == missing)
@@ -150,16 +152,12 @@ pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> 
         return None;
     }
     let (_, missing, folder) = all.into_iter().filter_map(from_start).rev().max_by_key(|(known, ..)| *known)?;
-    let is_own =
-        |found: &&String| files.role(found).is_some_and(Role::is_own) && path::is_within(found, path::parent(&folder));
-    Some(
-        match only(files.named(path::name(&missing)).iter().filter(is_own).cloned())
-            .filter(|_| !is_common_name(&missing))
-        {
-            Some(actual) => Proof::NearMiss { missing, actual },
-            None => Proof::Absent { missing, folder },
-        },
-    )
+    let own = || files.own_named(path::name(&missing)).filter(|_| !is_common_name(&missing));
+    let near = path::upwards(&folder).take(NEAR_FOLDERS).find(|near| own().any(|found| path::is_within(found, near)));
+    Some(match near.and_then(|near| only(own().filter(|found| path::is_within(found, near)).map(str::to_owned))) {
+        Some(actual) => Proof::NearMiss { missing, actual },
+        None => Proof::Absent { missing, folder },
+    })
 }
 
 /// Files of these names have nothing to do with each other.

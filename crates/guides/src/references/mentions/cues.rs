@@ -117,16 +117,22 @@ impl<'a> Place<'a> {
 
     /// Whether the words around it claim that the thing is so, here and now.
     pub fn is_statement(&self) -> bool {
-        let is_plan = regex!(r"(?i)\b(planned|future|roadmap|todo|will be|upcoming|proposed|not yet|coming soon)\b");
-        !self.is_negated() && !self.is_elsewhere() && !is_plan.is_match(&self.context())
+        !self.is_negated() && !self.is_elsewhere()
+    }
+
+    /// It may speak of what is still to come.
+    pub fn is_plan(&self) -> bool {
+        regex!(r"\b(planned|future|roadmap|todo|will be|upcoming|proposed|not yet|coming soon)\b")
+            .is_match(&self.context())
     }
 
     pub fn is_example(&self) -> bool {
         let example =
             regex!(r"\b(e\.g|i\.e|examples?|for instance|such as|like|say|suppose|sample|template|hypothetical)\b");
         let (before, after) = self.words_around();
-        let is_hypothetical =
-            [&before, &after].iter().any(|words| regex!(r"\b(would|could|instead)\b").is_match(words));
+        let is_hypothetical = [&before, &after]
+            .iter()
+            .any(|words| regex!(r"\b(would|could|instead)\b").is_match(&words.replace("instead of", "")));
         example.is_match(&before) || is_hypothetical || self.lead_ins().take(1).any(|words| example.is_match(&words))
     }
 

@@ -27,6 +27,10 @@ pub fn entries(block: &Block) -> Vec<Entry<'_>> {
             continue;
         };
         let (_, [drawing, name]) = parts.extract();
+        // The remark on an entry goes on here.
+        if drawing.contains('│') && !drawing.contains(['├', '└']) {
+            continue;
+        }
         let depth: usize = drawing.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
         open.retain(|(outer, _)| *outer < depth);
         let parent = open.iter().map(|(_, name)| name.trim_end_matches('/')).collect::<Vec<_>>().join("/");
