@@ -1,21 +1,30 @@
 //! What the rules about context files look at.
 
+use std::collections::BTreeSet;
+
 use apex_commands::Call;
 use apex_files::Files;
 use apex_files::formats::{self, Parsed};
 use apex_guides::{Catalogue, Category, ContextFile, Trigger};
 use apex_history::History;
 use apex_model::rule::prelude::*;
-use apex_model::{Agent, Availability, Reason};
+use apex_model::{Agent, Availability, Reason, redact};
 use apex_workspace::Workspace;
 use serde_json::Value;
+
+use crate::upkeep;
+
+/// These list skills that a tool fetches and links at set-up, so a fresh clone lacks them.
+const SKILL_INSTALLERS: [&str; 4] = ["agents.toml", "agents.lock", "skills-lock.json", "apm.yml"];
 
 pub struct Facts<'a> {
     pub files: &'a Files,
     pub context: &'a Catalogue,
     pub history: Option<&'a History>,
-    /// The settings, hook and MCP files, each as its agent parses it.
+    /// The settings, hook and MCP files of the agents in use, each as its agent parses it.
     pub configs: Vec<Config<'a>>,
+    agents: BTreeSet<Agent>,
+    installed: BTreeSet<&'a str>,
 }
 
 pub struct Config<'a> {
@@ -27,13 +36,47 @@ pub struct Config<'a> {
 impl<'a> Facts<'a> {
     pub fn collect(workspace: &'a Workspace) -> Availability<Self> {
         let context = workspace.context()?;
-        let configs =
-            context.own().filter(|file| file.trigger() == Some(Trigger::Configuration)).filter_map(Config::read);
-        Ok(Self { files: &workspace.files, context, history: workspace.history().ok(), configs: configs.collect() })
+        let (files, history) = (&workspace.files, workspace.history().ok());
+        let agents = upkeep::agents_in_use(context, history);
+        let configs = context.own().filter(|file| file.trigger() == Some(Trigger::Configuration));
+        let configs = configs.filter_map(Config::read).filter(|config| agents.contains(&config.agent)).collect();
+        Ok(Self { files, context, history, configs, agents, installed: upkeep::installed(files, context, history) })
     }
 
+    /// Whether the team still works with this agent.
     pub fn is_in_use(&self, agent: Agent) -> bool {
-        self.context.agents_in_use.contains(&agent)
+        self.agents.contains(&agent)
+    }
+
+    /// The context files that the team writes itself. An edit to any other is lost when its tool next runs.
+    pub fn written_here(&self) -> impl Iterator<Item = &ContextFile> {
+        self.context.own().filter(|file| file.generator.is_none() && !self.installed.contains(file.path.as_str()))
+    }
+
+    pub fn has_skill_installer(&self) -> bool {
+        SKILL_INSTALLERS.iter().any(|manifest| self.files.exists(manifest))
+    }
+
+    /// Whether an agent in use loads it.
+    pub fn is_reached(&self, file: &ContextFile) -> bool {
+        file.loads.iter().any(|load| self.is_in_use(load.agent))
+    }
+
+    /// Whether something that loads sends agents to it, or a workflow hands it to one.
+    pub fn is_pointed_to(&self, file: &ContextFile) -> bool {
+        let workflows = self.files.under(".github/workflows").iter();
+        let mut others = self.context.own().filter(|other| other.path != file.path && !other.loads.is_empty());
+        others.any(|other| other.links.contains(&file.path) || other.text().contains(&file.path))
+            || workflows.filter_map(|workflow| self.files.text(&workflow.path)).any(|text| text.contains(&file.path))
+    }
+
+    /// Claude Code's committed settings files.
+    pub fn claude_settings(&self) -> impl Iterator<Item = &Config<'a>> {
+        self.configs.iter().filter(|config| {
+            config.agent == Agent::ClaudeCode
+                && config.file.category == Category::Settings
+                && self.is_committed(&config.file.path)
+        })
     }
 
     /// Whether git tracks it. Without git, any file may be shared.
@@ -73,6 +116,24 @@ impl<'a> Facts<'a> {
     }
 }
 
+/// The root of the plugin that a hook or MCP file belongs to.
+pub fn plugin_root(file: &ContextFile) -> Option<&str> {
+    let root = file.path.strip_suffix("hooks/hooks.json").or_else(|| file.path.strip_suffix("/.mcp.json"))?;
+    Some(root.trim_end_matches('/')).filter(|root| *root != ".github")
+}
+
+/// The kind of action that mends a hook or MCP file.
+pub fn action_type(file: &ContextFile) -> ActionType {
+    if plugin_root(file).is_some() { ActionType::UpdatePlugin } else { ActionType::ConfigureTools }
+}
+
+/// Whether a command line or setting holds a path in one person's home folder.
+pub fn has_personal_path(text: &str) -> bool {
+    // Containers and CI runners share these accounts, and the part after a `:` is a path inside a container.
+    let is_shared = regex!(r"^:|/(node|vscode|ubuntu|linuxbrew|runner|user|app|codespace|Shared)$");
+    redact::home_folder().find_iter(text).any(|found| !is_shared.is_match(found.as_str()))
+}
+
 impl<'a> Config<'a> {
     fn read(file: &'a ContextFile) -> Option<Self> {
         let agent = file.loads.first()?.agent;
@@ -107,7 +168,7 @@ impl<'a> Config<'a> {
             .impact(7, "Everything that the file sets up is missing from every session.")
             .effort(1, "One line.")
             .action(
-                ActionType::ConfigureTools,
+                action_type(self.file),
                 format!("Correct the syntax on line {} of {name}", error.line),
                 format!("The parser says: {}.", error.cause),
             );

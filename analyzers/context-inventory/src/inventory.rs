@@ -183,6 +183,7 @@ pub fn explain(agent: Agent, obstacle: &Obstacle) -> String {
     match obstacle {
         Obstacle::ShadowedBy(rival) => format!("{agent} reads {} instead", code(rival)),
         Obstacle::Header(fault) => format!("{agent} skips it because {fault}"),
+        Obstacle::MissingField(field) => format!("{agent} skips it because its header has no `{field}`"),
         Obstacle::Misplaced { why, .. } => format!("{agent} {why}"),
         Obstacle::Excluded => format!("{agent}'s settings or size limit leave it out"),
     }

@@ -3,9 +3,12 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 mod facts;
+mod hook_code;
 mod hooks;
 pub mod inventory;
+mod permissions;
 mod rules;
+mod upkeep;
 
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};

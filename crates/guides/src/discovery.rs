@@ -37,9 +37,14 @@ pub fn discover(files: &Files) -> Catalogue {
     for (seen, real) in &seen_paths {
         for place in places.matches(seen).into_iter().map(|index| &PLACES[index]) {
             // A misplaced pattern also matches the files that are placed well, and those come first.
-            let is_placed =
-                discovery.found.get(real).is_some_and(|file| !file.loads.is_empty() || !file.obstacles.is_empty());
-            if matches!(place.decide, Decide::Never { .. }) && (is_placed || is_companion(seen)) {
+            let is_placed = |agent: &Agent| {
+                discovery.found.get(real).is_some_and(|file| {
+                    file.load(*agent).is_some() || file.obstacles.iter().any(|(other, _)| other == agent)
+                })
+            };
+            if matches!(place.decide, Decide::Never { .. })
+                && (place.agents.iter().any(is_placed) || is_companion(seen) || is_in_bundle(files, seen))
+            {
                 continue;
             }
             if place.category == Category::EntryPoint && is_part_of_skill(files, seen) {
@@ -83,6 +88,13 @@ fn place_globs() -> GlobSet {
 /// A skill may have a page named `AGENTS.md` that is about agents, and no guide to its folder.
 fn is_part_of_skill(files: &Files, file: &str) -> bool {
     path::ancestors(file).any(|folder| !folder.is_empty() && files.get(&path::child(folder, "SKILL.md")).is_some())
+}
+
+/// Whether a skill or plugin around the file's own folder brings it in.
+fn is_in_bundle(files: &Files, file: &str) -> bool {
+    let is_plugin = |folder: &str| files.exists(&path::child(folder, ".claude-plugin/plugin.json"));
+    is_part_of_skill(files, path::parent(file))
+        || path::ancestors(file).any(|folder| !folder.is_empty() && is_plugin(folder))
 }
 
 /// A file that sits among context files without being meant as one.
@@ -239,8 +251,10 @@ impl Discovery<'_> {
         for manifest in manifests.filter(|file| regex!(r"(^|/)\.[a-z]+-plugin/[^/]+$").is_match(file)) {
             self.publish(manifest, Category::Plugin);
             let (root, data) = (path::parent(path::parent(manifest)), files.data(manifest));
-            let is_enabled =
-                formats::entries(enabled).any(|(id, on)| *on == true && id.split('@').next() == data["name"].as_str());
+            // A plugin in the skills folder needs no marketplace and no setting.
+            let is_enabled = path::parent(root) == ".claude/skills"
+                || formats::entries(enabled)
+                    .any(|(id, on)| *on == true && id.split('@').next() == data["name"].as_str());
             for file in files.under(root).iter().filter(|_| manifest.ends_with("/plugin.json")) {
                 let inside = path::below(&file.path, root).unwrap_or("");
                 match parts.iter().find(|(glob, ..)| glob.as_ref().is_some_and(|glob| glob.is_match(inside))) {

@@ -67,6 +67,8 @@ pub enum Obstacle {
     ShadowedBy(String),
     /// The header's fault, as the end of a sentence.
     Header(&'static str),
+    /// Its header lacks this field.
+    MissingField(&'static str),
     /// What is wrong with its place or name, and where it belongs.
     Misplaced { why: &'static str, remedy: &'static str },
     /// The agent's settings leave it out, or it is past the agent's size limit.

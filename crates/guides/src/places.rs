@@ -33,9 +33,10 @@ pub const PLACES: &[Place] = &[
     place("**/AGENTS.override.md", EntryPoint, Entry, &[Codex]),
     place("**/{CLAUDE.md,CLAUDE.local.md}", EntryPoint, Entry, &[ClaudeCode]),
     place("**/.claude/{CLAUDE.md,AGENTS.md}", EntryPoint, Entry, &[ClaudeCode]),
-    place("CLAUDE.md", EntryPoint, Entry, &[Cursor, Copilot, Zed]),
-    place("GEMINI.md", EntryPoint, Entry, &[Zed]),
-    place("{.rules,AGENT.md}", EntryPoint, Entry, &[Zed]),
+    place("CLAUDE.md", EntryPoint, Entry, &[Cursor, Copilot, Amp, Zed]),
+    place("GEMINI.md", EntryPoint, Entry, &[Copilot, Zed]),
+    place("AGENT.md", EntryPoint, Entry, &[Amp, Zed]),
+    place(".rules", EntryPoint, Entry, &[Zed]),
     place(".cursorrules", EntryPoint, Entry, &[Cursor, Zed]),
     place(".windsurfrules", EntryPoint, Entry, &[Windsurf, Zed]),
     place(".clinerules", EntryPoint, Entry, &[Cline, Zed]),
@@ -81,7 +82,7 @@ pub const PLACES: &[Place] = &[
 
     place(".claude/agents/**/*.md", Subagent, ClaudeSubagent, &[ClaudeCode]),
     place(".github/agents/*.md", Subagent, CopilotSubagent, &[Copilot]),
-    place(".codex/agents/*.{toml,md}", Subagent, Listed, &[Codex]),
+    place(".codex/agents/**/*.toml", Subagent, Listed, &[Codex]),
     place(".cursor/agents/*.md", Subagent, Listed, &[Cursor]),
     place(".gemini/agents/*.md", Subagent, Listed, &[GeminiCli]),
     place(".opencode/{agent,agents}/**/*.md", Subagent, Listed, &[OpenCode]),
@@ -121,9 +122,12 @@ pub const PLACES: &[Place] = &[
     misplaced(".claude/skills/*.md", Skill, &[ClaudeCode], "loads a skill only from `<name>/SKILL.md`", "Move it to `SKILL.md` in a folder of its own"),
     misplaced(".agents/skills/*.md", Skill, &[Codex], "loads a skill only from `<name>/SKILL.md`", "Move it to `SKILL.md` in a folder of its own"),
     misplaced(".claude/skills/*/{skill,Skill}.md", Skill, &[ClaudeCode], "looks for `SKILL.md`, and case matters on Linux", "Rename it to `SKILL.md`"),
+    misplaced(".claude/skills/*/*/**/SKILL.md", Skill, &[ClaudeCode], "finds skills only one folder below `.claude/skills`", "Move the skill's folder directly under `.claude/skills`"),
+    misplaced(".claude/skill/*/SKILL.md", Skill, &[ClaudeCode], "looks for skills in `.claude/skills`", "Move the skill's folder to `.claude/skills`"),
+    misplaced(".codex/agents/*.md", Subagent, &[Codex], "reads only `.toml` files in its agents folder", "Rewrite it as a `.toml` file with `name`, `description` and `developer_instructions`"),
     misplaced(".codex/prompts/*.md", Command, &[Codex], "reads custom prompts only from the user's own folder", "Turn it into a skill under `.agents/skills/`"),
     misplaced(".claude/{.mcp.json,mcp.json}", Mcp, &[ClaudeCode], "reads a project's MCP servers only from `.mcp.json` at the root", "Move it to `.mcp.json`"),
-    misplaced(".claude/hooks.json", Hook, &[ClaudeCode], "reads a project's hooks only from its settings", "Move its `hooks` into `.claude/settings.json`"),
+    misplaced(".claude/{hooks.json,hooks/hooks.json}", Hook, &[ClaudeCode], "reads a project's hooks only from its settings", "Move its `hooks` into `.claude/settings.json`"),
 ];
 
 /// The parts of a plugin, from its root.
@@ -136,7 +140,8 @@ pub const PLUGIN_PARTS: [(&str, Category, Decide); 5] = [
 ];
 
 /// Agents that read only the first of these that exists.
-pub const FIRST_FOUND: [(Agent, &[&str]); 2] = [
+pub const FIRST_FOUND: [(Agent, &[&str]); 3] = [
+    (Amp, &["AGENTS.md", "AGENT.md", "CLAUDE.md"]),
     (Junie, &[".junie/AGENTS.md", "AGENTS.md", ".junie/guidelines.md"]),
     (
         Zed,

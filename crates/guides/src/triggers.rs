@@ -33,8 +33,8 @@ pub type Decision = Result<(Trigger, Vec<String>), Obstacle>;
 
 const NO_HEADER: Obstacle = Obstacle::Header("it does not open with a `---` header");
 const NOT_YAML: Obstacle = Obstacle::Header("its header is not valid YAML");
-const NO_DESCRIPTION: Obstacle = Obstacle::Header("its header has no `description`");
-const NO_NAME: Obstacle = Obstacle::Header("its header has no `name`");
+const NO_DESCRIPTION: Obstacle = Obstacle::MissingField("description");
+const NO_NAME: Obstacle = Obstacle::MissingField("name");
 
 impl Decide {
     pub fn decide(self, agent: Agent, front: &FrontMatter, is_at_root: bool) -> Decision {

@@ -13,9 +13,6 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`CLAUDE.md` imports `docs/style.md`, which does not exist",
 };
 
-/// These list skills that a tool fetches at set-up, so their folder is not there in a fresh clone.
-const SKILL_INSTALLERS: [&str; 4] = ["agents.toml", "agents.lock", "skills-lock.json", "apm.yml"];
-
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let inlines = |file: &&ContextFile| {
         let is_memory = file.category <= Category::Rule || file.category == Category::LinkedDoc;
@@ -84,10 +81,18 @@ fn import_problem(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
 fn link_problem(facts: &Facts, link: &str) -> Option<Problem> {
     let Kind::Link(target) = &facts.files.get(link)?.kind else { return None };
     path::join(path::parent(link), target).filter(|target| !facts.files.is_ignored(target))?;
-    if target.contains("skills") && SKILL_INSTALLERS.iter().any(|manifest| facts.files.exists(manifest)) {
+    if target.contains("skills") && facts.has_skill_installer() {
         return None;
     }
     let is_entry = !link.contains('/') && link.ends_with(".md");
+    let trimmed = path::join(path::parent(link), target.trim()).filter(|meant| facts.files.exists(meant));
+    let how = match trimmed {
+        Some(_) => format!(
+            "Its target ends in white space. Make it again with {}.",
+            code(&format!("ln -sfn {} {link}", target.trim()))
+        ),
+        None => "A link's target starts from the link's own folder.".to_owned(),
+    };
     let problem = INFO
         .problem("link", link, format!("{} is a symlink that leads nowhere", code(link)))
         .gather(
@@ -102,10 +107,6 @@ fn link_problem(facts: &Facts, link: &str) -> Option<Problem> {
             if is_entry { "It would load at the start of every session." } else { "What it stood for never loads." },
         )
         .effort(1, "One link.")
-        .action(
-            ActionType::ConfigureTools,
-            format!("Point {} at what exists, or delete it", code(link)),
-            "A link's target starts from the link's own folder.",
-        );
+        .action(ActionType::ConfigureTools, format!("Point {} at what exists, or delete it", code(link)), how);
     Some(problem)
 }

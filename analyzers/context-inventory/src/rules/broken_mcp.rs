@@ -1,10 +1,10 @@
 use apex_commands::calls;
 use apex_files::formats::{entries, strings};
+use apex_model::Agent;
 use apex_model::rule::prelude::*;
-use apex_model::{Agent, redact};
 use serde_json::Value;
 
-use crate::facts::{Config, Facts};
+use crate::facts::{Config, Facts, action_type, has_personal_path};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "broken-mcp",
@@ -39,7 +39,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             entries(&data[read]).filter(|(_, settings)| settings["disabled"] != true && settings["enabled"] != false)
         {
             found.extend(
-                fault(facts, config.agent, settings)
+                fault(facts, config, settings)
                     .map(|(wrong, remedy)| problem(config, (server, settings), &wrong, remedy.to_owned())),
             );
         }
@@ -62,8 +62,9 @@ fn is_in_project_file(facts: &Facts, config: &Config, server: &str) -> bool {
     config.agent == Agent::ClaudeCode && facts.files.data(".mcp.json")["mcpServers"][server].is_object()
 }
 
-fn fault(facts: &Facts, agent: Agent, settings: &Value) -> Option<(String, &'static str)> {
-    if agent == Agent::ClaudeCode
+fn fault(facts: &Facts, config: &Config, settings: &Value) -> Option<(String, &'static str)> {
+    let is_shared = facts.is_committed(&config.file.path);
+    if config.agent == Agent::ClaudeCode
         && settings["url"].is_string()
         && settings["type"].is_null()
         && settings["command"].is_null()
@@ -71,15 +72,20 @@ fn fault(facts: &Facts, agent: Agent, settings: &Value) -> Option<(String, &'sta
         return Some(("has a `url` and no `type`, so Claude Code skips it".to_owned(), "Add `\"type\": \"http\"`"));
     }
     let words: Vec<&str> = strings(&settings["command"]).chain(strings(&settings["args"])).collect();
-    let is_personal = |word: &&str| {
-        word.starts_with(['/', 'C'])
-            && redact::home_folder().is_match(word)
-            && !regex!(r"^/home/(node|vscode|ubuntu|linuxbrew|runner)/").is_match(word)
-    };
-    if words.iter().take(2).any(is_personal) {
+    // A container or another host has folders of its own.
+    let is_remote = words.first().is_some_and(|program| matches!(*program, "ssh" | "docker" | "podman"));
+    if settings["cwd"].as_str().is_some_and(has_personal_path) && is_shared {
         return Some((
-            "starts a program from one person's home folder".to_owned(),
-            "Start it from the repository or from `PATH`",
+            "has its `cwd` in one person's home folder (under `/Users/` or `/home/`), so it starts for nobody else"
+                .to_owned(),
+            "Delete its `cwd`, or make it relative to the repository",
+        ));
+    }
+    if words.iter().any(|word| has_personal_path(word)) && is_shared && !is_remote {
+        return Some((
+            "needs a path in one person's home folder (under `/Users/` or `/home/`), so it works for nobody else"
+                .to_owned(),
+            "Make the path relative to the repository, or start the program from `PATH`",
         ));
     }
     let line = words.iter().map(|word| format!("'{}'", word.replace('\'', ""))).collect::<Vec<_>>().join(" ");
@@ -103,5 +109,5 @@ fn problem(config: &Config, (server, settings): (&str, &Value), wrong: &str, rem
         .cite(config.cite(settings, format!("{} {wrong}. {remedy}", code(server))).about(server))
         .impact(5, "Its tools are missing from every session.")
         .effort(1, "One setting.")
-        .action(ActionType::ConfigureTools, remedy, "Then start a session, and check that the server connects.")
+        .action(action_type(config.file), remedy, "Then start a session, and check that the server connects.")
 }

@@ -17,10 +17,11 @@ pub const INFO: RuleInfo = RuleInfo {
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let is_dead =
         |load: &Load| load.trigger == Trigger::Glob && !load.globs.iter().any(|glob| can_match(facts, load, glob));
-    let dead = facts.context.instructions().filter(|file| {
-        is_dead(&file.loads[0]) && file.loads[1..].iter().all(|load| !facts.is_in_use(load.agent) || is_dead(load))
+    let dead = facts.written_here().filter(|file| {
+        facts.is_reached(file) && file.loads.iter().all(|load| !facts.is_in_use(load.agent) || is_dead(load))
     });
-    dead.map(|file| problem(file, &file.loads[0].globs)).collect()
+    dead.filter_map(|file| Some(problem(file, &file.loads.iter().find(|load| facts.is_in_use(load.agent))?.globs)))
+        .collect()
 }
 
 fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
@@ -32,8 +33,9 @@ fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
     {
         return true;
     }
-    // Only Claude Code is known to keep `*.ts` to the root.
-    let anywhere = if load.agent == Agent::ClaudeCode { "" } else { "**/" };
+    // Only Claude Code is known to tie a glob to the root, and only one with a `/` inside it.
+    let is_anchored = load.agent == Agent::ClaudeCode && glob.trim_end_matches(['*', '/']).contains('/');
+    let anywhere = if is_anchored { "" } else { "**/" };
     let Some(matcher) = path::glob(&format!("{anywhere}{}", glob.trim_end_matches('/'))) else {
         return load.agent != Agent::ClaudeCode;
     };
@@ -50,6 +52,12 @@ fn problem(file: &ContextFile, globs: &[String]) -> Problem {
     let mut entries = ["paths", "globs", "applyTo"].iter().flat_map(|field| items(&header[field]));
     let line = entries.find(holds_it).map_or(1, |entry| header.lines(entry).value);
     INFO.problem("unloaded", &file.path, format!("{name} loads only for {listed}, and no file matches"))
+        .gather(
+            "rules",
+            "{count} rules load only for globs that match no file",
+            "They are {subjects}.",
+            "Point the globs of the {count} rules at files that exist",
+        )
         .cite(file.quote(line, &globs[0], "No file in the repository matches"))
         .impact(5, "All of it is lost.")
         .effort(1, "One line.")

@@ -4,12 +4,18 @@ mod bad_front_matter;
 mod broken_hook;
 mod broken_import;
 mod broken_mcp;
+mod broken_plugin;
 mod dead_glob;
+mod foreign_header;
+mod ignored_setting;
 mod never_loaded;
 mod secret_in_config;
 mod shadowed_entry;
 mod truncated_chain;
+mod unattached_rule;
+mod unread_ignore_file;
 mod unsafe_permissions;
+mod unshared_skill;
 
 apex_workspace::rules!(crate::facts::Facts:
     shadowed_entry,
@@ -22,4 +28,10 @@ apex_workspace::rules!(crate::facts::Facts:
     broken_mcp,
     secret_in_config,
     unsafe_permissions,
+    ignored_setting,
+    unread_ignore_file,
+    foreign_header,
+    unattached_rule,
+    unshared_skill,
+    broken_plugin,
 );

@@ -1,53 +1,89 @@
-use apex_guides::{ContextFile, Obstacle};
+use apex_guides::{Category, ContextFile, Obstacle};
+use apex_model::Agent;
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
 use crate::inventory::explain;
+use crate::upkeep::belongs_to;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "never-loaded",
     subcategory: Subcategory::UnreachableContext,
-    summary: "A file meant for an agent has a place or name that no agent reads, and nothing points to it.",
+    summary: "A file meant for an agent in use has a place or name that the agent does not read, and nothing points to it.",
     why: "Someone wrote it expecting an effect, and it has none.",
-    example: "No agent loads `.cursor/rules/style.md`",
+    example: "Cursor never loads `.cursor/rules/style.md`",
 };
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let unread = facts.context.own().filter(|file| file.loads.is_empty() && !file.text().trim().is_empty());
-    unread.filter_map(|file| problem(facts, file)).collect()
+    let with_content = facts.written_here().filter(|file| !file.text().trim().is_empty());
+    with_content.filter_map(|file| problem(facts, file)).collect()
 }
 
 fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
     let (agent, obstacle, remedy) = file.obstacles.iter().find_map(|(agent, obstacle)| match obstacle {
-        Obstacle::Misplaced { remedy, .. } => Some((*agent, obstacle, remedy)),
+        Obstacle::Misplaced { remedy, .. } if file.load(*agent).is_none() => Some((*agent, obstacle, *remedy)),
         _ => None,
     })?;
     // A link to a whole folder of docs does not make each of them a rule.
-    if file.aliases.iter().any(|alias| facts.files.get(alias).is_none()) && !file.path.starts_with('.') {
-        return None;
-    }
-    // A guide may send agents there, and a workflow or script may hand it to one.
-    let workflows =
-        facts.files.under(".github/workflows").iter().filter_map(|workflow| facts.files.text(&workflow.path));
-    let mut pointers = facts.context.own().filter(|other| other.path != file.path && !other.loads.is_empty());
-    if pointers.any(|other| other.links.contains(&file.path) || other.text().contains(&file.path))
-        || workflows.into_iter().any(|content| content.contains(&file.path))
+    let is_linked_doc =
+        file.aliases.iter().any(|alias| facts.files.get(alias).is_none()) && !file.path.starts_with('.');
+    // A misspelt entry file is the only sign of its agent.
+    let is_wanted =
+        facts.is_in_use(agent) || file.category == Category::EntryPoint && facts.context.main_guide().is_none();
+    let is_for_another = facts.is_reached(file) && !belongs_to(file, agent);
+    if !is_wanted || is_linked_doc || is_for_another || has_loaded_twin(facts, file, agent) || facts.is_pointed_to(file)
     {
         return None;
     }
-    let (name, why) = (code(&file.path), explain(agent, obstacle));
+    let (name, who, why) = (code(&file.path), agent.label(), explain(agent, obstacle));
+    let folder =
+        if path::name(&file.path) == "SKILL.md" { skills_folder(&file.path) } else { path::parent(&file.path) };
     let problem = INFO
-        .problem("unloaded", &file.path, format!("No agent loads {name}"))
+        .problem("unloaded", &file.path, format!("{who} never loads {name}"))
         .gather(
-            path::parent(&file.path),
-            format!("No agent loads {{count}} files in {}", code(path::parent(&file.path))),
+            folder,
+            format!("{who} never loads {{count}} files in {}", code(folder)),
             &format!("{why}."),
-            "Move or rename the {count} files",
+            "Put the {count} files where they load",
         )
         .describe(format!("{why}."))
         .cite(Evidence::file(&file.path, why))
-        .impact(5, "All of it is lost.")
-        .effort(1, "A rename.")
-        .action(ActionType::ConfigureTools, *remedy, format!("{remedy}, or delete it if it is no longer wanted."));
-    Some(problem)
+        .impact(5, "All of it is lost.");
+    // Skills that are laid out as a plugin's need only its manifest.
+    if let Some(plugin) = regex!(r"^(\.claude/skills/([^/]+))/skills/[^/]+/SKILL\.md$").captures(&file.path) {
+        let manifest = code(&format!("{}/.claude-plugin/plugin.json", &plugin[1]));
+        let problem = problem
+            .effort(1, "One short file.")
+            .action(
+                ActionType::CreatePlugin,
+                format!("Add {manifest}"),
+                format!("With {manifest}, the folder loads as a plugin."),
+            )
+            .example_fix(format!("{{\"name\": \"{}\"}}", &plugin[2]));
+        return Some(problem);
+    }
+    let how = format!("{remedy}, and correct its relative links. Delete it instead if it is out of date.");
+    Some(problem.effort(2, "A move, and a check of its header and links.").action(
+        ActionType::ConfigureTools,
+        remedy,
+        how,
+    ))
+}
+
+fn skills_folder(skill: &str) -> &str {
+    path::ancestors(skill).filter(|folder| path::name(folder) == "skills").last().unwrap_or(path::parent(skill))
+}
+
+/// Whether the agent gets the same thing from a file that is placed well.
+fn has_loaded_twin(facts: &Facts, file: &ContextFile, agent: Agent) -> bool {
+    fn subject(file: &ContextFile) -> String {
+        let name =
+            if path::name(&file.path).eq_ignore_ascii_case("SKILL.md") { path::parent(&file.path) } else { &file.path };
+        path::name(name).trim_start_matches('.').split('.').next().unwrap_or("").to_lowercase()
+    }
+    let mut loaded =
+        facts.context.own().filter(|other| other.load(agent).is_some() && other.is_prose() == file.is_prose());
+    let own = subject(file);
+    loaded.any(|other| subject(other) == own || other.text() == file.text())
+        || file.category == Category::Hook && facts.claude_settings().any(|config| config.data()["hooks"].is_object())
 }
