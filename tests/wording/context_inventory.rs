@@ -26,9 +26,13 @@ fn shadowed_entry() {
 
 #[test]
 fn truncated_chain() {
-    let (long, half) = (GUIDE.repeat(1000), GUIDE.repeat(500));
+    let (long, half) = (GUIDE.repeat(1000), GUIDE.repeat(600));
+    let huge = format!("## Style\n\n{long}\n## Releases\n\n{half}");
     let nested = ["AGENTS.md", "api/AGENTS.md", "web/AGENTS.md"].map(|file| (file, half.as_str()));
-    snapshot("truncated-chain", &[scan_files(&[("AGENTS.md", &long)]), scan_files(&nested)]);
+    snapshot(
+        "truncated-chain",
+        &[scan_files(&[("AGENTS.md", &long)]), scan_files(&[("AGENTS.md", &huge)]), scan_files(&nested)],
+    );
 }
 
 #[cfg(unix)]
@@ -49,7 +53,7 @@ fn never_loaded() {
 
 #[test]
 fn dead_glob() {
-    let rule = "---\npaths: \"*.ts\"\n---\nName each export.\n";
+    let rule = "---\npaths: \"lib/*.ts\"\n---\nName each export.\n";
     snapshot("dead-glob", &[scan_files(&[(".claude/rules/types.md", rule), ("src/app.ts", "")])]);
 }
 
@@ -67,7 +71,18 @@ fn broken_hook() {
     let hook = |matcher, command| json!({"matcher": matcher, "hooks": [{"type": "command", "command": command}]});
     let hooks = [hook("Bash", "bash hooks/guard.sh"), hook("edit", "true")];
     let with_hooks = |hooks: &[Value]| scan_json(".claude/settings.json", json!({"hooks": {"PreToolUse": hooks}}));
-    snapshot("broken-hook", &[with_hooks(&hooks[..1]), with_hooks(&hooks)]);
+    let flat = json!({"matcher": "Edit", "type": "command", "command": "make lint"});
+    let (unset, lenient) = (hook("Edit", "ruff format $CLAUDE_FILE_PATHS"), hook("Edit", "echo Blocked; exit 1"));
+    snapshot(
+        "broken-hook",
+        &[
+            with_hooks(&hooks[..1]),
+            with_hooks(&hooks),
+            with_hooks(&[flat]),
+            with_hooks(&[unset]),
+            with_hooks(&[lenient]),
+        ],
+    );
 }
 
 #[test]
@@ -87,5 +102,52 @@ fn secret_in_config() {
 #[test]
 fn unsafe_permissions() {
     let settings = json!({"permissions": {"allow": ["Bash(*)"]}});
-    snapshot("unsafe-permissions", &[scan_json(".claude/settings.json", settings)]);
+    let outward = json!({"permissions": {"allow": ["Bash(gh pr merge:*)", "Bash(git push:*)"]}});
+    snapshot("unsafe-permissions", &[settings, outward].map(|settings| scan_json(".claude/settings.json", settings)));
+}
+
+#[test]
+fn ignored_setting() {
+    let permissions = [json!({"deny": ["Write(./db/**)"]}), json!({"deny": ["Write(./db/**)"], "allow": ["*"]})];
+    snapshot(
+        "ignored-setting",
+        &permissions.map(|rules| scan_json(".claude/settings.json", json!({"permissions": rules}))),
+    );
+}
+
+#[test]
+fn unread_ignore_file() {
+    let agents = [("CLAUDE.md", ".claudeignore"), ("AGENTS.md", ".codexignore")];
+    snapshot(
+        "unread-ignore-file",
+        &agents.map(|(guide, file)| scan_files(&[(guide, GUIDE), (file, "dist/\n.env\nsecrets/\n")])),
+    );
+}
+
+#[test]
+fn foreign_header() {
+    let rule = "---\nglobs: api/**\n---\nKeep handlers thin.\n";
+    let files = [(".claude/rules/api.md", rule), (".claude/rules/routes.md", rule)];
+    snapshot("foreign-header", &[scan_files(&files[..1]), scan_files(&files)]);
+}
+
+#[test]
+fn unattached_rule() {
+    let rule = "---\nalwaysApply: false\n---\nMoney is in cents.\n";
+    let files = [(".cursor/rules/billing.mdc", rule), (".cursor/rules/tax.mdc", rule)];
+    snapshot("unattached-rule", &[scan_files(&files[..1]), scan_files(&files)]);
+}
+
+#[test]
+fn unshared_skill() {
+    let skill = "---\nname: release\ndescription: Cuts a release\n---\nTag it.\n";
+    let files = [(".claude/settings.json", "{}"), (".agents/skills/release/SKILL.md", skill)];
+    snapshot("unshared-skill", &[scan_files(&files)]);
+}
+
+#[test]
+fn broken_plugin() {
+    let market = (".claude-plugin/marketplace.json", r#"{"name": "shop", "plugins": []}"#);
+    let settings = (".claude/settings.json", r#"{"enabledPlugins": {"review@shop": true}}"#);
+    snapshot("broken-plugin", &[scan_files(&[market, settings])]);
 }

@@ -15,8 +15,11 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let with_content = facts.written_here().filter(|file| !file.text().trim().is_empty());
-    with_content.filter_map(|file| problem(facts, file)).collect()
+    // A folder with such a name is there to keep its files from loading.
+    let is_put_away = regex!(r"(?i)/(_[^/]*|\.?(archived?|disabled|deprecated|drafts?|old|templates?|examples?))/");
+    let wanted =
+        facts.written_here().filter(|file| !file.text().trim().is_empty() && !is_put_away.is_match(&file.path));
+    wanted.filter_map(|file| problem(facts, file)).collect()
 }
 
 fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
@@ -44,7 +47,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
             folder,
             format!("{who} never loads {{count}} files in {}", code(folder)),
             &format!("{why}."),
-            "Put the {count} files where they load",
+            "Move or rename the {count} files",
         )
         .describe(format!("{why}."))
         .cite(Evidence::file(&file.path, why))
@@ -62,7 +65,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
             .example_fix(format!("{{\"name\": \"{}\"}}", &plugin[2]));
         return Some(problem);
     }
-    let how = format!("{remedy}, and correct its relative links. Delete it instead if it is out of date.");
+    let how = format!("{remedy}. Check that relative links still hold. A file that is out of date is better deleted.");
     Some(problem.effort(2, "A move, and a check of its header and links.").action(
         ActionType::ConfigureTools,
         remedy,

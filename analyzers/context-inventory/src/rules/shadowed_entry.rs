@@ -1,7 +1,8 @@
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use apex_guides::markdown::SpanKind;
+use apex_guides::markdown::{Block, SpanKind};
 use apex_guides::{ContextFile, Obstacle};
 use apex_model::rule::prelude::*;
 use apex_model::words::thousands;
@@ -22,8 +23,8 @@ pub const INFO: RuleInfo = RuleInfo {
 const LARGEST_IMPORT: u64 = 4000;
 /// In lines. A file this short is a pointer or a note, and no guide of its own.
 const LONGEST_STUB: usize = 15;
-/// A section with fewer names in code spans is too little to tell whether another guide covers it.
-const FEWEST_NAMES: usize = 3;
+/// A section with fewer unseen names in code spans may only give other examples of the same rules.
+const FEWEST_NAMES: usize = 6;
 const NAMED_SECTIONS: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
@@ -52,9 +53,10 @@ fn lost_lines(file: &ContextFile, loaded: &[&ContextFile]) -> Option<usize> {
         .filter(|lost| lost * 2 > lines(file).count() && !is_pointer)
 }
 
-/// The sections whose commands, paths and symbols the `loaded` files mostly lack. Others may be there in other words.
+/// The sections whose commands, paths and symbols the `loaded` files mostly lack, worst first. The rest may be there in
+/// other words.
 fn lost_sections(file: &ContextFile, loaded: &[&ContextFile]) -> Vec<String> {
-    let is_lost = |range: &Range<usize>| {
+    let lost = |(heading, range): (&Block, Range<usize>)| {
         let spans = file
             .document
             .spans()
@@ -62,10 +64,10 @@ fn lost_sections(file: &ContextFile, loaded: &[&ContextFile]) -> Vec<String> {
             .filter(|span| span.kind == SpanKind::Code && range.contains(&span.range.start));
         let names: BTreeSet<&str> = spans.map(|span| span.text.trim_end_matches(['/', '*'])).collect();
         let unseen = names.iter().filter(|name| !loaded.iter().any(|other| other.text().contains(**name))).count();
-        unseen >= FEWEST_NAMES && unseen * 4 >= names.len() * 3
+        (unseen >= FEWEST_NAMES && unseen * 2 > names.len()).then(|| (Reverse(unseen), heading.words()))
     };
-    let sections = file.document.sections(2).into_iter();
-    sections.filter(|(_, range)| is_lost(range)).map(|(heading, _)| heading.words()).collect()
+    let sections: BTreeSet<_> = file.document.sections(2).into_iter().filter_map(lost).collect();
+    sections.into_iter().map(|(_, heading)| heading).collect()
 }
 
 /// Whether the team has gone on editing `rival` and left `file` behind.
@@ -76,7 +78,9 @@ fn is_stale(facts: &Facts, file: &ContextFile, rival: &ContextFile) -> bool {
 
 fn problem(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Option<Problem> {
     let loaded: Vec<&ContextFile> = facts.context.instructions().filter(|other| other.load(agent).is_some()).collect();
-    let lost = lost_lines(file, &loaded)?;
+    // What a nested guide repeats from the root's is that one's loss.
+    let root = facts.context.get("AGENTS.md").filter(|root| root.path != file.path);
+    let lost = lost_lines(file, &Vec::from_iter(loaded.iter().copied().chain(root)))?;
     let (name, who, folder) = (code(&file.path), agent.label(), path::parent(&file.path));
     let is_beside = path::parent(rival) == folder || path::parent(rival) == path::child(folder, ".claude");
     let is_nested = !file.folder().is_empty();
@@ -87,7 +91,8 @@ fn problem(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
     let sections = if is_large { Vec::new() } else { lost_sections(file, &loaded) };
     // A pointer usually gets the file read. Only a stub that holds nothing else is better off as an import.
     let is_pointed_to = loaded.iter().any(|other| other.links.contains(&file.path));
-    if is_pointed_to && (is_large || !is_beside || own_guide.is_some())
+    let is_sole_pointer = is_beside && facts.context.get(rival).is_some_and(|stub| stub.links.len() == 1);
+    if is_pointed_to && (is_large || !is_sole_pointer || own_guide.is_some())
         || own_guide.is_some_and(|guide| sections.is_empty() || is_stale(facts, file, guide))
     {
         return None;
@@ -170,6 +175,10 @@ fn advise(facts: &Facts, problem: Problem, file: &ContextFile, importer: &str, i
     };
     problem
         .effort(1, "One line.")
-        .action(ActionType::AddDocs, action, format!("The import adds about {tokens} to the sessions that load it."))
+        .action(
+            ActionType::AddDocs,
+            action,
+            format!("Importing {} adds about {tokens} to the sessions that load it.", code(&file.path)),
+        )
         .edit(edit.filter(|_| generator.is_none() && file.tokens() <= LARGEST_IMPORT))
 }

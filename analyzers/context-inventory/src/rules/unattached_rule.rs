@@ -9,7 +9,7 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "unattached-rule",
     subcategory: Subcategory::UnreachableContext,
     summary: "A rule has no description and no globs, and nothing points to it.",
-    why: "It loads only when a person names it in a prompt, so the agent works on that subject without it.",
+    why: "Such a rule loads only when a person names it in a prompt, so the agent works on its subject without it.",
     example: "Nothing attaches `.cursor/rules/billing.mdc`",
 };
 

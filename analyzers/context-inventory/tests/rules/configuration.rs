@@ -30,15 +30,38 @@ fn a_hooks_script_must_exist_where_that_is_certain() {
 
 #[test]
 fn a_matcher_or_event_is_broken_only_if_it_can_never_fire() {
-    for dead in [json!("bash"), json!(["Edit"]), json!("Bash(git *)"), json!("mcp__db")] {
+    for dead in [
+        json!("bash"),
+        json!(["Edit"]),
+        json!("Bash(git *)"),
+        json!("mcp__db"),
+        json!("Edit:*.ts"),
+        json!("Edit(*.py)|Write(*.py)"),
+        json!("tool == \"Bash\" && x matches \"(a|b)\""),
+    ] {
         assert_eq!(broken_hooks("PreToolUse", dead.clone(), "true"), 1, "{dead}");
     }
-    for live in ["", "*", "Edit|Write", "mcp__db__.*", "^(?!Read)", "NewTool", "Notebook(Edit|Read)"] {
+    for live in [
+        "",
+        "*",
+        "Edit|Write",
+        "mcp__db__.*",
+        "^(?!Read)",
+        "NewTool",
+        "Notebook(Edit|Read)",
+        "Bash:*",
+        "Bash(.*)",
+        "Bash(git *)|Edit",
+    ] {
         assert_eq!(broken_hooks("PreToolUse", json!(live), "true"), 0, "{live}");
     }
     assert_eq!(
-        ["preToolUse", "BeforeTool", "BrandNewEvent"].map(|event| broken_hooks(event, Value::Null, "true")),
-        [1, 1, 0]
+        ["preToolUse", "BeforeTool", "PreCommit", "BrandNewEvent"].map(|event| broken_hooks(
+            event,
+            Value::Null,
+            "true"
+        )),
+        [1, 1, 1, 0]
     );
 }
 
@@ -88,4 +111,39 @@ fn permissions_are_unsafe_when_they_allow_anything() {
         .len()
     };
     assert_eq!(["Bash(*)", "Bash", "Bash(git status:*)"].map(allowing), [1, 1, 0]);
+}
+
+#[test]
+fn a_server_may_not_depend_on_one_persons_home_folder() {
+    let servers = json!({"mcpServers": {
+        "cwd": {"command": "php", "cwd": "/Users/kim/shop"},
+        "argument": {"command": "npx", "args": ["-y", "files", "/home/kim/shop"]},
+        "container": {"command": "docker", "args": ["run", "-w", "/home/mcp/app", "db"]},
+        "shared": {"command": "/home/vscode/bin/db"},
+    }});
+    assert_eq!(found(&[(".mcp.json", &servers.to_string())], "broken-mcp"), ["argument", "cwd"]);
+}
+
+#[test]
+fn an_enabled_plugin_must_be_in_the_repositorys_own_marketplace() {
+    use apex_model::ActionType::{RemovePlugin, UpdatePlugin};
+    let source = |name: &str| json!({"name": name, "source": format!("./plugins/{name}")});
+    let market = json!({"name": "shop", "plugins": [source("review"), source("moved"), source("inside")]});
+    let repo = TestRepo::with(&[
+        (".claude-plugin/marketplace.json", &market.to_string()),
+        ("plugins/review/commands/a.md", "Review."),
+        ("plugins/inside/.claude-plugin/commands/a.md", "Review."),
+    ]);
+    for (id, expected) in [
+        ("review@shop", None),
+        ("other@elsewhere", None),
+        ("reveiw@shop", Some(UpdatePlugin)),
+        ("moved@shop", Some(UpdatePlugin)),
+        ("inside@shop", Some(UpdatePlugin)),
+        ("deploy@shop", Some(RemovePlugin)),
+    ] {
+        repo.write(".claude/settings.json", json!({"enabledPlugins": {id: true}}).to_string()).commit("Turn it on");
+        let problems = repo.problems(&ContextInventory, "broken-plugin");
+        assert_eq!(problems.first().map(|problem| problem.action.kind), expected, "{id}");
+    }
 }

@@ -62,12 +62,21 @@ fn each_agent_loads_by_its_own_rules() {
         ("notes/a.md", "Rule.", "opencode", "always"),
         (".kiro/steering/a.md", "---\ninclusion: manual\n---\n", "kiro", "manual"),
         (".junie/guidelines.md", "Rule.", "junie", "never"),
+        (".codex/agents/a.toml", "name = 'a'", "codex", "description"),
+        (".codex/agents/b.md", SKILL, "codex", "never"),
+        ("GEMINI.md", "Guide.", "copilot", "always"),
+        ("AGENT.md", "Guide.", "amp", "never"),
         (".continue/rules/a.md", "Rule.", "continue", "always"),
     ];
     let inventory = inventory(&TestRepo::with(&cases.map(|(path, text, ..)| (path, text))));
     for (path, _, agent, expected) in cases {
         assert_eq!(trigger(&inventory, path, agent), expected, "{path} for {agent}");
     }
+}
+
+#[test]
+fn amp_falls_back_to_claudes_guide() {
+    assert_eq!(trigger(&inventory(&TestRepo::with(&[("CLAUDE.md", "Guide.")])), "CLAUDE.md", "amp"), "always");
 }
 
 #[test]

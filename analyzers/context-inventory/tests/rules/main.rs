@@ -1,8 +1,11 @@
 //! Each rule fires on its case, and stays quiet on the nearest ones.
 
 mod configuration;
+mod hooks;
 mod inventory;
+mod permissions;
 mod reach;
+mod upkeep;
 
 use apex_context_inventory::ContextInventory;
 use apex_workspace::testing::TestRepo;
