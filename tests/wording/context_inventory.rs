@@ -31,7 +31,7 @@ fn truncated_chain() {
     let nested = ["AGENTS.md", "api/AGENTS.md", "web/AGENTS.md"].map(|file| (file, half.as_str()));
     snapshot(
         "truncated-chain",
-        &[scan_files(&[("AGENTS.md", &long)]), scan_files(&[("AGENTS.md", &huge)]), scan_files(&nested)],
+        &[scan_files(&[("AGENTS.md", &long)]), scan_files(&nested), scan_files(&[("AGENTS.md", &huge)])],
     );
 }
 
@@ -72,17 +72,8 @@ fn broken_hook() {
     let hooks = [hook("Bash", "bash hooks/guard.sh"), hook("edit", "true")];
     let with_hooks = |hooks: &[Value]| scan_json(".claude/settings.json", json!({"hooks": {"PreToolUse": hooks}}));
     let flat = json!({"matcher": "Edit", "type": "command", "command": "make lint"});
-    let (unset, lenient) = (hook("Edit", "ruff format $CLAUDE_FILE_PATHS"), hook("Edit", "echo Blocked; exit 1"));
-    snapshot(
-        "broken-hook",
-        &[
-            with_hooks(&hooks[..1]),
-            with_hooks(&hooks),
-            with_hooks(&[flat]),
-            with_hooks(&[unset]),
-            with_hooks(&[lenient]),
-        ],
-    );
+    let mistakes = [hook("Edit", "ruff format $CLAUDE_FILE_PATHS"), hook("Edit", "echo Blocked; exit 1")];
+    snapshot("broken-hook", &[with_hooks(&hooks[..1]), with_hooks(&hooks), with_hooks(&[flat]), with_hooks(&mistakes)]);
 }
 
 #[test]
@@ -101,9 +92,14 @@ fn secret_in_config() {
 
 #[test]
 fn unsafe_permissions() {
-    let settings = json!({"permissions": {"allow": ["Bash(*)"]}});
-    let outward = json!({"permissions": {"allow": ["Bash(gh pr merge:*)", "Bash(git push:*)"]}});
-    snapshot("unsafe-permissions", &[settings, outward].map(|settings| scan_json(".claude/settings.json", settings)));
+    let allowing = |rules: &[&str]| format!("{:#}\n", json!({"permissions": {"allow": rules}}));
+    let (anything, outward) = (allowing(&["Bash(*)"]), allowing(&["Bash(gh pr merge:*)", "Bash(git push:*)"]));
+    let files = [
+        (".claude/settings.json", &*outward),
+        (".claude/settings.local.json", &anything),
+        (".codex/config.toml", "sandbox_mode = 'danger-full-access'"),
+    ];
+    snapshot("unsafe-permissions", &[scan_files(&files)]);
 }
 
 #[test]
@@ -117,11 +113,9 @@ fn ignored_setting() {
 
 #[test]
 fn unread_ignore_file() {
-    let agents = [("CLAUDE.md", ".claudeignore"), ("AGENTS.md", ".codexignore")];
-    snapshot(
-        "unread-ignore-file",
-        &agents.map(|(guide, file)| scan_files(&[(guide, GUIDE), (file, "dist/\n.env\nsecrets/\n")])),
-    );
+    let ignored = "dist/\n.env\nsecrets/\n";
+    let files = [("CLAUDE.md", GUIDE), (".claudeignore", ignored), ("AGENTS.md", GUIDE), (".codexignore", ignored)];
+    snapshot("unread-ignore-file", &[scan_files(&files)]);
 }
 
 #[test]

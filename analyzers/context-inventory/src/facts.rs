@@ -8,7 +8,7 @@ use apex_files::formats::{self, Parsed};
 use apex_guides::{Catalogue, Category, ContextFile, Trigger};
 use apex_history::History;
 use apex_model::rule::prelude::*;
-use apex_model::{Agent, Availability, Reason, redact};
+use apex_model::{Agent, Availability, Reason, redact, text};
 use apex_workspace::Workspace;
 use serde_json::Value;
 
@@ -64,10 +64,14 @@ impl<'a> Facts<'a> {
 
     /// Whether something that loads sends agents to it, or a workflow hands it to one.
     pub fn is_pointed_to(&self, file: &ContextFile) -> bool {
+        // Many files share the name of a skill's or an entry file.
+        let is_own_name =
+            file.category != Category::EntryPoint && !path::name(&file.path).eq_ignore_ascii_case("SKILL.md");
+        let name = if is_own_name && file.is_prose() { path::name(&file.path) } else { &file.path };
         let workflows = self.files.under(".github/workflows").iter();
         let mut others = self.context.own().filter(|other| other.path != file.path && !other.loads.is_empty());
-        others.any(|other| other.links.contains(&file.path) || other.text().contains(&file.path))
-            || workflows.filter_map(|workflow| self.files.text(&workflow.path)).any(|text| text.contains(&file.path))
+        others.any(|other| other.links.contains(&file.path) || text::has_word(other.text(), name))
+            || workflows.filter_map(|workflow| self.files.text(&workflow.path)).any(|steps| steps.contains(&file.path))
     }
 
     /// Claude Code's committed settings files.

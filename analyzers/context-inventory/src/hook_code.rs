@@ -30,10 +30,13 @@ pub fn reads_stdin(code: &str) -> bool {
 }
 
 /// A variable that the code takes for its input, and its line. Claude Code sends the input as JSON on stdin.
-pub fn unset_variable(code: &str) -> Option<(&str, usize)> {
+pub fn unset_variable(code: &str, is_script: bool) -> Option<(&str, usize)> {
     let read = regex!(
         r#"(?:\$\{?|\benv\.|(?:environ|getenv|ENV)(?:\.get)?[(\[]["'])(CLAUDE_(?:TOOL_\w+|FILE(?:_PATHS?|S)?|COMMAND|BASH_COMMAND|(?:USER_)?PROMPT)|TOOL_(?:INPUT\w*|NAME|OUTPUT|RESULT))\b"#
     );
+    // A script may get such a plain name from a file that it sources.
+    let plain = regex!(r"\$\{?(FILE_PATHS?|FILEPATH|FILE|file_path|file)\b");
+    let variable = |line| read.captures(line).or_else(|| plain.captures(line).filter(|_| !is_script));
     let is_assigned = |name: &str| {
         let assigns = |at: usize| {
             let (before, after) = (&code[..at], &code[at + name.len()..]);
@@ -43,7 +46,7 @@ pub fn unset_variable(code: &str) -> Option<(&str, usize)> {
         text::find_word(code, name).any(assigns)
     };
     let lines = code.lines().zip(1..).filter(|(line, _)| !is_comment(line));
-    let mut reads = lines.filter_map(|(line, number)| Some((read.captures(line)?.get(1)?.as_str(), number)));
+    let mut reads = lines.filter_map(|(line, number)| Some((variable(line)?.get(1)?.as_str(), number)));
     reads.next().filter(|(name, _)| !is_assigned(name))
 }
 

@@ -9,6 +9,8 @@ use crate::markdown;
 #[derive(Debug, Default)]
 pub struct FrontMatter {
     pub is_present: bool,
+    /// Whether a header is opened and never closed, which counts as none.
+    pub is_unclosed: bool,
     /// Whether it is YAML, once unquoted values are repaired. If not, the fields were read line by line.
     pub is_valid: bool,
     pub fields: Located,
@@ -16,7 +18,9 @@ pub struct FrontMatter {
 
 impl FrontMatter {
     pub fn parse(text: &str) -> Self {
-        let Some((header, _)) = markdown::front_matter(text) else { return Self::default() };
+        let Some((header, _)) = markdown::front_matter(text) else {
+            return Self { is_unclosed: regex!(r"\A---[ \t]*\n[\w-]+:").is_match(text), ..Self::default() };
+        };
         // The blank line stands for the opening `---`, so that lines are the file's.
         let header = format!("\n{}", header.replace('\t', "  "));
         // Agents repair a value with a colon or a bracket in it, by quoting it.
@@ -27,8 +31,8 @@ impl FrontMatter {
         };
         let as_yaml = |text: &str| formats::yaml(text).ok().filter(|fields| fields.is_object() || fields.is_null());
         match as_yaml(&header).or_else(|| as_yaml(&repaired())) {
-            Some(fields) => Self { is_present: true, is_valid: true, fields },
-            None => Self { is_present: true, is_valid: false, fields: by_line(&header) },
+            Some(fields) => Self { is_present: true, is_unclosed: false, is_valid: true, fields },
+            None => Self { is_present: true, is_unclosed: false, is_valid: false, fields: by_line(&header) },
         }
     }
 

@@ -31,7 +31,7 @@ pub enum Decide {
 /// The trigger, and the globs that gate it.
 pub type Decision = Result<(Trigger, Vec<String>), Obstacle>;
 
-const NO_HEADER: Obstacle = Obstacle::Header("it does not open with a `---` header");
+const NO_HEADER: Obstacle = Obstacle::Header("it does not open with a header between two `---` lines");
 const NOT_YAML: Obstacle = Obstacle::Header("its header is not valid YAML");
 const NO_DESCRIPTION: Obstacle = Obstacle::MissingField("description");
 const NO_NAME: Obstacle = Obstacle::MissingField("name");

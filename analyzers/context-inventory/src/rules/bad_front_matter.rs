@@ -32,7 +32,7 @@ fn fault(facts: &Facts, file: &ContextFile) -> Option<String> {
         matches!(obstacle, Obstacle::Header(_) | Obstacle::MissingField(_)) && (is_shared || facts.is_in_use(*agent))
     })?;
     // Among subagents, a file with no header is documentation. One that is pointed to is read as a plain prompt.
-    let is_document = !file.front.is_present && file.category == Category::Subagent
+    let is_document = !file.front.is_present && !file.front.is_unclosed && file.category == Category::Subagent
         || !file.front.has("description") && facts.is_pointed_to(file);
     (!is_document && !facts.is_reached(file) && !file.text().trim().is_empty()).then(|| explain(*agent, obstacle))
 }
@@ -50,6 +50,7 @@ fn problem(file: &ContextFile, fault: &str) -> Problem {
     let (action, how, example) = match missing {
         Some("name") => ("Add a `name` to", "The rest of the header can stay.", Some(name_line)),
         Some(_) => ("Add a `description` to", "The agent chooses it by that text.", Some(description_line.to_owned())),
+        None if file.front.is_unclosed => ("Close the header of", "Put a `---` line after its last field.", None),
         None if !file.front.is_present => {
             let name_line = if file.category == Category::Rule { String::new() } else { format!("{name_line}\n") };
             (

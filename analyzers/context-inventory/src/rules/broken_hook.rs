@@ -200,7 +200,7 @@ fn code_problem(
     // A script that reads stdin does not need the variable that its command line passes.
     if !any(hook_code::reads_stdin)
         && let Some((source, (variable, line))) =
-            sources.iter().find_map(|source| Some((source, hook_code::unset_variable(&source.1)?)))
+            sources.iter().find_map(|source| Some((source, hook_code::unset_variable(&source.1, source.0.is_some())?)))
     {
         let wrong = format!("reads {}, which Claude Code never sets", code(&format!("${variable}")));
         let remedy =

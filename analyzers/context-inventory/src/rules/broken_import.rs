@@ -44,7 +44,11 @@ fn import_problem(facts: &Facts, file: &ContextFile, import: &Import) -> Option<
         .iter()
         .filter_map(|alias| path::join(path::parent(alias), &import.written))
         .any(|other| facts.files.exists(&other));
-    if !is_document && removal.is_none() || is_made_later || resolves_from_link {
+    let loads_anyway = facts
+        .context
+        .get(&import.written)
+        .is_some_and(|meant| meant.trigger_for(Agent::ClaudeCode) == Some(Trigger::Always));
+    if !is_document && removal.is_none() || is_made_later || resolves_from_link || loads_anyway {
         return None;
     }
     let from_root = facts.files.get(&import.written).map(|found| path::relative(&found.path, path::parent(&file.path)));

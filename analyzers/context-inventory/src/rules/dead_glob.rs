@@ -26,7 +26,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 
 fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
     let glob = glob.trim_start_matches("./").trim_start_matches('/');
-    let fixed = glob.split(['*', '{', '[', '?']).next().unwrap_or("");
+    let fixed = glob.trim_start_matches("**/").split(['*', '{', '[', '?']).next().unwrap_or("");
     if !fixed.is_empty() && facts.files.is_ignored(&path::child(&load.folder, fixed.trim_end_matches('/')))
         || glob.starts_with('!')
         || glob.contains('(')

@@ -47,7 +47,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
             folder,
             format!("{who} never loads {{count}} files in {}", code(folder)),
             &format!("{why}."),
-            "Move or rename the {count} files",
+            format!("For each of the {{count}} files: {remedy}"),
         )
         .describe(format!("{why}."))
         .cite(Evidence::file(&file.path, why))
@@ -65,7 +65,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
             .example_fix(format!("{{\"name\": \"{}\"}}", &plugin[2]));
         return Some(problem);
     }
-    let how = format!("{remedy}. Check that relative links still hold. A file that is out of date is better deleted.");
+    let how = "Check that its relative links still hold. If it is out of date, delete it instead.";
     Some(problem.effort(2, "A move, and a check of its header and links.").action(
         ActionType::ConfigureTools,
         remedy,

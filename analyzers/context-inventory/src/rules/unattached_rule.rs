@@ -40,9 +40,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
     let (file_name, who) = (path::name(&file.path), agent.label());
     let mention = format!("@{}", file_name.trim_end_matches(ending));
     let mut others = facts.context.instructions().filter(|other| other.trigger() < Some(Trigger::Manual));
-    if facts.is_pointed_to(file)
-        || others.any(|other| other.text().contains(file_name) || other.text().contains(&mention))
-    {
+    if facts.is_pointed_to(file) || others.any(|other| other.text().contains(&mention)) {
         return None;
     }
     let name = code(&file.path);

@@ -39,7 +39,22 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .configs
         .iter()
         .filter(|config| facts.is_committed(&config.file.path) && config.data()["sandbox"]["enabled"] != true);
-    committed.filter_map(|config| anything(config).or_else(|| irreversible(config))).collect()
+    committed
+        .filter_map(|config| Some(for_personal_file(config, anything(config).or_else(|| irreversible(config))?)))
+        .collect()
+}
+
+/// The permissions in a personal file are its owner's business. The mistake was to commit it.
+fn for_personal_file(config: &Config, problem: Problem) -> Problem {
+    let file = &config.file.path;
+    if !file.ends_with(".local.json") {
+        return problem;
+    }
+    let how = "It holds one person's approvals. Copy what the team should share to `.claude/settings.json`.";
+    problem
+        .effort(1, "One command.")
+        .action(ActionType::ConfigureTools, format!("Take {} out of git", code(file)), how)
+        .example_fix(format!("git rm --cached {file} && echo {file} >> .gitignore"))
 }
 
 fn anything(config: &Config) -> Option<Problem> {

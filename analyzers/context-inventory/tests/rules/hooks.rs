@@ -35,6 +35,8 @@ fn a_hook_gets_its_input_only_on_stdin() {
     for (command, script, expected) in [
         ("ruff format $CLAUDE_FILE_PATHS", "", 1),
         ("bash hooks/a.sh", "fmt \"${CLAUDE_TOOL_INPUT_FILE_PATH:-}\"", 1),
+        ("prettier --write \"${FILE_PATH}\" || true", "", 1),
+        ("for file in *.py; do ruff $file; done", "", 0),
         ("bash ${CLAUDE_PLUGIN_ROOT}/a.sh", "", 1),
         ("bash hooks/a.sh \"$TOOL_INPUT\"", "input=$(cat)", 0),
         ("bash hooks/a.sh", "read -r TOOL_INPUT\necho $TOOL_INPUT", 0),

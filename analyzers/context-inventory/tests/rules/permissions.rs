@@ -58,3 +58,9 @@ fn an_unread_ignore_file_matters_for_secrets_that_nothing_else_guards() {
     assert_eq!(found(&[(".codexignore", ".env"), ("AGENTS.md", "Guide.")], "unread-ignore-file"), [".codexignore"]);
     assert_eq!(found(&[(".codexignore", ".env"), ("CLAUDE.md", "Guide.")], "unread-ignore-file"), NONE);
 }
+
+#[test]
+fn a_committed_personal_file_is_to_be_untracked() {
+    let repo = TestRepo::with(&[(".claude/settings.local.json", r#"{"permissions": {"allow": ["Bash"]}}"#)]);
+    assert!(repo.problems(&ContextInventory, "unsafe-permissions")[0].action.title.ends_with("out of git"));
+}

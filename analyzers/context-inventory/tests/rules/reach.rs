@@ -38,6 +38,12 @@ fn an_import_is_broken_but_a_handle_or_package_is_not() {
     );
 }
 
+#[test]
+fn a_broken_import_of_a_rule_that_loads_anyway_loses_nothing() {
+    let files = [(".claude/rules/a.md", "See @.claude/rules/b.md"), (".claude/rules/b.md", GUIDE)];
+    assert_eq!(found(&files, "broken-import"), NONE);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_dangling_link_matters_only_in_an_agents_place() {
@@ -52,7 +58,8 @@ fn a_misplaced_file_is_never_loaded_unless_a_guide_points_to_it() {
         (".cursor/rules/style.md", GUIDE),
         (".cursor/rules/README.md", GUIDE),
         (".claude/skills/flat.md", GUIDE),
-        ("AGENTS.md", "Read `.claude/skills/flat.md`."),
+        (".claude/skills/notes.md", GUIDE),
+        ("AGENTS.md", "Read `.claude/skills/flat.md` and notes.md."),
     ];
     assert_eq!(found(&files, "never-loaded"), [".cursor/rules/style.md"]);
 }
@@ -67,12 +74,14 @@ fn a_glob_is_dead_by_its_own_agents_reading() {
     assert_eq!(rule(".cursor/rules/a.mdc", "globs: *.ts"), NONE);
     assert_eq!(rule(".claude/rules/a.md", "paths: lib/**, src/*.{js,ts}"), NONE);
     assert_eq!(rule(".claude/rules/a.md", "paths: out/**"), NONE);
+    assert_eq!(rule(".claude/rules/a.md", "paths: \"**/out/**\""), NONE);
 }
 
 #[test]
 fn a_header_is_bad_only_where_its_agent_rejects_it() {
     let bad = |file, text| found(&[(file, text)], "bad-front-matter").len();
     assert_eq!(bad(".claude/agents/a.md", "---\nname: a\n---\nReview."), 1);
+    assert_eq!(bad(".claude/agents/a.md", "---\nname: a\ndescription: b\nReview."), 1);
     assert_eq!(bad(".agents/skills/a/SKILL.md", "No header."), 1);
     assert_eq!(bad(".cursor/rules/a.mdc", "No header."), 1);
     assert_eq!(bad(".claude/skills/a/SKILL.md", "---\ndescription: \"open\n---\n"), 1);
