@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use apex_commands::{Commands, Gate, Library, libraries, lists_libraries};
 use apex_files::Files;
 use apex_guides::references::{Checker, Guide};
-use apex_guides::{Catalogue, ContextFile, Told};
+use apex_guides::{Catalogue, ContextFile, Told, Trigger};
 use apex_history::History;
 use apex_model::{Availability, Evidence, path, regex};
 use apex_syntax::Sources;
@@ -31,6 +31,8 @@ impl<'a> Model<'a> {
         let history = workspace.history().ok();
         let mut chosen: Vec<&ContextFile> =
             context.about_this_repository(files).filter(|file| is_guide(file)).collect();
+        let installed = apex_guides::installed(files, context, history);
+        chosen.retain(|file| file.trigger() == Some(Trigger::Always) || !installed.contains(&*file.path));
         chosen.extend(also.filter(|also| chosen.iter().all(|file| file.path != also.path)));
         let originals: HashMap<&str, &str> = chosen.iter().rev().map(|file| (file.text(), &*file.path)).collect();
         let read = |&file: &&'a ContextFile| Guide {

@@ -40,7 +40,14 @@ impl<'a> Facts<'a> {
         let agents = upkeep::agents_in_use(context, history);
         let configs = context.own().filter(|file| file.trigger() == Some(Trigger::Configuration));
         let configs = configs.filter_map(Config::read).filter(|config| agents.contains(&config.agent)).collect();
-        Ok(Self { files, context, history, configs, agents, installed: upkeep::installed(files, context, history) })
+        Ok(Self {
+            files,
+            context,
+            history,
+            configs,
+            agents,
+            installed: apex_guides::installed(files, context, history),
+        })
     }
 
     /// Whether the team still works with this agent.

@@ -1,17 +1,14 @@
-//! What the history says about who keeps agents' files: which agents are still in use, and what a tool installed.
+//! What the history says about which agents are still in use.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use apex_files::Files;
 use apex_guides::{Catalogue, ContextFile, Trigger};
-use apex_history::{Commit, History};
+use apex_history::History;
 use apex_model::time::DAY;
 use apex_model::{Agent, path};
 
 /// Files that lag this far behind their like are left-overs. Kept guides change every few weeks.
 pub const LEFT_BEHIND: i64 = 180 * DAY;
-/// Nobody writes this many context files for one commit; a kit's installer does.
-const FEWEST_IN_A_KIT: usize = 40;
 
 /// The agents with files of their own, less those whose files and commits stopped long before another's.
 pub fn agents_in_use(context: &Catalogue, history: Option<&History>) -> BTreeSet<Agent> {
@@ -40,28 +37,4 @@ pub fn belongs_to(file: &ContextFile, agent: Agent) -> bool {
     let mut places = [&file.path].into_iter().chain(&file.aliases).chain(via);
     file.trigger_for(agent) == Some(Trigger::Configuration)
         || places.any(|place| agent.signs().iter().any(|sign| path::is_within(place, sign)))
-}
-
-/// The files that a lockfile lists, or that came in bulk and were never edited.
-pub fn installed<'a>(files: &Files, context: &'a Catalogue, history: Option<&History>) -> BTreeSet<&'a str> {
-    let lock = files.data("skills-lock.json");
-    let is_locked = |file: &&str| path::ancestors(file).any(|folder| !lock["skills"][path::name(folder)].is_null());
-    let paths = || context.own().filter(|file| file.is_prose()).map(|file| file.path.as_str());
-    let mut unedited: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
-    for file in paths().filter(|file| file.starts_with('.')) {
-        if let [(position, _)] =
-            history.iter().flat_map(|history| history.versions(file)).take(2).collect::<Vec<_>>()[..]
-        {
-            unedited.entry(position).or_default().push(file);
-        }
-    }
-    // A first commit brings the team's own files too, and so does one that moves them.
-    let is_install = |commit: &Commit| {
-        let removed = commit.changes.iter().filter(|change| change.new.is_none()).count();
-        commit.first_parent.is_some() && removed < FEWEST_IN_A_KIT
-    };
-    let kits = unedited.into_iter().filter(|(position, added)| {
-        added.len() >= FEWEST_IN_A_KIT && history.is_some_and(|history| is_install(&history.all()[*position]))
-    });
-    paths().filter(is_locked).chain(kits.flat_map(|(_, added)| added)).collect()
 }

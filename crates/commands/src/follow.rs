@@ -146,7 +146,9 @@ pub fn own_program(files: &Files, call: &Call, folder: &str) -> Option<String> {
 }
 
 fn is_shell_script(file: &str, content: &str) -> bool {
-    file.ends_with(".sh") || regex!(r"\A#!.*sh(?-u:\b)").is_match(content)
+    // A shell itself runs a file that names no interpreter.
+    let is_bare = path::extension(file).is_empty() && !content.starts_with("#!");
+    is_bare || matches!(path::extension(file), "sh" | "bash") || regex!(r"\A#!.*sh(?-u:\b)").is_match(content)
 }
 
 /// Command lines that a program takes as its arguments.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use apex_files::Files;
+use apex_files::formats::{entries, strings};
 use apex_model::{Agent, Skipped, path, regex, text};
 
 use crate::context_file::ContextFile;
@@ -44,14 +45,22 @@ impl Catalogue {
     /// The instructions, and the docs that they point to themselves. Skills that a tool has installed are written for any
     /// project, and are left out.
     pub fn about_this_repository(&self, files: &Files) -> impl Iterator<Item = &ContextFile> + use<'_> {
-        let installed = files.data("skills-lock.json");
+        let locked = Self::locked_skills(files);
         let linked: BTreeSet<&str> = self.instructions().flat_map(|file| &file.links).map(String::as_str).collect();
         let is_near = move |file: &&ContextFile| {
             !file.loads.is_empty() || linked.contains(&*file.path) || is_in_agent_folder(&file.path)
         };
-        self.reachable().filter(is_near).filter(move |file| {
-            path::ancestors(&file.path).all(|folder| installed["skills"][path::name(folder)].is_null())
-        })
+        self.reachable().filter(is_near).filter(move |file| !Self::is_in_any(&file.path, &locked))
+    }
+
+    /// The names of the skills that an installer's own list holds.
+    pub(crate) fn locked_skills(files: &Files) -> Vec<String> {
+        let (lock, boost) = (files.data("skills-lock.json"), files.data("boost.json"));
+        entries(&lock["skills"]).map(|(name, _)| name).chain(strings(&boost["skills"])).map(str::to_owned).collect()
+    }
+
+    pub(crate) fn is_in_any(file: &str, skills: &[String]) -> bool {
+        path::ancestors(file).any(|folder| skills.iter().any(|skill| skill == path::name(folder)))
     }
 
     /// Whether every instruction was read, without which nothing can be called unmentioned.

@@ -90,7 +90,7 @@ fn outcomes<'a>(
     let program = folder.and_then(|folder| own_program(model.files, call, &folder));
     let is_command = is_shell(mention.place.block) || Tool::of(call).is_some() || !call.wrappers.is_empty();
     vec![match (unknown, declared, program) {
-        (Some(why), ..) => Outcome::Unknown(why),
+        (Some(why), _, None) => Outcome::Unknown(why),
         (_, Some((manifest, name)), _) => Outcome::True(format!("{} declares {}", code(&manifest.file), code(&name))),
         (.., Some(program)) if is_command || !call.arguments().is_empty() => {
             Outcome::True(format!("{} exists", code(&program)))

@@ -21,7 +21,7 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, bool>> {
     let route =
         regex!(r"(?:\b(?:GET|POST|PUT|PATCH|DELETE)[ `|*]+|localhost:[0-9]+)(/[a-z][\w/-]*)|`(/[a-z][\w/-]*)[`:{<]");
     let mut found = Vec::new();
-    for guide in model.own_guides() {
+    for guide in &model.guides {
         for (place, claim) in matches(guide, route, |_| true) {
             let Some(written) = claim.get(1).or(claim.get(2)).map(|route| route.as_str().trim_end_matches('/')) else {
                 continue;
@@ -102,7 +102,8 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: &[Said<'a, bool>]) -
         };
         let is_absent = absent.iter().any(|other| std::ptr::eq(*other, said));
         let proof = is_absent.then(|| by_removal().or_else(by_neighbours)).flatten();
-        let proof = proof.or_else(|| mounted(model, route).filter(|_| said.place.is_statement()));
+        let proof =
+            proof.or_else(|| mounted(model, route).filter(|_| said.guide.is_about_here && said.place.is_statement()));
         let outcome = match (proof, is_served(route)) {
             (Some((actual, evidence)), _) => Outcome::contradicted("route", (route, &actual), evidence),
             // Such a word is as likely to be an agent's slash command.

@@ -29,7 +29,10 @@ type Named<'a> = Said<'a, Name<'a>>;
 
 pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Vec<Checked<'a, DeadSymbol>> {
     let home = |said: &Named| index.file(&said.written).or_else(|| file_of_constant(model, &said.written));
-    let absent: Vec<&Named> = named.iter().filter(|said| home(said).is_none() && said.place.is_statement()).collect();
+    let absent: Vec<&Named> = named
+        .iter()
+        .filter(|said| home(said).is_none() && said.place.is_statement() && !is_variable_of_sample(said))
+        .collect();
     let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));
     let mut dead: BTreeMap<&str, (String, DeadSymbol)> = BTreeMap::new();
     for said in absent {
@@ -68,6 +71,14 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
         }
     }
     claims
+}
+
+/// Prose that explains a sample names the sample's own variables.
+fn is_variable_of_sample(said: &Named) -> bool {
+    let text = said.guide.file.text();
+    let is_assigned =
+        |at: usize| text[at + said.written.len()..].starts_with(" = ") && text[..at].ends_with([' ', '\n']);
+    said.written.starts_with(char::is_lowercase) && apex_model::text::find_word(text, &said.written).any(is_assigned)
 }
 
 /// `Balance::Syncer` may be spelled nowhere, and be in `balance/syncer.rb` or in a module of that name.

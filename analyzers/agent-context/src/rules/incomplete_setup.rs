@@ -103,13 +103,17 @@ fn without_extras(facts: &Facts, gate: &Gate, earlier: &Earlier, flags: &str) ->
     let is_install = |mention: &&CallMention| {
         mention.call.words.get(..2) == earlier.call.words.get(..2) && mention.place.is_statement()
     };
-    let (guide, install): (&Guide, &CallMention) =
-        facts.eager_guides().find_map(|guide| Some((guide, guide.calls.iter().find(is_install)?)))?;
-    let is_told = facts.told.reach.calls.iter().any(|call| {
-        extras(call).is_some()
-            || call.has_flag(&["--all-extras"])
-            || call.values(&["--extra", "--group"]).next().is_some()
-    });
+    // Another guide may say it to another agent, so each must give it or lead to it.
+    let says_it = |file: &ContextFile| {
+        regex!(r"--(all-extras|all-groups|all-packages|extras?|group|with)\b").is_match(file.text())
+    };
+    let is_told = |guide: &&Guide| {
+        says_it(guide.file) || guide.file.links.iter().filter_map(|link| facts.context.get(link)).any(says_it)
+    };
+    let (guide, install) = facts
+        .eager_guides()
+        .filter(|guide| !is_told(guide))
+        .find_map(|guide| Some((guide, guide.calls.iter().find(is_install)?)))?;
     let (given, full) = (code(&install.call.text), format!("{} {flags}", install.call.text));
     let check = code(&gate.command);
     // A task that the guide gives may install them itself.

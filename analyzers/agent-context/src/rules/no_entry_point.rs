@@ -54,6 +54,14 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             format!("Point the agent at {}", code(&guide.path)),
             "Name the guide in that agent's settings; it does not look for this file by itself.",
         ),
+        // A symlink would start the guide's relative links from the wrong folder.
+        Some(guide) if guide.path.contains('/') => problem
+            .action(
+                ActionType::CreateContext,
+                format!("Add an `AGENTS.md` that points at {}", code(&guide.path)),
+                "Nearly every agent reads `AGENTS.md`.",
+            )
+            .example_fix(format!("Read {} before you start: it applies to every agent.", code(&guide.path))),
         Some(guide) => problem
             .action(
                 ActionType::CreateContext,

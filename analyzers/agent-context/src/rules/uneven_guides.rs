@@ -31,7 +31,16 @@ fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
     let own = facts.context.always_loaded(agent).into_iter().find(|file| file.category == Category::EntryPoint)?;
     let loaded: Vec<&ContextFile> = facts.context.instructions().filter(|file| file.load(agent).is_some()).collect();
     let linked = loaded.iter().flat_map(|file| &file.links).filter_map(|link| facts.context.get(link));
-    let told = Told::by(&loaded.iter().copied().chain(linked).collect::<Vec<_>>(), facts.commands, facts.files);
+    // Codex stops reading at its limit.
+    let limit = if agent == Agent::Codex { facts.context.codex_budget as usize } else { usize::MAX };
+    let read = ContextFile::new(
+        &own.path,
+        own.category,
+        own.text()[..own.text().floor_char_boundary(limit)].to_owned(),
+        facts.files,
+    );
+    let others = loaded.iter().copied().filter(|file| file.path != own.path);
+    let told = Told::by(&others.chain([&read]).chain(linked).collect::<Vec<_>>(), facts.commands, facts.files);
     if told.runs_any(Purpose::Test)
         || told
             .reach
@@ -61,7 +70,7 @@ fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
         )
         .cite(Evidence::file(
             &own.path,
-            format!("{} loads this, and nothing that it leads to gives a test command", agent.label()),
+            format!("Nothing that {} reads of this, or is led to, gives a test command", agent.label()),
         ))
         .cite_all(checks.iter().map(|(purpose, mention)| {
             guide.file.quote(mention.place.line(), "", format!("The {} for other agents", purpose.noun()))

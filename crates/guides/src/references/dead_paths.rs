@@ -68,7 +68,7 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
 }
 
 fn is_naming_pattern(mention: &PathMention) -> bool {
-    let is_numbered = regex!(r"[_-]0+[0-9]\.\w+$").is_match(&mention.path);
+    let is_numbered = regex!(r"[_-]0*[0-9]\.\w+$").is_match(&mention.path);
     is_numbered || mention.place.is_pattern() && !mention.path.contains('/')
 }
 
