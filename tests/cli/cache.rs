@@ -47,9 +47,8 @@ fn a_cache_that_is_filled_outdated_damaged_or_unwritable_gives_the_bytes_of_none
 fn what_a_shallow_clone_lacked_is_found_once_it_is_fetched() {
     let (source, repo, home) = (repo_with_renamed_file(), TestRepo::without_git(), TestRepo::without_git());
     repo.git(&["clone", "-q", "--depth=1", &format!("file://{}", source.path().display()), "."]);
-    let has_finding =
-        || String::from_utf8_lossy(&output(&repo, &home, &[])["findings.json"]).contains("\"stale-path\"");
-    assert!(!has_finding());
+    let has_proof = || String::from_utf8_lossy(&output(&repo, &home, &[])["findings.json"]).contains("was moved in");
+    assert!(!has_proof());
     repo.git(&["fetch", "-q", "--unshallow"]);
-    assert!(has_finding());
+    assert!(has_proof());
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{TestRepo, apex, json, scan};
 
-const GUIDE: &str = "# Guide\n\nRoutes are in `src/routes.py`.\n\nIn `web/`:\n\n```sh\nnpm run lint  # Check the style\n\nnpm run seed\njq . a\n```\n";
+const GUIDE: &str = "# Guide\n\nRoutes are in `src/routes.py`.\n\nIn `web/`:\n\n```sh\nnpm run lint  # Check the style\n\nnpm run seed\njq . data\n```\n";
 
 fn repo() -> TestRepo {
     TestRepo::with(&[

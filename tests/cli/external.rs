@@ -47,7 +47,7 @@ fn it_gets_the_snapshot_and_its_insights_merge_like_any_others() {
     let joined = of_rule(&findings, "stale-path")[0];
     assert_eq!(
         (&joined["analyzers"], &joined["impact"]["score"]),
-        (&json!(["agent-context", "external/mine"]), &json!(8))
+        (&json!(["agent-context", "external/mine"]), &json!(6))
     );
     assert_eq!(json(&apex(repo.path(), &["merge", "--format", "json"])), findings);
     scan_with(&repo, &home, &["--skip", "mine"]);

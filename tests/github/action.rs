@@ -145,7 +145,7 @@ fn a_pull_request_fails_only_for_what_it_adds_and_needs_no_api() {
     repo.git(&["remote", "add", "origin", "https://github.com/acme/shop"]);
     runner.store.write("event.json", json!({"pull_request": {"base": {"sha": repo.head()}}}).to_string());
     runner.github.extend([("event_name", "pull_request".to_owned()), ("sha", "another".to_owned())]);
-    let inputs = [("fail-on", "high"), ("issue", "true")];
+    let inputs = [("fail-on", "medium"), ("issue", "true")];
     repo.git(&["switch", "-qc", "topic"]);
     repo.touch(&["src/app.py"]).commit("Extend the app");
     assert_eq!(passed(runner.run(repo.path(), &inputs)).outputs["new"], "0");
@@ -157,7 +157,7 @@ fn a_pull_request_fails_only_for_what_it_adds_and_needs_no_api() {
     runner.github.insert("sha", repo.head());
     let job = runner.run(repo.path(), &inputs);
     assert_eq!(job.failed_step.as_deref(), Some("gate"), "{}", job.log);
-    assert!(job.steps.contains(&"upload".into()) && job.log.contains("::error file=AGENTS.md,line=5,"));
+    assert!(job.steps.contains(&"upload".into()) && job.log.contains("::warning file=AGENTS.md,line=5,"));
     assert!(server.take_requests().is_empty() && repo.git(&["worktree", "list"]).lines().count() == 1);
 }
 

@@ -145,10 +145,10 @@ fn by_header<'a>(model: &Model, candidates: &[Candidate], file: &'a File) -> Opt
             .captures_iter(&header);
     let declared =
         named.map(|found| found.extract::<2>()).find(|(command, _)| !reach_of(model, command).through.is_empty());
-    let tool = regex!(r"(?i)generated (?:by|with|using|via|from) (?:the )?[`'\x22]?([\w@./-]{4,}\w)")
+    let tool = regex!(r"(?i)generated (?:by|with|using|via|from) (?:the )?[`'\x22]?([\w@./-]{2,}\w)")
         .captures(&header)
         .map(|found| path::name(&found[1]).to_lowercase());
-    let tool = tool.filter(|tool| !regex!(r"^(running|script|tool|code|this|command)$").is_match(tool));
+    let tool = tool.filter(|tool| !regex!(r"^(running|script|tool|code|this|command|the|from|for)$").is_match(tool));
     let by_task = || {
         let runs_it = |candidate: &&Candidate| {
             let is_it = |text: &str| {

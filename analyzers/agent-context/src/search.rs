@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use apex_files::{File, Files, Role, is_lockfile};
+use apex_files::{File, Files, Role, is_code, is_lockfile};
 use apex_model::{digest, regex, text};
 use rayon::prelude::*;
 
@@ -11,6 +11,8 @@ use rayon::prelude::*;
 const MOST_FAST_WORDS: usize = 3000;
 /// A word in more files than this is too common for its lines to tell anything.
 const MOST_FILES_READ: usize = 60;
+/// A name in more files than this is alive.
+const FEW_FILES: usize = 3;
 
 /// In bytes: enough of the text around a word to hold its declaration.
 const AROUND: usize = 200;
@@ -81,6 +83,20 @@ impl<'a> Index<'a> {
 
     pub fn has(&self, word: &str) -> bool {
         !self.files(word).is_empty()
+    }
+
+    /// Whether nothing is left of a name but a word in a comment, or in a test's text.
+    pub fn is_only_spoken_of(&self, word: &str) -> bool {
+        let is_talk = |file: &&File| {
+            let content = self.files.read(&file.path).unwrap_or_default();
+            let mut lines = text::find_word(&content, word).map(|at| content[..at].rsplit('\n').next().unwrap_or(""));
+            let is_words = |before: &str| {
+                regex!(r"^\s*(//|# |\* |/\*)").is_match(before)
+                    || file.role == Role::Test && regex!(r#"^[^"]*"[^"(]* [^"(]*$"#).is_match(before)
+            };
+            is_code(&file.path) && lines.all(is_words)
+        };
+        self.files(word).len() <= FEW_FILES && self.files(word).iter().all(is_talk)
     }
 
     /// A file that holds it: a source file, if any does.

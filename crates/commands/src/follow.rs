@@ -56,7 +56,12 @@ impl Commands {
                 run(&nested, &folder);
             }
             reach.is_open |= !is_understood && !is_plain(&call);
-            call.folder = Some(folder);
+            // Such a tool works on the project that its flag names.
+            let project = call
+                .values(&["--manifest-path"])
+                .next()
+                .and_then(|manifest| path::join(&folder, path::parent(manifest)));
+            call.folder = Some(project.unwrap_or(folder));
             reach.calls.push(call);
         }
         reach.is_open |= !pending.is_empty();

@@ -47,7 +47,7 @@ pub fn discover(files: &Files) -> Catalogue {
             {
                 continue;
             }
-            if place.category == Category::EntryPoint && is_part_of_skill(files, seen) {
+            if place.category == Category::EntryPoint && [seen, real].iter().any(|file| is_part_of_skill(files, file)) {
                 continue;
             }
             for &agent in place.agents {

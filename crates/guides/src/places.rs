@@ -116,6 +116,7 @@ pub const PLACES: &[Place] = &[
     misplaced(".claude/rules/**/*.mdc", Rule, &[ClaudeCode], "reads only `.md` files in its rules folder", "Rename it to `.md`"),
     misplaced(".github/instructions/**/*.md", Rule, &[Copilot], "reads only files that end in `.instructions.md` there", "Rename it to end in `.instructions.md`"),
     misplaced(".github/prompts/*.md", Command, &[Copilot], "reads only files that end in `.prompt.md` there", "Rename it to end in `.prompt.md`"),
+    misplaced("{copilot_instructions.md,.github/copilot_instructions.md}", EntryPoint, &[Copilot], "looks for `.github/copilot-instructions.md`", "Move it to `.github/copilot-instructions.md`"),
     misplaced("copilot-instructions.md", EntryPoint, &[Copilot], "reads this file only from `.github/`", "Move it to `.github/copilot-instructions.md`"),
     misplaced("{claude,Claude,CLAUDE}.{md,MD}", EntryPoint, &[ClaudeCode], "looks for `CLAUDE.md`, and case matters on Linux", "Rename it to `CLAUDE.md`"),
     misplaced("{agents,Agents,AGENTS}.{md,MD}", EntryPoint, &[Codex], "looks for `AGENTS.md`, and case matters on Linux", "Rename it to `AGENTS.md`"),

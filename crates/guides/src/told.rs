@@ -68,6 +68,17 @@ impl Told {
         self.is_reached(gate, &self.reach)
             || gate.folder.is_empty() && self.gives(&gate.command)
             || match gate.tool {
+                // The guides run it in other packages, so its name says nothing of this one.
+                Some(tool)
+                    if project.is_empty()
+                        && !gate.area.is_empty()
+                        && self.reach.runs(&Reach::default(), Some(tool)) =>
+                {
+                    false
+                }
+                Some(tool) if tool.name() == "reuse" => {
+                    self.names("reuse") && self.gives("licen") || self.gives("spdx")
+                }
                 Some(tool) if project.is_empty() => {
                     self.names(tool.name()) || self.task_scripts.contains(&tool.name().to_lowercase())
                 }
@@ -82,7 +93,8 @@ impl Told {
         let project = self.project_of(&gate.area);
         let in_project = commands.calls.iter().filter(|call| {
             let folder = call.folder.as_deref().unwrap_or("");
-            path::is_within(folder, project) || call.text.contains(project)
+            let is_above = path::is_within(&gate.area, folder) && path::is_within(folder, project);
+            is_above || path::is_within(folder, &gate.area) || !gate.area.is_empty() && call.text.contains(&gate.area)
         });
         let runs = |tool| in_project.filter_map(Tool::of).any(|own| own.stands_in_for(tool));
         commands.runs(&gate.reach, None) || gate.tool.is_some_and(runs)
@@ -119,7 +131,13 @@ impl Told {
         let own = &gate.reach.through;
         let is_named = |name: &str| name.contains([':', '-', '.', '_']) && self.gives(name);
         let first = gate.reach.calls.first();
+        // To run the task that writes is to pass its twin that checks.
+        let has_twin = |name: &str| {
+            let plain = regex!(r"[:_-](check|verify)$|^(check|verify)[:_-]").replace(name, "");
+            self.reach.through.iter().any(|reached| reached.name() == plain)
+        };
         !own.is_disjoint(&self.reach.through)
+            || own.iter().map(Reached::name).any(has_twin)
             || own.iter().map(Reached::name).any(is_named)
             || self.reach.calls.iter().any(|call| first.is_some_and(|first| first.words == call.words))
             || own.is_empty()

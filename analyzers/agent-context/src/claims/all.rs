@@ -8,7 +8,9 @@ use super::checked::{Checked, Contradiction};
 use super::commands::{self, Command};
 use super::paths::{self, DeadPath};
 use super::symbols::{self, DeadSymbol};
-use super::{branches, defaults, frameworks, libraries, ports, routes, styles, symbol_names, tools, versions};
+use super::{
+    branches, defaults, frameworks, libraries, ports, routes, styles, subcommands, symbol_names, tools, versions,
+};
 use crate::model::Model;
 use crate::search::Index;
 
@@ -27,21 +29,24 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn check(model: &'a Model<'a>) -> Self {
-        let ((paths, symbols), (former, commands)) = rayon::join(
+        let ((paths, symbols), (former, mut commands)) = rayon::join(
             || rayon::join(|| paths::read(model), || symbol_names::read(model)),
             || rayon::join(|| libraries::read(model), || commands::check(model)),
         );
         let (ports, routes, defaults, frameworks) =
             (ports::read(model), routes::read(model), defaults::read(model), frameworks::read(model));
+        let subcommands = subcommands::read(model);
         // The code is searched once, for all kinds.
         let words = (paths.iter().flat_map(|said| &said.words))
             .chain(symbols.iter().flat_map(|said| &said.words))
+            .chain(subcommands.iter().flat_map(|said| &said.words))
             .chain(former.iter().flat_map(|said| &said.words))
             .chain(ports.iter().flat_map(|said| &said.words))
             .chain(routes.iter().flat_map(|said| &said.words))
             .chain(defaults.iter().flat_map(|said| &said.words))
             .chain(frameworks.iter().flat_map(|said| &said.words));
         let index = Index::of(&words.map(String::as_str).collect(), model.files);
+        subcommands::refute(&index, &subcommands, &mut commands);
         let mut tools = tools::check(model);
         for other in frameworks::check(model, &index, &frameworks).into_iter().chain(libraries::check(&index, &former))
         {

@@ -4,7 +4,7 @@ use apex_files::formats::strings;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::Place;
 use apex_model::words::code;
-use apex_model::{Evidence, regex, text};
+use apex_model::{Evidence, EvidenceType, regex, text};
 
 use super::checked::{Checked, Contradiction, Outcome, Said, matches};
 use crate::model::Model;
@@ -12,7 +12,7 @@ use crate::model::Model;
 /// The words that make a branch the base of all work. The first group that takes part is its name.
 fn states_base() -> &'static apex_model::Regex {
     regex!(
-        r"(?i)\b(?:target(?:s|ing)?|(?:PRs?|pull requests?)(?: \w+){0,3}? (?:to|against|into)|(?:branch(?:es)?|based) (?:off(?: of)?|from|on))(?: the)? [*`']*(main|master|develop|development|dev|next|canary|staging|trunk)\b[^/-]"
+        r"(?i)\b(?:target(?:s|ing)?|(?:PRs?|pull requests?)(?: \w+){0,4}? (?:to|against|into)|(?:branch(?:es)?|based) (?:off(?: of)?|from|on))(?: the)? [*`']*(main|master|develop|development|dev|next|canary|staging|trunk)\b[^/-]"
     )
 }
 
@@ -54,6 +54,8 @@ fn outcome(guide: &Guide, place: &Place, branch: &str, base: Option<&(String, Ev
     } else if is_release.is_match(&guide.file.path.to_lowercase())
         || is_release.is_match(&place.context())
         || knows_base.iter().any(|words| guide.file.text().contains(words))
+        // CI's triggers show only which of the two usual names the main branch has.
+        || evidence.kind == EvidenceType::ConfigFile && !matches!((branch, base.as_str()), ("main", "master") | ("master", "main"))
     {
         Outcome::Unknown("another branch may be right for this task")
     } else if !place.is_statement() {

@@ -13,6 +13,8 @@ pub enum Surprise {
     OpensWindow,
     NeverExits,
     OnlyChecks,
+    /// It runs once, though the guide says that it follows changes.
+    RunsOnce,
     /// It does not run this, though the guide says so.
     LeavesOut(String),
     /// It skips every test unless this is added.
@@ -36,6 +38,7 @@ pub fn surprise(model: &Model, mention: &CallMention, start: &str) -> Option<(Su
     let run = Run { model, mention, label: mention.place.label(), reach };
     run.cannot_start()
         .or_else(|| run.waits())
+        .or_else(|| run.runs_once())
         .or_else(|| run.skips_tests())
         .or_else(|| run.only_checks())
         .or_else(|| run.leaves_out())
@@ -88,7 +91,37 @@ impl Run<'_> {
                 .and_then(|call| self.place_of(Some(call), "The script only prints an error".to_owned()))
         };
         let unresolved = || self.reach.calls.iter().find_map(|call| self.unresolved_import(call));
-        lost.or_else(stub).or_else(unresolved).map(|evidence| (Surprise::CannotStart, evidence))
+        lost.or_else(|| self.removed_input())
+            .or_else(stub)
+            .or_else(unresolved)
+            .map(|evidence| (Surprise::CannotStart, evidence))
+    }
+
+    /// A path that a task still names, though it was removed, or the source that it was built from was.
+    fn removed_input(&self) -> Option<Evidence> {
+        let (files, history) = (self.model.files, self.model.history?);
+        let reads = |call: &&Call| {
+            !call.may_fail
+                && !self.has_script()
+                && regex!(r"^(node|tsx|python3?|pytest|go|docker(-compose)?|bash|sh|ruby|php)$")
+                    .is_match(call.program())
+        };
+        self.inner().filter(reads).find_map(|call| {
+            let words = regex!(r"(?:^|[ '\x22(])((?:\./)?[\w.-]+(?:/[\w.-]+)+)")
+                .captures_iter(&call.text)
+                .filter(|_| !regex!(r" (-o|--out\S*|--ignore\S*) ").is_match(&call.text));
+            words.filter_map(|word| path::join(call.folder.as_deref()?, &word[1])).find_map(|named| {
+                let source = regex!(r"(^|/)dist/(.*?)(\.js)?$").replace(&named, "${1}src/${2}.ts");
+                let is_gone = !files.is_ignored(&source)
+                    && files.named(path::name(&source)).is_empty()
+                    && !files.exists(path::without_extension(&source));
+                let removal = history.removal(&source).filter(|_| is_gone)?;
+                self.place_of(
+                    Some(call),
+                    format!("It needs {}, which was removed in {}", code(&source), removal.commit.short_id()),
+                )
+            })
+        })
     }
 
     /// A package that a tool's settings import, and that nothing installs.
@@ -146,6 +179,24 @@ impl Run<'_> {
             let (kind, effect) = if opens { (Surprise::OpensWindow, "opens a window") } else { (Surprise::NeverExits, "waits for changes") };
             (opens || waits).then(|| Some((kind, self.place_of(Some(call), format!("It runs {}, which {effect}", code(&call.text)))?)))?
         })
+    }
+
+    fn runs_once(&self) -> Option<(Surprise, Evidence)> {
+        let is_promised = regex!(r"auto-?reload|hot[ -]reload|live[ -]reload|watch mode|with watch")
+            .is_match(&self.label)
+            && !regex!(r"\b(no|without|not)\b").is_match(&self.label);
+        let is_once = |call: &Call| {
+            regex!(r"^(tsc|node|tsx|ts-node|jest|npm|pnpm|yarn|rm|rimraf|cp|mkdir|echo)$").is_match(call.program())
+                && !regex!(r"watch|-w\b|dev|serve|start").is_match(&call.text)
+        };
+        let last = self
+            .inner()
+            .last()
+            .filter(|_| is_promised && self.inner().all(is_once) && !self.mention.call.text.contains(" --"))?;
+        Some((
+            Surprise::RunsOnce,
+            self.place_of(None, format!("Nothing that it runs, such as {}, watches for changes", code(&last.text)))?,
+        ))
     }
 
     fn skips_tests(&self) -> Option<(Surprise, Evidence)> {

@@ -14,6 +14,7 @@ mod ports;
 mod removals;
 mod routes;
 mod styles;
+mod subcommands;
 mod symbol_names;
 mod symbols;
 mod toolchains;

@@ -53,6 +53,9 @@ fn name_in_code(missing: &str) -> &str {
 pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: Vec<Read<'a>>) -> Vec<Checked<'a, DeadPath<'a>>> {
     let judge = |said: &Read<'a>| {
         let outcome = match &said.detail {
+            (mention, Some(folder), _) if let Some((reason, dead)) = other_ending(model, mention, folder) => {
+                Outcome::False(reason, dead)
+            }
             (_, Some(found), _) => Outcome::True(format!("{} exists", code(found))),
             _ if said.words.iter().any(|word| index.has(word)) => {
                 Outcome::Unknown("the code names it, and may make it")
@@ -70,6 +73,30 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: Vec<Read<'a>>) -> Ve
     let mut claims: Vec<_> = read.par_iter().filter_map(judge).collect();
     add_other_places(model, &mut claims);
     claims
+}
+
+/// A glob that matches nothing, and would match several files with a kindred language's ending.
+fn other_ending<'a>(model: &Model, mention: &'a PathMention<'a>, folder: &str) -> Option<(String, DeadPath<'a>)> {
+    let pattern = mention.written.split_once(&mention.path).filter(|(_, rest)| mention.is_cut && rest.contains('*'))?.1;
+    let (start, ending) = pattern.rsplit_once('.')?;
+    let kindred = [["ts", "js"], ["tsx", "jsx"], ["kt", "java"], ["yml", "yaml"]]
+        .into_iter()
+        .find(|pair| pair.contains(&ending))?;
+    let matching = |ending: &str| {
+        let glob = path::glob(&format!("{folder}{start}.{ending}"));
+        model
+            .files
+            .under(folder)
+            .iter()
+            .filter(|file| glob.as_ref().is_some_and(|glob| glob.is_match(&file.path)))
+            .count()
+    };
+    let other = kindred
+        .into_iter()
+        .find(|other| matching(ending) == 0 && matching(other) > 1 && mention.place.is_statement())?;
+    let (missing, actual) = (format!("{folder}{pattern}"), format!("{folder}{start}.{other}"));
+    let reason = format!("No file matches {}, and {} match {}", code(&missing), matching(other), code(&actual));
+    Some((reason, DeadPath { missing, actual: Some(actual), commit: None, was_real: false, mention: None }))
 }
 
 fn refute<'a>(model: &Model, guide: &Guide, mention: &'a PathMention<'a>, proof: &Proof<'a>) -> Outcome<DeadPath<'a>> {

@@ -37,9 +37,13 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
     for (block, span) in document.spans() {
         let is_program = matches!(&block.kind, BlockKind::Code(language) if languages.is_match(language));
         let is_expression = match span.kind {
-            SpanKind::Code => regex!(r"^[@$&#\[<]*[\w.:#>-]+(!?\(.*\)|<.*>|=.*|\]|[?!]| /?>)?$").is_match(&span.text),
+            SpanKind::Code => {
+                regex!(r#"^[@$&#\[<]*[\w.:#>-]+(!?\(.*\)|<.*>|=.*|\]|[?!]| /?>| [":][\w./]+"?)?$"#).is_match(&span.text)
+            }
             // As in a name in bold.
-            SpanKind::Text | SpanKind::Label => regex!(r"^[A-Z][\w:]*[a-z][A-Z][a-z]\w+:?$").is_match(&span.text),
+            SpanKind::Text | SpanKind::Label => {
+                regex!(r"^([A-Z][\w:]*[a-z][A-Z][a-z]\w+|[a-z]+_\w+):?$").is_match(&span.text)
+            }
             _ => false,
         };
         if !(is_expression || is_program && guide.is_about_here) {

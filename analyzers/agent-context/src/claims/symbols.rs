@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_files::is_code;
+use apex_guides::references::mentions::{PathMention, Place};
 use apex_model::words::code;
 use apex_model::{Evidence, path, regex, time};
+use rayon::prelude::*;
 
 use super::checked::{Checked, Outcome, Said, places_of};
 use super::removals::{self, Kind, Removal};
@@ -22,16 +24,23 @@ pub struct DeadSymbol {
     pub position: Option<usize>,
     /// Whether it was ever defined.
     pub was_real: bool,
+    /// The file that has it, where the guide names another.
+    pub home: Option<String>,
     pub evidence: Option<Evidence>,
 }
 
 type Named<'a> = Said<'a, Name<'a>>;
 
 pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Vec<Checked<'a, DeadSymbol>> {
-    let home = |said: &Named| index.file(&said.written).or_else(|| file_of_constant(model, &said.written));
+    let names: BTreeSet<&str> = named.iter().map(|said| said.written.as_str()).collect();
+    let home = |name: &str| {
+        index.file(name).filter(|_| !index.is_only_spoken_of(name)).or_else(|| file_of_constant(model, name))
+    };
+    let homes: BTreeMap<&str, &str> = names.into_par_iter().filter_map(|name| Some((name, home(name)?))).collect();
+    let home = |said: &Named| homes.get(&*said.written).copied();
     let absent: Vec<&Named> = named
         .iter()
-        .filter(|said| home(said).is_none() && said.place.is_statement() && !is_variable_of_sample(said))
+        .filter(|said| home(said).is_none() && is_current(&said.place) && !is_variable_of_sample(said))
         .collect();
     let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));
     let mut dead: BTreeMap<&str, (String, DeadSymbol)> = BTreeMap::new();
@@ -44,11 +53,12 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
             dead.entry(&said.written).or_insert(proof);
         }
     }
-    let others = named.iter().filter(|said| !dead.contains_key(&*said.written) || !said.place.is_statement());
+    let others = named.iter().filter(|said| !dead.contains_key(&*said.written) || !is_current(&said.place));
     let mut claims: Vec<_> = others
         .map(|said| match home(said) {
+            Some(_) if let Some((reason, moved)) = moved(model, index, said) => said.is(Outcome::False(reason, moved)),
             Some(file) => said.is(Outcome::True(format!("{} has it", code(file)))),
-            None if said.place.is_statement() => {
+            None if is_current(&said.place) => {
                 said.is(Outcome::Unknown("no code has it, but it may be another project's"))
             }
             None => said.is(Outcome::NO_STATEMENT),
@@ -60,10 +70,8 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
             let since = proof.position.map_or(String::new(), |position| guide.versions.edits_since(position));
             let mut lines = BTreeSet::new();
             let places =
-                places_of(guide, name).into_iter().filter(|place| place.is_statement() && lines.insert(place.line()));
-            let is_own = guide.is_about_here
-                || named.iter().any(|said| std::ptr::eq(said.guide, guide) && said.written == *name);
-            if is_own && (proof.was_real || !is_defined_by_sample(guide, "", name)) {
+                places_of(guide, name).into_iter().filter(|place| is_current(place) && lines.insert(place.line()));
+            if proof.was_real || guide.is_about_here && !is_defined_by_sample(guide, "", name) {
                 claims.extend(places.map(|place| {
                     Said::new(guide, place, name).is(Outcome::False(format!("{reason}{since}"), proof.clone()))
                 }));
@@ -71,6 +79,10 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
         }
     }
     claims
+}
+
+fn is_current(place: &Place) -> bool {
+    place.is_statement() && !place.is_in_account_of_past()
 }
 
 /// Prose that explains a sample names the sample's own variables.
@@ -127,23 +139,69 @@ fn of_removal(model: &Model, name: &str, removal: &Removal) -> (String, DeadSymb
         name: name.to_owned(),
         position: removal.position,
         was_real: true,
+        home: None,
         evidence: commit.map(|commit| commit.cite(&left)),
     };
-    (format!("{left} {when}, and no code has it now"), proof)
+    (format!("{left} {when}, and no code defines or uses it now"), proof)
+}
+
+/// For a name that the guide places in a file which lacks it, and that one other file defines.
+fn moved(model: &Model, index: &Index, said: &Named) -> Option<(String, DeadSymbol)> {
+    let (place, name) = (&said.place, said.written.as_str());
+    let after = &place.document.text[place.offset..place.block.range.end];
+    let located = regex!(r"^`[^`]+`\**(?: (?:function|class|struct|method|interface|type|constant|helper|enum|trait))?(?:(?: is)?(?: (?:defined|declared|implemented|lives))? in | \((?:in )?)\[?`").find(after)?;
+    let is_next = |(mention, _): &&(PathMention, Option<String>)| {
+        std::ptr::eq(mention.place.block, place.block) && mention.place.offset >= place.offset + located.end() - 2
+    };
+    let file = said
+        .guide
+        .paths
+        .iter()
+        .find(is_next)
+        .filter(|(mention, _)| after[located.end()..].starts_with(&mention.path))?
+        .1
+        .as_deref()?;
+    if !is_code(file)
+        || !is_current(place)
+        || place.is_to_be_made()
+        || index.files(name).iter().any(|holder| holder.path == file)
+    {
+        return None;
+    }
+    let hits = index.hits(name)?;
+    let mut definitions = hits.iter().filter(|hit| {
+        regex!(r"\b(fn|func|def|function|class|struct|enum|interface|trait|type|const)( \(.*\))? $")
+            .is_match(&hit.before)
+    });
+    let only = definitions.next().filter(|_| definitions.next().is_none())?;
+    // A file that passes on all of another's names may well offer it.
+    let passes_on = regex!(r"export \*|import \*|::\*;").is_match(&model.files.text(file)?);
+    let evidence = Some(model.quote(only.file, only.line, format!("{} is defined here", code(name))));
+    let proof = DeadSymbol {
+        name: name.to_owned(),
+        position: None,
+        was_real: true,
+        home: Some(only.file.to_owned()),
+        evidence,
+    };
+    (!passes_on)
+        .then(|| (format!("{} does not have {}; {} defines it", code(file), code(name), code(only.file)), proof))
 }
 
 /// Without a removal, the guide itself must tie the name to this repository's code.
 fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> Option<(String, DeadSymbol)> {
     let name = code(&said.written);
     let is_stand_in = regex!(r"(?i)example|sample|^new|name$|^some|thing|custom|feature").is_match(&said.written);
-    let is_doubtful = said.place.is_to_be_made()
+    let is_doubtful = index.has(&said.written)
+        || said.place.is_to_be_made()
         || said.place.is_plan()
         || said.written.contains("::")
         || other_spellings(&said.written).iter().any(|other| index.has(other));
     if !said.guide.is_about_here || is_stand_in || is_doubtful {
         return None;
     }
-    let dead = |evidence| DeadSymbol { name: said.written.clone(), position: None, was_real: false, evidence };
+    let dead =
+        |evidence| DeadSymbol { name: said.written.clone(), position: None, was_real: false, home: None, evidence };
     if let Some(file) = said.detail.module.and_then(|module| own_module(model, module)) {
         let reason = format!("{} has no {name}, and neither has any other code", code(file));
         return Some((reason, dead(Some(Evidence::file(file, "The sample imports it from here")))));

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use apex_commands::{Gate, Purpose};
+use apex_commands::{Gate, Purpose, invocations};
 use apex_history::Commit;
 use apex_model::rule::prelude::*;
 use tracing::debug;
@@ -62,11 +62,12 @@ fn is_minor(facts: &Facts, gate: &Gate) -> bool {
 fn is_quick(facts: &Facts, gate: &Gate) -> bool {
     let job = &facts.commands.jobs[gate.job];
     let is_slow = regex!(
-        r"(?i)e2e|end.to.end|integration|smoke|playwright|cypress|system|bench|eval|acceptance|conformance|compat|fuzz|docker|example|install"
+        r"(?i)e2e|end.to.end|smoke|playwright|cypress|system|bench|eval|acceptance|conformance|compat|fuzz|docker|example|install"
     );
+    let is_task = || gate.reach.calls.first().is_some_and(|call| !invocations(call).is_empty());
     let texts = [&gate.command, &job.name, &job.file, &job.steps[gate.step].name];
     gate.purpose != Purpose::Test
-        || gate.tool.is_some_and(|tool| !is_slow.is_match(tool.command))
+        || gate.tool.map_or_else(is_task, |tool| !is_slow.is_match(tool.command))
             && facts.told.runs_any(Purpose::Test)
             && !texts.iter().any(|text| is_slow.is_match(text))
 }

@@ -49,12 +49,23 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         })
         .collect();
     // A build's settings, a dynamic import or a file that is not parsed may load it by name.
-    let spellings = |file: &str| ["/", "."].map(|sign| format!("{sign}{}", path::stem(file)));
+    let spellings = |file: &str| {
+        let (folder, stem) = (path::name(path::parent(file)), path::stem(file));
+        [
+            format!("{folder}/{stem}"),
+            format!("{folder}.{stem}"),
+            format!("./{stem}"),
+            format!("from .{stem}"),
+            format!("import {stem}"),
+        ]
+    };
     let words: Vec<String> = suspects.iter().flat_map(|(_, _, file, _)| spellings(file)).collect();
     let index = Index::of(&words.iter().map(String::as_str).collect(), facts.files);
     let is_loaded = |file: &str| {
         spellings(file).iter().any(|word| {
             let others = index.files(word).iter().filter(|other| other.path != file && other.role != Role::Test);
+            let others =
+                others.filter(|other| !word.starts_with("./") || path::is_within(&other.path, path::parent(file)));
             others.filter_map(|other| facts.files.text(&other.path)).any(|code| {
                 code.match_indices(word)
                     .any(|(at, _)| regex!(r#"^(\.\w{2,3})?['"`: \n]"#).is_match(&code[at + word.len()..]))
@@ -90,7 +101,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 /// A framework, a runtime or a person starts some files by their name or place.
 fn needs_an_importer(facts: &Facts, source: &SourceFile) -> bool {
     let by_convention = regex!(
-        r"(?i)(^|/)(pages|app|routes|api|scripts?|bin|migrations|commands|plugins|workers?|entrypoints)/[^/]+$|(^|/)(index|main|cli|app|server|page|layout|route|middleware|__\w+__|setup|manage)\.|\.(config|d|stories)\."
+        r"(?i)(^|/)(pages|app|routes|api|scripts?|bin|migrations|commands|plugins|workers?|entrypoints)/[^/]+$|(^|/)(index|main|cli|app|page|layout|route|middleware|__\w+__|setup|manage)\.|\.(config|d|stories)\."
     );
     let is_program =
         facts.files.text(&source.path).is_none_or(|code| code.starts_with("#!") || code.contains("__main__"));
@@ -103,7 +114,7 @@ fn needs_an_importer(facts: &Facts, source: &SourceFile) -> bool {
 /// One whose name is this one's but for a word that marks a version.
 fn live_sibling<'a>(importers: &BTreeMap<&'a str, usize>, file: &str) -> Option<&'a str> {
     let plain = |file: &str| {
-        regex!(r"(?i)v[0-9]+|[0-9]+|new|old|legacy|next|enhanced|improved|simple|unified|refactored|modern|[_-]")
+        regex!(r"(?i)v[0-9]+|[0-9]+|new|old|legacy|next|enhanced|improved|simple|unified|refactored|modern|updated?|fixed|final|optimi[sz]ed|[_-]")
             .replace_all(path::stem(file), "")
             .to_lowercase()
     };

@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
 use apex_commands::{Call, Gate, Purpose, Step};
-use apex_guides::ContextFile;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::CallMention;
 use apex_model::rule::prelude::*;
@@ -50,8 +49,13 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
                     .len()
             };
             let problem = match extras(earlier.call) {
-                Some(flags) if in_every_job(&|call| extras(call).is_some()) => {
-                    without_extras(facts, gate, &earlier, &flags)
+                Some(mut names) => {
+                    names.retain(|name| {
+                        in_every_job(&|call| {
+                            extras(call).is_some_and(|own| own.contains(name) || own[0].starts_with("--"))
+                        })
+                    });
+                    without_extras(facts, gate, &earlier, &names)
                 }
                 None if prepares(earlier.call)
                     && in_every_job(&is_same)
@@ -78,14 +82,25 @@ fn before<'a>(facts: &Facts<'a>, gate: &'a Gate) -> impl Iterator<Item = Earlier
     })
 }
 
-/// The flags by which a Python install takes more than it does by default.
-fn extras(call: &Call) -> Option<String> {
-    let installs = regex!(r"^(uv sync|poetry install|pdm install)\b").is_match(&call.text) && !call.text.contains('$');
-    let flags = regex!(r"--(all-extras|all-groups|all-packages|(extras?|group|with)[ =][\w,-]+)")
-        .find_iter(&call.text)
-        .map(|flag| flag.as_str());
-    Some(flags.filter(|flag| installs && !regex!(r"group[ =]dev$").is_match(flag)).collect::<Vec<_>>().join(" "))
-        .filter(|flags| !flags.is_empty())
+fn installs(call: &Call) -> bool {
+    regex!(r"^(uv sync|poetry install|pdm install|(uv |python3? -m )?pip3? install (-e |--\S+ )*['\x22]?\.)")
+        .is_match(&call.text)
+}
+
+/// What a Python install takes beyond the default: names, or a flag that takes all.
+fn extras(call: &Call) -> Option<Vec<&str>> {
+    let all = call
+        .words
+        .iter()
+        .map(String::as_str)
+        .filter(|word| matches!(*word, "--all-extras" | "--all-groups" | "--all-packages"));
+    let in_brackets = call.words.iter().filter_map(|word| word.strip_prefix(".[")?.strip_suffix(']'));
+    let named = call
+        .values(&["--extra", "--extras", "--group", "--with"])
+        .chain(in_brackets)
+        .flat_map(|names| names.split(','));
+    let found: Vec<&str> = all.chain(named).filter(|name| *name != "dev").collect();
+    (installs(call) && !call.text.contains('$') && !found.is_empty()).then_some(found)
 }
 
 fn is_for_database(call: &Call) -> bool {
@@ -99,44 +114,68 @@ fn prepares(call: &Call) -> bool {
     !call.text.contains('$') && (builds || is_for_database(call))
 }
 
-fn without_extras(facts: &Facts, gate: &Gate, earlier: &Earlier, flags: &str) -> Option<Problem> {
-    let is_install = |mention: &&CallMention| {
-        mention.call.words.get(..2) == earlier.call.words.get(..2) && mention.place.is_statement()
+fn without_extras(facts: &Facts, gate: &Gate, earlier: &Earlier, names: &[&str]) -> Option<Problem> {
+    let reach = |mentions: &[CallMention]| {
+        facts.commands.reach(facts.files, mentions.iter().map(|mention| (mention.call.clone(), String::new())))
     };
     // Another guide may say it to another agent, so each must give it or lead to it.
-    let says_it = |file: &ContextFile| {
-        regex!(r"--(all-extras|all-groups|all-packages|extras?|group|with)\b").is_match(file.text())
-    };
     let is_told = |guide: &&Guide| {
-        says_it(guide.file) || guide.file.links.iter().filter_map(|link| facts.context.get(link)).any(says_it)
+        let linked = guide.file.links.iter().filter_map(|link| facts.context.get(link));
+        let mut texts = linked
+            .chain([guide.file])
+            .map(|file| file.text().to_owned())
+            .chain(reach(&guide.calls).calls.into_iter().map(|call| call.text));
+        let gives = |line: &str| {
+            line.contains("--all-") && regex!(r"--all-(extras|groups|packages)").is_match(line)
+                || regex!(r"--(extras?|group|with)\b|\.\[").is_match(line)
+                    && names.iter().any(|name| name.starts_with("--") || line.contains(name))
+        };
+        texts.any(|text| text.lines().any(gives))
     };
-    let (guide, install) = facts
-        .eager_guides()
-        .filter(|guide| !is_told(guide))
-        .find_map(|guide| Some((guide, guide.calls.iter().find(is_install)?)))?;
-    let (given, full) = (code(&install.call.text), format!("{} {flags}", install.call.text));
-    let check = code(&gate.command);
-    // A task that the guide gives may install them itself.
-    let reach =
-        facts.commands.reach(facts.files, guide.calls.iter().map(|mention| (mention.call.clone(), String::new())));
-    (!reach.calls.iter().any(|call| extras(call).is_some() || call.values(&["--extra", "--group"]).next().is_some()))
-        .then(|| {
-            INFO.problem(
-                "set-up",
-                &install.call.text,
-                format!("{} sets up with {given}, and CI needs {} for {check}", code(guide.name()), code(flags)),
-            )
-            .cite(guide.file.quote(install.place.line(), "", "This installs less than CI does"))
-            .cite(facts.quote(
-                &earlier.step.file,
-                earlier.step.line + earlier.call.line,
-                format!("Every job that runs {check} installs more first"),
-            ))
-            .impact(6, "It stands between a fresh checkout and a passing check.")
-            .effort(1, "One line.")
-            .action(ActionType::AddDocs, format!("Change {given} to {}", code(&full)), "Install what CI installs.")
-            .example_fix(format!("{} → {full}", install.call.text))
-        })
+    let install = |mention: &CallMention| {
+        reach(std::slice::from_ref(mention)).calls.into_iter().find(installs).filter(|_| mention.place.is_statement())
+    };
+    let mut guides =
+        facts.eager_guides().filter(|guide| !names.is_empty() && guide.file.folder().is_empty() && !is_told(guide));
+    let (guide, mention, install) =
+        guides.find_map(|guide| guide.calls.iter().find_map(|mention| Some((guide, mention, install(mention)?))))?;
+    let as_flag = |name: &&str| match earlier.call.values(&["--group", "--with"]).any(|group| group == *name) {
+        _ if name.starts_with("--") => (*name).to_owned(),
+        true => format!("--group {name}"),
+        false => format!("--extra {name}"),
+    };
+    let flags = names.iter().map(as_flag).collect::<Vec<_>>().join(" ");
+    let full = if install.text.starts_with("uv sync") {
+        format!("{} {flags}", install.text)
+    } else {
+        earlier.call.text.clone()
+    };
+    let (given, check) = (code(&mention.call.text), code(&gate.command));
+    let problem = INFO
+        .problem(
+            "set-up",
+            &mention.call.text,
+            format!(
+                "{} sets up with {given}, and CI installs {} too for {check}",
+                code(guide.name()),
+                code_list(names, 3)
+            ),
+        )
+        .cite(guide.file.quote(mention.place.line(), "", "This installs less than CI does"))
+        .cite(facts.quote(
+            &earlier.step.file,
+            earlier.step.line + earlier.call.line,
+            format!("Every job that runs {check} installs this first"),
+        ))
+        .impact(6, "It stands between a fresh checkout and a passing check.")
+        .effort(1, "One line.")
+        .action(
+            ActionType::AddDocs,
+            format!("Change {} to {}", code(&install.text), code(&full)),
+            "Install what CI installs.",
+        )
+        .example_fix(format!("{} → {full}", install.text));
+    Some(problem)
 }
 
 fn unmentioned(facts: &Facts, gate: &Gate, Earlier { step, call }: &Earlier) -> Option<Problem> {

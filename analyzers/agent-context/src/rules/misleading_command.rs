@@ -33,6 +33,9 @@ fn problem(facts: &Facts, Command { mention, claim }: &Command) -> Option<Proble
             format!("does not run {what} as it says"),
             format!("Say what {command} really runs, or make it run {what}"),
         ),
+        Surprise::RunsOnce => {
+            ("does not follow changes as it says".to_owned(), format!("Say what {command} really does"))
+        }
         Surprise::SkipsTests(flag) => ("skips every test".to_owned(), format!("Add {} to {command}", code(flag))),
         Surprise::CannotStart => ("cannot start".to_owned(), format!("Mend {command}, or take it out of the guide")),
     };
@@ -51,7 +54,11 @@ fn problem(facts: &Facts, Command { mention, claim }: &Command) -> Option<Proble
         .cite(guide.file.quote(claim.line(), "", "The guide gives it here"))
         .cite(evidence.clone())
         .impact(
-            if matches!(surprise, Surprise::LeavesOut(_) | Surprise::OnlyChecks) { guide.impact() } else { impact },
+            if matches!(surprise, Surprise::LeavesOut(_) | Surprise::OnlyChecks | Surprise::RunsOnce) {
+                guide.impact()
+            } else {
+                impact
+            },
             why,
         )
         .effort(if *surprise == Surprise::CannotStart { 2 } else { 1 }, "An edit to each cited line.")

@@ -12,7 +12,7 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "stale-command",
     subcategory: Subcategory::StaleDocs,
     summary: "A guide gives a command whose task, package or argument is not there, in the folder where it is run.",
-    why: "The command fails, and the agent must guess another or skip the step.",
+    why: "The command cannot do what it is given for, and the agent must guess another or skip the step.",
     example: "`CLAUDE.md` tells agents to run `pnpm run test:evals`, and there is no `test:evals`",
 };
 
@@ -35,7 +35,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             )
             .gather(
                 guide.scope(),
-                format!("{} gives {{count}} commands that fail", guide.scope_name()),
+                format!("{} gives {{count}} commands that name what is not there", guide.scope_name()),
                 "Where they are run, there is no {subjects}.",
                 "Correct or delete {subjects}",
             )

@@ -38,12 +38,12 @@ fn a_guide_reaches_a_check_through_turbo_nx_and_workspaces() {
     let files = [
         (
             "package.json",
-            r#"{"scripts": {"a": "turbo run verify", "b": "nx run-many -t types", "c": "pnpm --filter ./libs/* types", "d": "pnpm --filter none lint"}}"#,
+            r#"{"scripts": {"turbo-all": "turbo run verify", "b": "nx run-many -t types", "c": "pnpm --filter ./libs/* types", "d": "pnpm --filter none lint"}}"#,
         ),
         ("turbo.json", r#"{"tasks": {"verify": {"dependsOn": ["^types"]}}}"#),
         ("libs/db/package.json", r#"{"name": "db", "scripts": {"types": "tsc"}}"#),
     ];
-    for task in ["a", "b", "c"] {
+    for task in ["turbo-all", "b", "c"] {
         assert_eq!(unmentioned(&["pnpm -r types"], &files, &format!("Run `pnpm run {task}`.")), NONE, "{task}");
     }
     assert_eq!(unmentioned(&["pnpm -r types"], &files, "Run `pnpm run d`."), ["tsc"]);
@@ -112,4 +112,30 @@ fn tests_outside_the_runners_globs_are_not_run() {
     assert_eq!(unrun("src", "export default { testMatch: ['**/*.test.{js,ts}'] }"), NONE);
     assert_eq!(unrun("src", "export default { testMatch: patterns }"), NONE);
     assert_eq!(unrun("e2e", narrow), NONE);
+}
+
+#[test]
+fn each_command_that_ci_runs_side_by_side_is_a_gate_in_its_own_package() {
+    let package = r#"{"scripts": {"fmt": "prettier --check ."}}"#;
+    let files = [("ui/package.json", package), ("web/package.json", package), ("check-texts.sh", "")];
+    let step = r#"npx concurrently "cd ui && npm run fmt" "cd web && npm run fmt" "BASE=${{ github.base_ref }} ./check-texts.sh""#;
+    assert_eq!(unmentioned(&[step], &files, "Prettier: `cd web && npm run fmt`."), ["./check-texts.sh", "prettier"]);
+}
+
+#[test]
+fn a_check_is_covered_by_its_twin_that_writes() {
+    let files = [("package.json", r#"{"scripts": {"types": "gen-types", "types:check": "gen-types --check"}}"#)];
+    assert_eq!(unmentioned(&["npm run types:check"], &files, "Be brief."), ["npm run types:check"]);
+    assert_eq!(unmentioned(&["npm run types:check"], &files, "Run `npm run types`."), NONE);
+}
+
+#[test]
+fn extras_are_missed_through_a_task_and_in_any_installers_words() {
+    let files = [
+        (CI, &*workflow(&[&["uv pip install -e '.[dev,vectors]'", "ty check"]]).leak()),
+        ("justfile", "install:\n  uv sync\n"),
+    ];
+    let found = TestRepo::with(&[&files[..], &[("AGENTS.md", "Run `just install` and `ty check`.")]].concat())
+        .problems(&AgentContext, "incomplete-setup");
+    assert_eq!(found[0].action.example_fix.as_deref(), Some("uv sync → uv sync --extra vectors"));
 }

@@ -168,3 +168,11 @@ fn a_library_that_left_is_wrong_unless_the_code_still_has_it() {
     );
     assert_eq!(subjects(repo.write("Makefile", "mocks:\n\tgo-mocker\n"), "wrong-tool"), NONE);
 }
+
+#[test]
+fn the_repositorys_own_program_has_only_the_words_that_its_code_has() {
+    let files =
+        [("pyproject.toml", "[project.scripts]\nshop = 'cli:main'\n"), ("cli.py", "def sync_all(dry_run): pass\n")];
+    let guide = "`shop list`, `shop sync-all --dry-run`, `shop set-key`, `shop list --all-users`, `shop add red-shoes`, `git log --first-parent`";
+    assert_eq!(with_guide(&files, guide, "stale-command"), ["--all-users", "set-key"]);
+}

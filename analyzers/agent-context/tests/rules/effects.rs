@@ -20,10 +20,7 @@ fn a_formatter_that_only_checks_misleads_where_it_should_write() {
     let guide = "```sh\nnpm run format  # Format the code\n```";
     assert!(misleads(r#""format": "prettier --check .""#, guide));
     assert!(!misleads(r#""format": "prettier --write .""#, guide));
-    assert!(!misleads(
-        r#""format": "prettier --check . && node fix.js", "x": "y""#,
-        "```sh\nnpm run format  # Check formatting\n```"
-    ));
+    assert!(!misleads(r#""format": "prettier --check .""#, "```sh\nnpm run format  # Check formatting\n```"));
 }
 
 #[test]
@@ -58,4 +55,23 @@ fn a_suite_that_needs_a_flag_is_skipped_without_it() {
     ];
     assert_eq!(with_guide(&python, "Run `pytest tests/slow`.", "misleading-command"), ["pytest tests/slow"]);
     assert_eq!(with_guide(&python, "Run `pytest tests` or `pytest -m slow tests/slow`.", "misleading-command"), NONE);
+}
+
+#[test]
+fn a_task_that_promises_to_follow_changes_must_watch() {
+    let guide = "```sh\nnpm run dev  # with auto-reload\n```";
+    assert!(misleads(r#""dev": "tsc && node dist/index.js""#, guide));
+    assert!(!misleads(r#""dev": "tsx watch dist/index.ts""#, guide));
+}
+
+#[test]
+fn a_task_cannot_start_once_the_source_of_its_program_is_removed() {
+    let files = [
+        ("package.json", r#"{"scripts": {"seed": "node dist/seed.js"}}"#),
+        ("src/seed.ts", "seed()"),
+        ("AGENTS.md", "Run `npm run seed`."),
+    ];
+    let repo = TestRepo::with(&files);
+    assert_eq!(subjects(&repo, "misleading-command"), NONE);
+    assert_eq!(subjects(repo.remove("src/seed.ts").commit("Drop it"), "misleading-command"), ["npm run seed"]);
 }

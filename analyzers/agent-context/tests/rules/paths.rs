@@ -211,3 +211,16 @@ fn a_file_that_nothing_imports_is_dead_code_beside_a_live_namesake() {
     assert_eq!(dead("import './auth-v2'\nimport './auth'\n"), NONE);
     assert_eq!(dead("import './auth-v2'\nload('./auth.ts')\n"), NONE);
 }
+
+#[test]
+fn a_glob_is_dead_where_only_a_kindred_ending_matches() {
+    let files = [("app/ui/a_view.js", ""), ("app/ui/b_view.js", "")];
+    assert_eq!(with_guide(&files, "Views are `app/ui/*_view.ts`.", "stale-path"), ["app/ui/*_view.ts"]);
+    assert_eq!(with_guide(&files, "Views are `app/ui/*_view.js`, and styles `app/ui/*.css`.", "stale-path"), NONE);
+}
+
+#[test]
+fn a_ban_ends_where_the_sentence_turns() {
+    let guide = "Do not edit `src/gen/out.ts`, instead edit `src/gen/maker.rs`.";
+    assert_eq!(with_guide(&[("src/gen/main.rs", "")], guide, "stale-path"), ["src/gen/maker.rs"]);
+}

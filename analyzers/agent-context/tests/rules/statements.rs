@@ -12,7 +12,7 @@ fn a_symbol_is_stale_once_its_definition_and_every_use_are_gone() {
     repo.write("b.py", "def load_config(): pass\ndef parse_flags(): pass\n").remove("a.py").commit("Move the code");
     repo.write("b.py", "def parse_flags(): pass\n").remove("config.go").commit("Simplify");
     let found = repo.problems(&AgentContext, "stale-symbol");
-    assert_eq!(found.iter().map(|problem| problem.name()).collect::<Vec<_>>(), ["load_config", "UseFakeClock"]);
+    assert_eq!(found.iter().map(|problem| problem.name()).collect::<Vec<_>>(), ["UseFakeClock", "load_config"]);
     assert!(found.iter().all(|problem| problem.evidence[1].location == repo.head()));
 }
 

@@ -50,3 +50,27 @@ fn a_sample_may_call_what_another_sample_defines() {
     let repo = TestRepo::with(&[("AGENTS.md", guide), ("ui.js", "function cleanBlocks() {}\n")]);
     assert_eq!(subjects(repo.write("ui.js", "").commit("Drop it"), "stale-symbol"), NONE);
 }
+
+#[test]
+fn a_comment_does_not_keep_a_name_alive_and_an_account_of_the_past_is_no_claim() {
+    let after = |guide, rest| {
+        let repo = TestRepo::with(&[("AGENTS.md", guide), ("prices.py", "def load_prices(): pass\n")]);
+        subjects(repo.write("prices.py", rest).commit("Rework"), "stale-symbol")
+    };
+    assert_eq!(after("Call `load_prices()`.", "# Faster than load_prices\n"), ["load_prices"]);
+    assert_eq!(after("Call `load_prices()`.", "from lib import load_prices\n"), NONE);
+    assert_eq!(after("It called `load_prices()` each time. That was removed.", ""), NONE);
+}
+
+#[test]
+fn a_symbol_is_in_the_wrong_file_only_if_that_file_lacks_it() {
+    let with = |cart| {
+        with_guide(
+            &[("src/cart.py", cart), ("src/tax.py", "def add_tax(): pass\n")],
+            "See `add_tax()` in `src/cart.py`.",
+            "stale-symbol",
+        )
+    };
+    assert_eq!(with(""), ["add_tax"]);
+    assert_eq!(with("from tax import add_tax\n"), NONE);
+}

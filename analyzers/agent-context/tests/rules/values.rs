@@ -37,6 +37,7 @@ fn a_branch_is_wrong_outside_a_release() {
     assert_eq!(with_guide(&[], "Review `git diff main...HEAD`.", "wrong-branch"), NONE);
     let ci = [(CI, "on:\n  pull_request:\n    branches: [master]\n")];
     assert_eq!(with_guide(&ci, "Open pull requests against `main`.", "wrong-branch"), ["main"]);
+    assert_eq!(with_guide(&ci, "Open pull requests against `dev`.", "wrong-branch"), NONE);
 }
 
 #[test]

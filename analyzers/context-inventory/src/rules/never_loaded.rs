@@ -31,8 +31,9 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
     let is_linked_doc =
         file.aliases.iter().any(|alias| facts.files.get(alias).is_none()) && !file.path.starts_with('.');
     // A misspelt entry file is the only sign of its agent.
-    let is_wanted =
-        facts.is_in_use(agent) || file.category == Category::EntryPoint && facts.context.main_guide().is_none();
+    let is_wanted = facts.is_in_use(agent)
+        || file.category == Category::EntryPoint
+            && (facts.context.main_guide().is_none() || file.path.contains("copilot"));
     let is_for_another = facts.is_reached(file) && !belongs_to(file, agent);
     if !is_wanted || is_linked_doc || is_for_another || has_loaded_twin(facts, file, agent) || facts.is_pointed_to(file)
     {

@@ -119,7 +119,7 @@ fn installed_by(step: &Step) -> Vec<&str> {
 }
 
 fn is_generator(call: &Call) -> bool {
-    let generates = regex!(r"(?i)(^|[ :/_-])(generate|codegen)([ :._-]|$)|^protoc |playwright install");
+    let generates = regex!(r"(?i)(^|[ :/_-])(generate|codegen)([ :._-]|$)|^protoc ");
     generates.is_match(&call.text)
         && !call.text.contains('$')
         && !matches!(call.program(), "echo" | "git")
@@ -161,7 +161,14 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
             let mut product = facts.product();
             let requiring =
                 product.find(|source| source.required_variables(facts.files).iter().any(|(own, _)| own == name));
-            let reading = || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten();
+            // Tests that ask whether it is set have a fallback.
+            let has_no_fallback = |file: &&apex_files::File| {
+                let content = facts.files.text(&file.path).unwrap_or_default();
+                let asks = regex!(r"\.get\(|getenv\(|\?\?|\|\||\bif\b");
+                !content.lines().any(|line| line.contains(name) && asks.is_match(line))
+            };
+            let reading =
+                || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten().filter(has_no_fallback);
             requiring.map(|source| &source.path).or_else(|| Some(&reading()?.path))
         }
         _ => None,

@@ -90,6 +90,6 @@ fn problem(file: &ContextFile, (line, named): (usize, &str), detail: String, rem
         .action(
             ActionType::AddDocs,
             format!("Correct line {line} of {doc}"),
-            "The cited commit shows what took its place.",
+            "Name what does this job now, or delete the step.",
         )
 }

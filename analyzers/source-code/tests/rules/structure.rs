@@ -37,6 +37,8 @@ fn history_makes_a_finding_only_of_a_huge_file_that_is_fixed_most() {
         TestRepo::with(&[("huge.py", &"# a comment\n".repeat(30_000)), ("large.py", &"# a comment\n".repeat(12_000))]);
     assert_eq!(speaks(&repo, "oversized-file"), [false, false]);
     (0..40).for_each(|_| _ = repo.touch(&["huge.py", "large.py"]).commit("Fix rounding"));
+    assert_eq!(speaks(&repo, "oversized-file"), [true, true], "most changes touch them");
+    repo.background(45);
     assert_eq!(speaks(&repo, "oversized-file"), [true, false]);
     assert_eq!(speaks(repo.touch(&["large.py"]).commit("Fix rounding"), "oversized-file"), [false, false]);
 }

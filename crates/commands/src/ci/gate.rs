@@ -51,11 +51,13 @@ impl Gate {
 
     /// Whether the command means the same outside CI.
     pub fn is_portable(&self) -> bool {
-        !self.is_on_windows && !self.command.contains('$') && self.command.len() < 120
+        !self.is_on_windows && !self.local_command().contains('$') && self.local_command().len() < 120
     }
 
     pub fn local_command(&self) -> String {
-        let for_ci_only = regex!(r" --(?:output-)?(?:format|reporter|logger)[ =]\S*(?i-u:github|junit)\S*");
+        let for_ci_only = regex!(
+            r#" --(?:output-)?(?:format|reporter|logger)[ =]\S*(?i-u:github|junit)\S*|^(?:\w+=(?:"[^"]*\$[^"]*"|\S*\$\S*) )+| --(?:shard|splits|group|junit-?xml|since|base)[ =]\S*\$\S*"#
+        );
         in_folder(&self.folder, &for_ci_only.replace_all(&self.command, ""))
     }
 }

@@ -114,7 +114,7 @@ pub fn is_generator(call: &Call) -> bool {
 fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
     let is_own = !reach.through.is_empty() || matches!(call.program(), "gradlew" | "rake" | "rails");
     let is_routine = regex!(
-        r"(?i-u)(\b|_)(install|set-?up|prepare|build|upload|report|deploy|publish|release|download|cache|clean|wait|start|audit|bench\w*|coverage|comment|label|docker|detect|changed)(\b|_)"
+        r"(?i-u)(\b|_)(install|set-?up|prepare|build|upload|report|deploy|publish|release|download|cache|clean|wait|start|audit|bench\w*|coverage|comment|label|docker|detect|changed)(\b|_)|:(assemble|bundle)"
     );
     let checks = regex!(r"(?i-u)(\b|_)(check|lint|verify|validate)s?(\b|_)|[a-z]Check\b");
     let step_checks =
@@ -131,7 +131,10 @@ fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
         (is_through_files && then_fails).then_some(Purpose::Other)
     } else if is_routine.is_match(&call.text) || is_plain(call) {
         None
-    } else if is_own && regex!(r"(?i-u)(\b|_)tests?\b").is_match(&call.text) {
+    } else if is_own
+        && regex!(r"(?i-u)(\b|_)tests?\b").is_match(&call.text)
+        && !regex!(r" (check|verify)[:_-]").is_match(&call.text)
+    {
         Some(Purpose::Test)
     } else if is_own && regex!(r"(?i-u)\b(fmt|format)\b").is_match(&call.text) {
         Some(Purpose::Format)

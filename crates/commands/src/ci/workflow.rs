@@ -3,12 +3,12 @@
 use apex_files::Files;
 use apex_files::formats::{self, Located};
 use apex_model::limits::Budget;
-use apex_model::{Reason, Skipped, path};
+use apex_model::{Reason, Skipped, path, text};
 use serde_json::Value;
 
 use super::job::{Job, Step};
 use crate::ci::job::{Service, Variable};
-use crate::shell::calls_in;
+use crate::shell::{Call, calls_in};
 
 /// Steps, jobs and their variables in one CI file, with its local actions and templates written out.
 pub const MOST_STEPS: usize = 5000;
@@ -47,6 +47,7 @@ impl Workflow {
         let lines = self.data.lines(script);
         // The parser puts a block's start at its first line that is not blank.
         let mut calls = calls_in(files, script.as_str().unwrap_or("").trim_start_matches('\n'));
+        calls = calls.into_iter().flat_map(|call| side_by_side(files, call, script.as_str().unwrap_or(""))).collect();
         if !lines.is_line_for_line {
             calls.iter_mut().for_each(|call| call.line = 0);
         }
@@ -80,4 +81,23 @@ impl Workflow {
 /// What a job or step costs of the budget, with the variables that are copied into it.
 pub fn weight(variables: &[Variable]) -> usize {
     1 + variables.len() / 100
+}
+
+/// Each command that `concurrently` starts is a check of its own.
+fn side_by_side(files: &Files, call: Call, script: &str) -> Vec<Call> {
+    if call.program() != "concurrently" {
+        return vec![call];
+    }
+    let script = script.trim_start_matches('\n');
+    let inner = call.arguments().iter().filter(|command| command.contains(' ')).flat_map(|command| {
+        let start = command.rsplit("${_}").next().and_then(|end| script.find(end));
+        let line = start.map_or(call.line, |at| text::line_at(script, at) - 1);
+        let outer = call.folder.clone();
+        calls_in(files, command).into_iter().map(move |inner| {
+            let folder =
+                outer.as_deref().zip(inner.folder.as_deref()).and_then(|(outer, inner)| path::join(outer, inner));
+            Call { line, folder, ..inner }
+        })
+    });
+    inner.collect()
 }

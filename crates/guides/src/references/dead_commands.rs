@@ -145,7 +145,9 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("a dependency or the build's own code may provide it");
     }
     let removal = declarations::removal(checker, manifest, &wanted, &folder);
-    let was_true = removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
+    let is_led_there = declaring.iter().any(|other| guide.file.text().contains(&format!("cd {}", other.folder)));
+    let was_true = !is_led_there
+        && removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
     let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
     let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, &wanted));
     let is_plain = guide.is_about_here && !place.is_example();

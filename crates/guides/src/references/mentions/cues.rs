@@ -49,7 +49,8 @@ impl<'a> Place<'a> {
         let is_dated =
             !self.is_in_code() && regex!(r"[ (|]20[0-9]{2}-[01][0-9]-[0-3][0-9]([ ):,.|]|$)").is_match(self.sentence());
         is_dated
-            || forbids.is_match(&before)
+            // In "do not edit this, instead edit that", the ban ends at the turn.
+            || forbids.is_match(regex!(r"^.*(, instead |, but |, use |, run )").replace(&before, "").as_ref())
             || [&before, &after].iter().any(|words| is_history.is_match(words) || is_optional.is_match(words))
             || self.is_in_code()
                 && [&after, &self.comment_above().to_lowercase()]
@@ -118,6 +119,14 @@ impl<'a> Place<'a> {
     /// Whether the words around it claim that the thing is so, here and now.
     pub fn is_statement(&self) -> bool {
         !self.is_negated() && !self.is_elsewhere()
+    }
+
+    /// Its paragraph tells of something that is over.
+    pub fn is_in_account_of_past(&self) -> bool {
+        let is_past = regex!(
+            r"(?i)\b(was|were|has been|have been) (removed|replaced|deleted|dropped)|\b(previously|originally|formerly|used to)\b"
+        );
+        !self.is_in_code() && is_past.is_match(self.document.source(self.block))
     }
 
     /// It may speak of what is still to come.
