@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::shop::workflow;
-use crate::snapshot::snapshot;
+use crate::snapshot::{scan_aloud, snapshot};
 use crate::support::{self, TestRepo};
 
 const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\tpytest\n");
@@ -84,7 +84,9 @@ fn ci_gate_unmentioned() {
 fn unmapped_area() {
     let mapped = ["src/api/a.py", "src/db/a.py", "src/jobs/a.py", "src/mail/a.py"].map(|file| (file, ""));
     let repo = with_guide("```\nsrc/\n  api/\n  db/\n  jobs/\n  mail/\n```\n", &mapped);
-    let after_work_on = |file| scan((0..8).fold(&repo, |repo, _| repo.touch(&[file]).commit("Extend")));
+
+    let after_work_on =
+        |file| scan_aloud((0..8).fold(&repo, |repo, _| repo.touch(&[file]).commit("Extend")), "agent-context");
     snapshot("unmapped-area", &["src/billing/a.py", "src/search/a.py"].map(after_work_on));
 }
 

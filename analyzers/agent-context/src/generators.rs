@@ -172,7 +172,7 @@ fn by_header<'a>(model: &Model, candidates: &[Candidate], file: &'a File) -> Opt
 /// The files that its commands or programs plainly write, each with the line that does.
 fn written_by(model: &Model, candidate: &Candidate) -> Vec<(String, Evidence)> {
     let writes = regex!(
-        r#"(?:write(?:File(?:Sync)?|_text|_file)?|WriteFile|file_put_contents|(?i:out(?:put)?|dest|target)\w* *:?=)\(?[^'"\n]*['"]([\w./-]+\.\w+)['"]"#
+        r#"(?:write(?:File(?:Sync)?|_text|_file)?|WriteFile|file_put_contents|\b(?i:out(?:put)?|dest|target)(?:_\w+|[A-Z]\w*)? *:?=)\(?[^'"\n]*['"]([\w./-]+\.\w+)['"]"#
     );
     let programs = candidate
         .reach
@@ -183,8 +183,10 @@ fn written_by(model: &Model, candidate: &Candidate) -> Vec<(String, Evidence)> {
     for (program, content) in programs.filter_map(|file| Some((file, model.files.text(file)?))) {
         for written in writes.captures_iter(&content).filter_map(|found| found.get(1)) {
             let tail = written.as_str().trim_start_matches(['.', '/']);
-            let mut alike =
-                model.files.ending_with(tail).filter(|file| model.files.role(file).is_some_and(Role::is_own));
+            // A bare name could be in any folder, so it counts only at the root.
+            let is_meant =
+                |file: &&str| (tail.contains('/') || *file == tail) && model.files.role(file).is_some_and(Role::is_own);
+            let mut alike = model.files.ending_with(tail).filter(is_meant);
             let Some(file) = alike.next().filter(|_| alike.next().is_none()) else { continue };
             found.push((
                 file.to_owned(),

@@ -12,6 +12,9 @@ use apex_syntax::Sources;
 use apex_workspace::Workspace;
 use rayon::prelude::*;
 
+/// A record says that it is one within this many lines.
+const OPENING_LINES: usize = 8;
+
 pub struct Model<'a> {
     pub files: &'a Files,
     pub context: &'a Catalogue,
@@ -98,9 +101,11 @@ pub fn are_nested(a: &str, b: &str) -> bool {
 /// is for the project's users.
 fn is_guide(file: &ContextFile) -> bool {
     let is_record = regex!(
-        r"(?i)sources|lessons|post-?mortem|(^|/)(plans?|specs?|rfcs?|adrs?|proposals?|designs?|research|analysis|blog|i18n)/|archive|decisions|roadmap|migrat|upgrad|release-?notes|[_-]plan\b|20[0-9]{2}-[01][0-9]"
+        r"(?i)sources|lessons|post-?mortem|(^|/)(plans?|specs?|rfcs?|adrs?|proposals?|designs?|research|analysis|blog|i18n)/|archive|audit|queue|backlog|todo|status|progress|handoff|[_-]log\b|decisions|roadmap|migrat|upgrad|release-?notes|[_-]plan\b|20[0-9]{2}-[01][0-9]"
     );
     let is_for_people =
         regex!(r"(?i)^(readme|security|(\.github/|docs/)?(contributing|development|developing|hacking))\.md$");
-    !file.loads.is_empty() || !is_record.is_match(&file.path) && !is_for_people.is_match(&file.path)
+    let opening = file.text().lines().take(OPENING_LINES).collect::<Vec<_>>().join("\n");
+    let is_dated = regex!(r"(?i)superseded|historical|deprecated|archived|\b(audited|date|status|as of)\W+(20[0-9]{2}|draft|proposed|done|complete)").is_match(&opening);
+    !file.loads.is_empty() || !is_record.is_match(&file.path) && !is_for_people.is_match(&file.path) && !is_dated
 }

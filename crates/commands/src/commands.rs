@@ -62,10 +62,26 @@ impl Commands {
         let manager = |fallback| package_manager(files, manifest.runner, &manifest.folder).unwrap_or(fallback);
         let command = match manifest.runner {
             Runner::Node => format!("{} run {task}", manager("npm")),
+            // An entry point has no script. poe runs the other tasks, where pdm does not.
+            Runner::Python
+                if manager("uv") != "pdm"
+                    && manifest.task(task).is_some_and(|task| !task.scripts.is_empty() || !task.needs.is_empty()) =>
+            {
+                format!("{} run poe {task}", manager("uv"))
+            }
             Runner::Python => format!("{} run {task}", manager("uv")),
             runner => format!("{} {task}", runner.prefix()),
         };
         in_folder(&manifest.folder, &command)
+    }
+
+    /// The run of the tests in CI that an agent can best repeat: not in a browser, and not tied to CI.
+    pub fn test_gate(&self) -> Option<&Gate> {
+        let in_browser = |gate: &Gate| gate.tool.is_some_and(|tool| matches!(tool.name(), "playwright" | "cypress"));
+        self.gates
+            .iter()
+            .filter(|gate| gate.purpose == Purpose::Test)
+            .min_by_key(|gate| (!gate.is_portable(), in_browser(gate)))
     }
 
     /// How to run the tests: as CI does, else by the task named for it, else by the ecosystem's convention.
@@ -78,9 +94,7 @@ impl Commands {
                     .then(|| self.command_for(files, manifest, &task.name))
             })
         };
-        let by_ci = || {
-            self.gates.iter().find(|gate| gate.purpose == Purpose::Test && gate.is_portable()).map(Gate::local_command)
-        };
+        let by_ci = || self.test_gate().filter(|gate| gate.is_portable()).map(Gate::local_command);
         let by_convention = || {
             let conventions = [
                 ("Cargo.toml", "cargo test"),

@@ -162,6 +162,9 @@ fn nx_targets(line: &Line) -> Vec<Invocation> {
         ["run", target, ..] => {
             target.split_once(':').map_or((None, vec![target]), |(project, name)| (Some(project), vec![name]))
         }
+        [own, ..] if ["format", "sync", "affected:"].iter().any(|built_in| own.starts_with(built_in)) => {
+            (None, Vec::new())
+        }
         [name, ref rest @ ..] => (rest.first().copied(), vec![name]),
         [] => (None, Vec::new()),
     };

@@ -47,7 +47,7 @@ pub fn role_by_path(file: &str) -> Role {
         r"(?i-u)(^|/)(tests?|__tests?__|specs?|e2e|testing|benches|benchmarks?|test[_-]?(utils?|helpers?|support)|[a-z0-9_.-]+[._-](tests?|e2e))/|(^|/)src/[a-z]*test[a-z]*/"
     )
     .is_match(layout);
-    if regex!(r"(?i-u)(^|/)(_?vendor(ed|s)?|third[_-]?party|node_modules|bower_components|\.yarn|Pods|typeshed)/").is_match(layout) {
+    if regex!(r"(?i-u)(^|/)(_?vendor(ed|s)?|third[_-]?party|node_modules|bower_components|\.yarn|Pods|typeshed|\.venv|site-packages)/").is_match(layout) {
         Role::Vendored
     } else if regex!(
         r"(?i-u)(^|/)(_*(test[_-]?)?fixtures?_*|test[_-]?(data|cases|files|projects)|_*snapshots?_*|__[a-z]*snaps?__|cassettes|__mocks__|golden|dummy|examples?|samples?|playgrounds?|demos?|[a-z]+-(samples|examples))/|\.(snap|golden)$|(^|/)resources/(md)?test/"

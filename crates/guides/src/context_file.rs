@@ -37,7 +37,10 @@ impl ContextFile {
     pub fn new(path: &str, category: Category, text: String, files: &Files) -> Self {
         let is_markdown = !regex!(r"\.(jsonc?|toml|ya?ml|sh|bash|py|[cm]?[jt]s|rb|ps1)$").is_match(path);
         let front = if is_markdown { FrontMatter::parse(&text) } else { FrontMatter::default() };
-        let mut document = if is_markdown { Document::parse(text) } else { Document::plain(text) };
+        // A subagent or a command in TOML has its instructions in one long string.
+        let is_prompt =
+            is_markdown || matches!(category, Category::Subagent | Category::Command) && path.ends_with(".toml");
+        let mut document = if is_prompt { Document::parse(text) } else { Document::plain(text) };
         let mut imports = links::imports(path, &document, files);
         if imports.iter().filter(|import| matches!(import.target, Target::File(_))).count() > MOST_IMPORTS {
             (document, imports) = (Document::refused(document.text), Vec::new());

@@ -1,6 +1,6 @@
 //! The checks that the guides lead agents to run.
 
-use apex_commands::{Commands, Gate, Purpose, Reach, Reached, Tool};
+use apex_commands::{Call, Commands, Gate, Purpose, Reach, Reached, Tool};
 use apex_files::{Files, Role, is_lockfile};
 use apex_model::{Runner, path, regex, text};
 use rayon::prelude::*;
@@ -22,6 +22,8 @@ pub struct Told {
     task_scripts: String,
     /// The folders with a lockfile of their own, which a tool that is run above them does not cover.
     projects: Vec<String>,
+    /// A guide gives a build program's task for all checks, and apex cannot see into it.
+    has_unread_umbrella: bool,
 }
 
 impl Told {
@@ -49,7 +51,11 @@ impl Told {
             task_scripts.extend(reached.map(|task| task.scripts.concat() + "\n"));
         }
         let lockfiles = files.all().iter().filter(|file| is_lockfile(&file.path));
+        let is_umbrella = |call: &Call| {
+            regex!(r"^(dotnet run|cargo xtask|cargo run|go run|mage|invoke|\./build\.\w+) (.* )?(?i:ci|verify|check-?all|pre-?commit)$").is_match(&call.text)
+        };
         Self {
+            has_unread_umbrella: reach.calls.iter().any(is_umbrella),
             reach,
             texts: guides.iter().map(|guide| (guide.lower_case().to_owned(), guide.folder().to_owned())).collect(),
             task_scripts,
@@ -66,7 +72,8 @@ impl Told {
         };
         let mut texts = self.texts.iter().filter(is_about_it).map(|(text, _)| text);
         self.is_reached(gate, &self.reach)
-            || gate.folder.is_empty() && self.gives(&gate.command)
+            || self.has_unread_umbrella
+            || self.gives(&gate.command) && (gate.folder.is_empty() || !self.runs_namesake_of(gate))
             || match gate.tool {
                 // The guides run it in other packages, so its name says nothing of this one.
                 Some(tool)
@@ -126,6 +133,11 @@ impl Told {
         self.texts.iter().any(|(text, _)| pattern.is_match(text))
     }
 
+    /// Whether the same words run a task of another folder.
+    fn runs_namesake_of(&self, gate: &Gate) -> bool {
+        gate.reach.through.iter().any(|own| self.reach.through.iter().any(|reached| reached.name() == own.name()))
+    }
+
     /// For a gate that runs no tool that apex knows.
     fn names_task_of(&self, gate: &Gate) -> bool {
         let own = &gate.reach.through;
@@ -160,12 +172,12 @@ fn gives_command_for(text: &str, project: &str, tool: &str) -> bool {
 /// The docs of a small folder that an instruction sends agents to.
 fn docs_in_named_folders(context: &Catalogue, files: &Files) -> Vec<ContextFile> {
     let pointer = regex!(
-        r"(?i)\b(?:see|read|refer|consult|check|follow|documented|docs|guides?|rules|conventions)\b[^\n.]{0,60}?[`(]\.?/?([\w.-]+(?:/[\w.-]+)*)/?[`)]"
+        r"(?i)\b(?:see|read|refer|consult|check|follow|documented|docs|guides?|rules|conventions|information|instructions)\b[^\n.]{0,60}?(?:[`(](?:\./)?([\w.-]+(?:/[\w.-]+)*)/?[`)]| ([\w.-]+(?:/[\w.-]*\w)+))"
     );
     let named = context
         .instructions()
         .flat_map(|guide| pointer.captures_iter(guide.text()))
-        .map(|found| found.extract::<1>().1[0]);
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
     let mut docs: Vec<&str> = Vec::new();
     for folder in named.filter(|folder| *folder != "." && files.is_folder(folder)) {
         let inside: Vec<_> =

@@ -2,7 +2,7 @@
 
 use apex_commands::{Call, own_program};
 use apex_files::formats::entries;
-use apex_guides::references::mentions::{CallMention, is_placeholder};
+use apex_guides::references::mentions::is_placeholder;
 use apex_model::words::{code, code_list};
 use apex_model::{Evidence, Runner, path, regex, text};
 
@@ -13,15 +13,14 @@ const LISTED: usize = 6;
 /// The argument, and the file that lacks what it names.
 type Missing = (String, Evidence);
 
-pub fn missing(model: &Model, mention: &CallMention, folder: &str) -> Option<Missing> {
-    let call = &mention.call;
+pub fn missing(model: &Model, call: &Call, folder: &str) -> Option<Missing> {
     let found = compose(model, call, folder)
         .or_else(|| python_module(model, call))
         .or_else(|| extra(model, call, folder))
         .or_else(|| test_id(model, call, folder))
         .or_else(|| own_flag(model, call, folder))?;
     let is_stand_in = is_placeholder(&found.0) || regex!(r"^[A-Z_]+$|(?i)name|example|specific").is_match(&found.0);
-    (!is_stand_in && !mention.place.is_example()).then_some(found)
+    (!is_stand_in).then_some(found)
 }
 
 fn lacks(file: &str, what: &str, name: &str, there: Vec<&str>) -> Missing {
@@ -50,7 +49,8 @@ fn compose(model: &Model, call: &Call, folder: &str) -> Option<Missing> {
         .map(|pair| &pair[1])
         .collect();
     let is_here = |name: &str| {
-        path::join(folder, name).is_none_or(|file| model.files.exists(&file) || model.files.is_ignored(&file))
+        name.starts_with(['/', '~'])
+            || path::join(folder, name).is_none_or(|file| model.files.exists(&file) || model.files.is_ignored(&file))
     };
     if let Some(name) = given.iter().find(|name| !is_here(name) && !all.iter().any(|file| path::ends_with(file, name)))
     {

@@ -51,11 +51,12 @@ fn outcomes<'a>(
     mention: &'a CallMention<'a>,
     is_followed: bool,
 ) -> Vec<Outcome<Fault<'a>>> {
-    let (mut faults, mut declared, mut unknown) = (Vec::new(), None, None);
+    let (mut faults, mut declared, mut installed, mut unknown) = (Vec::new(), None, None, None);
     for (wanted, judgement) in model.checker().judge_command(guide, mention) {
         match judgement {
             Judgement::Dead(dead) => faults.push(Outcome::False(dead.proof(), Fault::Undeclared(dead))),
             Judgement::Declared(manifest) => declared = Some((manifest, wanted.name)),
+            Judgement::Installed => installed = Some(wanted.name),
             Judgement::Unknown(why) => unknown = Some(why),
         }
     }
@@ -75,11 +76,13 @@ fn outcomes<'a>(
         .filter(|_| faults.is_empty() && is_followed && guide.is_about_here && mention.place.is_statement())
     {
         let argument = || {
-            arguments::missing(model, mention, folder)
+            arguments::missing(model, call, folder)
+                .filter(|_| !mention.place.is_example())
                 .map(|(name, evidence)| (evidence.detail.clone(), Fault::Argument(name, evidence)))
         };
         let effect = || {
             effects::surprise(model, mention, start)
+                .filter(|_| !guide.is_linked_doc())
                 .map(|(kind, evidence)| (evidence.detail.clone(), Fault::Effect(kind, evidence)))
         };
         faults.extend(argument().or_else(effect).map(|(reason, fault)| Outcome::False(reason, fault)));
@@ -95,6 +98,7 @@ fn outcomes<'a>(
         (.., Some(program)) if is_command || !call.arguments().is_empty() => {
             Outcome::True(format!("{} exists", code(&program)))
         }
+        _ if let Some(name) = installed => Outcome::True(format!("{} is a dependency", code(&name))),
         _ if is_command && call.program() != "cd" => Outcome::Unknown("the program is not the repository's own"),
         _ => return Vec::new(),
     }]

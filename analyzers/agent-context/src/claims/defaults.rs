@@ -19,7 +19,7 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, String>> {
     );
     let in_code =
         regex!(r"(?m)^(?:export )?([A-Z]+_\w+)=.*#.*\b[Dd]efaults?(?: to| is|:)? +([0-9]+|(?i:true|false))\b");
-    let constant = regex!(r"`([A-Z]+_[A-Z_]+)(?:` \(`?| = |` = `?|` is `?)([0-9][0-9_,]*[0-9]|[0-9])\b");
+    let constant = regex!(r"`([A-Z]+_[A-Z_]+)(?:` \(`?| = |` = `?|` is `?)([0-9][0-9_,.]*[0-9]|[0-9])\b");
     let mut found = Vec::new();
     for guide in model.own_guides() {
         let stated = [
@@ -28,7 +28,14 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, String>> {
             matches(guide, in_code, |block| !is_prose(block)),
         ];
         found.extend(
-            stated.iter().flatten().map(|(place, claim)| Said::new(guide, *place, &claim[1]).with(claim[2].to_owned())),
+            // "10/20" gives the defaults of two names.
+            stated
+                .iter()
+                .flatten()
+                .filter(|(place, claim)| {
+                    !place.document.source(place.block)[claim.get_match().end()..].starts_with(['/', '-', '–', 'x'])
+                })
+                .map(|(place, claim)| Said::new(guide, *place, &claim[1]).with(claim[2].to_owned())),
         );
         found.extend(in_tables(guide));
     }

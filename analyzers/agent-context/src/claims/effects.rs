@@ -1,10 +1,11 @@
 //! Compares what a command does with what the guide says that it is for.
 
-use apex_commands::{Call, Purpose, Reach, Reached, TOOLS, Tool, program_file};
+use apex_commands::{Call, Purpose, Reach, Reached, TOOLS, Task, Tool, program_file};
 use apex_guides::references::mentions::CallMention;
 use apex_model::words::{code, list};
 use apex_model::{Evidence, Runner, path, regex, text};
 
+use super::arguments;
 use crate::model::Model;
 use crate::suites;
 
@@ -47,13 +48,7 @@ pub fn surprise(model: &Model, mention: &CallMention, start: &str) -> Option<(Su
 impl Run<'_> {
     /// The task that runs `call`, or else the first on the way.
     fn place_of(&self, call: Option<&Call>, detail: String) -> Option<Evidence> {
-        let tasks = self.model.commands.manifests.iter().flat_map(|manifest| {
-            manifest
-                .tasks
-                .iter()
-                .filter(|task| self.reach.through.contains(&Reached::Task(manifest.task_id(&task.name))))
-        });
-        let task = tasks.min_by_key(|task| match call {
+        let task = self.tasks().min_by_key(|task| match call {
             Some(call) => !task.scripts.concat().contains(&call.text),
             None => !self.mention.call.words.contains(&task.name),
         })?;
@@ -65,14 +60,24 @@ impl Run<'_> {
         self.reach.calls.iter().skip(1)
     }
 
-    fn has_script(&self) -> bool {
-        self.reach.through.iter().any(|reached| matches!(reached, Reached::Script(_)))
+    /// What its tasks run themselves. A script may change its folder, or make a file first, in ways that are not followed.
+    fn in_tasks(&self) -> impl Iterator<Item = &Call> {
+        let scripts: String = self.tasks().flat_map(|task| &task.scripts).map(|script| text::squeeze(script)).collect();
+        self.inner().filter(move |call| !call.may_fail && scripts.contains(&call.text))
+    }
+
+    fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.model.commands.manifests.iter().flat_map(|manifest| {
+            manifest
+                .tasks
+                .iter()
+                .filter(|task| self.reach.through.contains(&Reached::Task(manifest.task_id(&task.name))))
+        })
     }
 
     fn cannot_start(&self) -> Option<(Surprise, Evidence)> {
         let files = self.model.files;
-        // A script may change its folder, or make a file first, in ways that are not followed.
-        let lost = self.inner().filter(|call| !call.may_fail && !self.has_script()).find_map(|call| {
+        let lost = self.in_tasks().find_map(|call| {
             let written = program_file(call)
                 .filter(|word| regex!(r"^[\w./-]+\.\w+$").is_match(word) && !word.starts_with('/'))?;
             let file = path::join(call.folder.as_deref()?, written)?;
@@ -91,7 +96,14 @@ impl Run<'_> {
                 .and_then(|call| self.place_of(Some(call), "The script only prints an error".to_owned()))
         };
         let unresolved = || self.reach.calls.iter().find_map(|call| self.unresolved_import(call));
-        lost.or_else(|| self.removed_input())
+        let argument = || {
+            let mut sure = self.in_tasks().filter(|call| !call.text.contains('$'));
+            sure.find_map(|call| {
+                self.place_of(Some(call), arguments::missing(self.model, call, call.folder.as_deref()?)?.1.detail)
+            })
+        };
+        lost.or_else(argument)
+            .or_else(|| self.removed_input())
             .or_else(stub)
             .or_else(unresolved)
             .map(|evidence| (Surprise::CannotStart, evidence))
@@ -101,12 +113,9 @@ impl Run<'_> {
     fn removed_input(&self) -> Option<Evidence> {
         let (files, history) = (self.model.files, self.model.history?);
         let reads = |call: &&Call| {
-            !call.may_fail
-                && !self.has_script()
-                && regex!(r"^(node|tsx|python3?|pytest|go|docker(-compose)?|bash|sh|ruby|php)$")
-                    .is_match(call.program())
+            regex!(r"^(node|tsx|python3?|pytest|go|docker(-compose)?|bash|sh|ruby|php)$").is_match(call.program())
         };
-        self.inner().filter(reads).find_map(|call| {
+        self.in_tasks().filter(reads).find_map(|call| {
             let words = regex!(r"(?:^|[ '\x22(])((?:\./)?[\w.-]+(?:/[\w.-]+)+)")
                 .captures_iter(&call.text)
                 .filter(|_| !regex!(r" (-o|--out\S*|--ignore\S*) ").is_match(&call.text));
@@ -169,12 +178,12 @@ impl Run<'_> {
         );
         let said = format!("{} {}", self.label, self.mention.call.text.to_lowercase());
         let is_check = regex!(r"test|spec|e2e|lint|check|build").is_match(&said);
-        if !is_check || is_meant_to.is_match(&said) || self.has_script() || self.mention.call.text.contains(" --") {
+        if !is_check || is_meant_to.is_match(&said) || self.mention.call.text.contains(" --") {
             return None;
         }
-        self.inner().find_map(|call| {
-            let opens = regex!(r"^(cypress open|playwright test.* --(ui|headed|debug)\b|vitest.* --ui\b)").is_match(&call.words.join(" "));
-            let watches = regex!(r"^((jest|vitest|tsc|mocha|ava|node|bun test|deno test)\b.* (--watch(All)?|watch)( |$)|tsc -w|ng test$|react-scripts test$|cargo watch|ptw|pytest-watch)");
+        self.in_tasks().find_map(|call| {
+let opens = regex!(r"^(cypress open|playwright test.* --(ui|headed|debug)\b|vitest.* --ui\b)").is_match(&call.words.join(" "));
+            let watches = regex!(r"^((jest|vitest|tsc|mocha|ava|node|bun test|deno test)\b.* (--watch(All)?|watch)( |$)|tsc -w|react-scripts test$|cargo watch|ptw|pytest-watch)");
             let waits = watches.is_match(&call.words.join(" ")) && !call.text.contains("CI=") && !call.wrappers.iter().any(|word| word.starts_with("CI="));
             let (kind, effect) = if opens { (Surprise::OpensWindow, "opens a window") } else { (Surprise::NeverExits, "waits for changes") };
             (opens || waits).then(|| Some((kind, self.place_of(Some(call), format!("It runs {}, which {effect}", code(&call.text)))?)))?

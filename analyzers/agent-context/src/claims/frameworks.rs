@@ -40,7 +40,8 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, Framework>> {
             .flat_map(|(job, rivals)| rivals.iter().map(move |(name, package)| (*job, *name, *package)));
         all.flat_map(move |(job, name, package)| {
             let words = vec![package.to_owned(), name.to_owned()];
-            let places = places_of(guide, name).into_iter().filter(|place| is_prose(place.block));
+            let places =
+                places_of(guide, name).into_iter().filter(|place| is_prose(place.block) && !place.block.is_heading());
             places.map(move |place| Said { words: words.clone(), ..Said::new(guide, place, name) }.with((job, package)))
         })
     };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use apex_commands::{Library, libraries, lists_libraries};
 use apex_files::git::ObjectId;
-use apex_files::{Role, role_by_path};
+use apex_files::{File, Files, Role, role_by_path};
 use apex_guides::markdown::SpanKind;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::Place;
@@ -13,15 +13,43 @@ use apex_model::words::code;
 use apex_model::{path, regex};
 use rayon::prelude::*;
 
-use super::checked::{Checked, Contradiction, Outcome, Said};
+use super::checked::{Checked, Contradiction, Outcome, Said, places_of};
 use super::tools::is_advice;
 use crate::model::Model;
-use crate::search::Index;
+use crate::search::{Hit, Index};
 
 /// A guide is compared with the manifests as they were at this many of its edits.
 const MOST_EDITS: usize = 6;
 /// A monorepo has hundreds; the ones nearest to the root come first.
 const MOST_MANIFESTS: usize = 60;
+
+/// Libraries whose name, with a capital, is as likely a plain word or the service that they talk to.
+const ALSO_WORDS: [&str; 24] = [
+    "anthropic",
+    "aws",
+    "azure",
+    "build",
+    "cli",
+    "config",
+    "debug",
+    "docker",
+    "github",
+    "glob",
+    "google",
+    "http",
+    "log",
+    "node",
+    "open",
+    "openai",
+    "path",
+    "postgres",
+    "redis",
+    "request",
+    "sentry",
+    "slack",
+    "test",
+    "time",
+];
 
 /// The manifest that listed it, and the commit that took it out.
 type Former<'a> = (&'a str, &'a Commit);
@@ -34,9 +62,9 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, Former<'a>>> {
         .collect();
     manifests.sort_by_key(|file| file.matches('/').count());
     manifests.truncate(MOST_MANIFESTS);
-    let now: BTreeSet<&str> = model.libraries.iter().map(|(_, library)| short_name(&library.name)).collect();
+    let now: BTreeSet<&str> = model.libraries.iter().flat_map(|(_, library)| names(&library.name)).collect();
     let guides: Vec<&Guide> = model.own_guides().filter(|guide| !guide.is_linked_doc()).collect();
-    guides.into_par_iter().flat_map_iter(|guide| in_guide(history, guide, &manifests, &now)).collect()
+    guides.into_par_iter().flat_map_iter(|guide| in_guide(history, model.files, guide, &manifests, &now)).collect()
 }
 
 /// A Go module is known by its last name, without its version.
@@ -49,6 +77,12 @@ fn short_name(name: &str) -> &str {
     }
 }
 
+/// What prose calls a library: its short name, and that of its family, as `radix` for `@radix-ui/react-dialog`.
+fn names(name: &str) -> impl Iterator<Item = &str> {
+    let family = regex!(r"^@([a-z]+)(?:-ui|-js)?/").captures(name).map(|found| found.extract::<1>().1[0]);
+    std::iter::once(short_name(name)).chain(family.filter(|family| *family != "types"))
+}
+
 fn listed(history: &History, file: &str, blob: Option<ObjectId>) -> Vec<Library> {
     blob.map(|blob| history.ask(blob, ("libraries", path::name(file)), |content| libraries(file, content)))
         .unwrap_or_default()
@@ -56,6 +90,7 @@ fn listed(history: &History, file: &str, blob: Option<ObjectId>) -> Vec<Library>
 
 fn in_guide<'a>(
     history: &'a History,
+    files: &Files,
     guide: &'a Guide<'a>,
     manifests: &[&'a str],
     now: &BTreeSet<&str>,
@@ -66,24 +101,34 @@ fn in_guide<'a>(
     for file in manifests {
         let then: BTreeSet<_> =
             edits.iter().filter_map(|edit| history.versions(file).find(|(at, _)| at >= edit)?.1.new).collect();
-        let gone = then
-            .into_iter()
-            .flat_map(|blob| listed(history, file, Some(blob)))
-            .filter(|library| !now.contains(short_name(&library.name)));
-        former.extend(gone.map(|library| (short_name(&library.name).to_owned(), (*file, library.name))));
+        for library in then.into_iter().flat_map(|blob| listed(history, file, Some(blob))) {
+            let gone = names(&library.name).filter(|name| !now.contains(name));
+            former.extend(gone.map(|name| (name.to_owned(), (*file, library.name.clone()))));
+        }
     }
     let document = &guide.file.document;
+    let is_skill = |name: &str| files.ending_with(&format!("{name}/SKILL.md")).next().is_some();
     let mut found = Vec::new();
     for (block, span) in document.spans().filter(|(_, span)| {
         !former.is_empty() && matches!(span.kind, SpanKind::Text | SpanKind::Code | SpanKind::Label)
     }) {
-        for word in regex!(r"@?[A-Za-z][\w/.-]*\w").find_iter(&span.text) {
+        let words = if span.kind == SpanKind::Code {
+            regex!(r"@?[A-Za-z][\w/.-]*\w")
+        } else {
+            regex!(r"@[\w/.-]*\w|[A-Za-z][\w.-]*\w")
+        };
+        for word in words.find_iter(&span.text) {
             let name = word.as_str().to_lowercase();
             // A plain word in prose is a library's name only by chance.
             let is_name = span.kind == SpanKind::Code && word.len() == span.text.len()
                 || name.contains(['-', '@', '_'])
-                || word.as_str()[1..].contains(char::is_uppercase);
-            let Some((file, full)) = former.get(short_name(&name)).filter(|_| is_name) else { continue };
+                || regex!(r"[a-z][A-Z]").is_match(word.as_str())
+                || regex!(r"^[A-Z][a-z]").is_match(word.as_str())
+                    && !ALSO_WORDS.contains(&&*name)
+                    && (word.start() > 0 || span.range.start > block.range.start);
+            let Some((file, full)) = former.get(short_name(&name)).filter(|_| is_name && !is_skill(&name)) else {
+                continue;
+            };
             let lists = |blob| listed(history, file, blob).iter().any(|library| library.name == *full);
             let Some((position, _)) = history.versions(file).find(|(_, change)| lists(change.old)) else { continue };
             let place = Place {
@@ -103,11 +148,27 @@ fn in_guide<'a>(
 pub fn check<'a>(index: &Index, read: &[Said<'a, Former>]) -> Vec<Checked<'a, Contradiction>> {
     let outcome = |said: &Said<Former>| {
         let (file, commit) = said.detail;
-        let mut holding = said.words.iter().flat_map(|word| index.files(word));
-        // A comment in a test may outlive it.
-        if holding.any(|file| matches!(file.role, Role::Source | Role::Other)) {
+        // Comments outlive it. Settings, and code that loads it, show that it is still used in some way.
+        let loads = regex!(r"(?i)\b(import|require|from|use|include|extend|new)\b[^.,;]*$|https?://\S*$|['\x22]@?$");
+        let is_used = |word: &String| {
+            let is_code = |hit: &Hit| {
+                !regex!(r"^\s*(//|#|/?\*|<%#|<!--)").is_match(&hit.before)
+                    && (loads.is_match(&hit.before) || hit.after.starts_with(['(', ':']))
+            };
+            let is_settings = |file: &&File| {
+                file.role == Role::Other
+                    && regex!(r"(?i)(^|/)(Makefile|justfile|Dockerfile|[^/]*\.(json|toml|ya?ml|gradle|kts|cfg))$")
+                        .is_match(&file.path)
+            };
+            index.files(word).iter().any(is_settings) || index.hits(word).is_none_or(|hits| hits.iter().any(is_code))
+        };
+        if said.words.iter().any(is_used) {
             Outcome::Unknown("it left a manifest, but the code still names it")
-        } else if !is_advice(&said.place) {
+        } else if !is_advice(&said.place)
+            || is_warned_against(said)
+            || said.place.is_in_account_of_past()
+            || regex!(r"(?i)migrat").is_match(said.place.sentence())
+        {
             Outcome::NO_STATEMENT
         } else {
             Outcome::contradicted(
@@ -118,4 +179,12 @@ pub fn check<'a>(index: &Index, read: &[Said<'a, Former>]) -> Vec<Checked<'a, Co
         }
     };
     read.iter().map(|said| said.is(outcome(said))).collect()
+}
+
+/// A guide that warns against a library names it again to explain why.
+fn is_warned_against<T>(said: &Said<T>) -> bool {
+    [said.written.clone(), said.written.to_lowercase()]
+        .iter()
+        .flat_map(|word| places_of(said.guide, word))
+        .any(|place| place.is_negated())
 }

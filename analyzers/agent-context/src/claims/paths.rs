@@ -36,7 +36,14 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Read<'a>> {
             let proof = dead.next_if(|(own, _)| std::ptr::eq(*own, mention)).map(|(_, proof)| proof);
             // A program that names the path may make it, here or in its users' projects.
             let words = match &proof {
-                Some(Proof::Absent { missing, .. }) => vec![name_in_code(missing).to_owned()],
+                Some(Proof::Absent { missing, .. })
+                    if !matches!(mention.form, Form::Argument { is_test: true, .. }) =>
+                {
+                    vec![name_in_code(missing).to_owned()]
+                }
+                Some(Proof::Removed { removal, .. }) if removal.is_folder && !guide.is_eager() => {
+                    vec![format!("\"{}\"", removal.path), format!("'{}'", removal.path)]
+                }
                 _ => Vec::new(),
             };
             Said { words, ..Said::new(guide, mention.place, &mention.written) }.with((mention, found.as_deref(), proof))
@@ -62,6 +69,9 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: Vec<Read<'a>>) -> Ve
             }
             (mention, _, Some(proof)) => refute(model, said.guide, mention, proof),
             (mention, ..) => match resolve::namesakes(mention, model.files).next() {
+                Some(found) if let Some((reason, dead)) = listed_in_wrong_folder(model, said.guide, mention, found) => {
+                    Outcome::False(reason, dead)
+                }
                 Some(found) => Outcome::True(format!("{} exists", code(found))),
                 // Such a word is as likely to be a name in code, or a product's.
                 None if !mention.written.contains('/') && mention.form != Form::Link => return None,
@@ -73,6 +83,45 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: Vec<Read<'a>>) -> Ve
     let mut claims: Vec<_> = read.par_iter().filter_map(judge).collect();
     add_other_places(model, &mut claims);
     claims
+}
+
+/// An item of a list below a folder's item, which lies elsewhere while the other items lie there.
+fn listed_in_wrong_folder<'a>(
+    model: &Model,
+    guide: &Guide,
+    mention: &'a PathMention<'a>,
+    found: &str,
+) -> Option<(String, DeadPath<'a>)> {
+    let opens_item =
+        |other: &PathMention| other.form == Form::Code && other.place.block.range.start == other.place.offset;
+    let home = |other: &'_ PathMention, found: &Option<String>| {
+        found.clone().or_else(|| resolve::namesakes(other, model.files).next().map(str::to_owned))
+    };
+    let lead = mention
+        .place
+        .document
+        .lead_ins(mention.place.block)
+        .next()
+        .filter(|_| opens_item(mention) && guide.is_eager())?;
+    let (head, resolved) =
+        guide.paths.iter().find(|(other, _)| std::ptr::eq(other.place.block, lead) && opens_item(other))?;
+    let folder =
+        home(head, resolved).filter(|folder| model.files.is_folder(folder) && !path::is_within(found, folder))?;
+    let items: Vec<_> = guide
+        .paths
+        .iter()
+        .filter(|(other, _)| other.place.block.parent == mention.place.block.parent && opens_item(other))
+        .collect();
+    let inside = items.iter().filter(|(other, _)| model.files.exists(&path::child(&folder, &other.path))).count();
+    let missing = path::child(&folder, &mention.path);
+    let is_sure = inside > 1
+        && inside + 1 == items.len()
+        && !model.files.exists(&missing)
+        && resolve::namesakes(mention, model.files).count() == 1;
+    let reason = format!("{} does not exist, and {} does", code(&missing), code(found));
+    is_sure.then(|| {
+        (reason, DeadPath { missing, actual: Some(found.to_owned()), commit: None, was_real: false, mention: None })
+    })
 }
 
 /// A glob that matches nothing, and would match several files with a kindred language's ending.
@@ -107,8 +156,9 @@ fn refute<'a>(model: &Model, guide: &Guide, mention: &'a PathMention<'a>, proof:
         Proof::Removed { removal, .. } => {
             let actual = model.history.and_then(|history| resolve::successor(removal, history, model.files));
             let (commit, since) = (removal.commit, guide.versions.edits_since(removal.position));
-            let reason =
-                format!("{named} was {} in {} on {}{since}", verb(&actual), commit.short_id(), time::date(commit.time));
+            let was_renamed = model.history.is_some_and(|history| !history.renames(commit, &removal.path).is_empty());
+            let verb = if actual.is_none() && was_renamed { "moved away" } else { verb(&actual) };
+            let reason = format!("{named} was {verb} in {} on {}{since}", commit.short_id(), time::date(commit.time));
             Outcome::False(reason, DeadPath { actual, commit: Some(commit), was_real: true, ..dead })
         }
         Proof::Uncommitted { actual, .. } => {
@@ -159,11 +209,16 @@ fn add_other_places<'a>(model: &'a Model<'a>, claims: &mut Vec<Checked<'a, DeadP
             for place in places_of(guide, spelling) {
                 let (before, after) =
                     (&guide.file.text()[..place.offset], &guide.file.text()[place.offset + spelling.len()..]);
-                let is_part_of_another = before.ends_with(['-', '@'])
+                let is_in_message = place.sentence().contains("e.g") && !before.ends_with('`');
+                let is_part_of_another = is_in_message
+                    || before.ends_with(['-', '@'])
                     || before.ends_with(['/', '.']) && !before.ends_with("./")
                     || regex!(r"^([.-]\w|/\w)").is_match(after);
-                let is_claim =
-                    !is_part_of_another && place.is_statement() && !place.is_pattern() && !place.is_to_be_made();
+                let is_claim = !is_part_of_another
+                    && place.is_statement()
+                    && !place.is_pattern()
+                    && !place.is_to_be_made()
+                    && !place.is_in_account_of_past();
                 if is_claim && settled.insert((&guide.file.path, place.line(), proof.missing.clone())) {
                     claims.retain(|old| {
                         !(std::ptr::eq(old.guide, guide)

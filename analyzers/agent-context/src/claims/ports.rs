@@ -45,7 +45,7 @@ pub fn check<'a>(model: &Model, index: &Index, read: &[Said<'a>]) -> Vec<Checked
             .filter(|set| usual.is_none_or(|servers| servers.split('|').any(|server| set.setting.contains(server))));
         match (index.file(port), fitting.next()) {
             (Some(file), _) => Outcome::True(format!("{} has it", code(file))),
-            _ if !is_advice(&said.place) || is_set_by_guide => Outcome::NO_STATEMENT,
+            _ if !is_advice(&said.place) || is_set_by_guide || !is_of_own_server(said) => Outcome::NO_STATEMENT,
             (_, Some(set)) if !OF_OTHERS.contains(&port) => {
                 let detail = format!("This sets port {}, and no code or setting has {port}", set.port);
                 Outcome::contradicted("port", (port, &set.port), Evidence::setting(set.file, set.line, detail))
@@ -85,4 +85,11 @@ fn configured<'a>(model: &Model<'a>) -> Vec<Configured<'a>> {
     }
     found.sort_by_key(|set| set.file.matches('/').count());
     found
+}
+
+/// A bare port may be that of any other service.
+fn is_of_own_server(said: &Said) -> bool {
+    said.guide.file.text()[..said.place.offset].ends_with([':'])
+        || regex!(r"(?i)\b(dev server|app|api|backend|frontend|it) (runs|listens|starts|serves)")
+            .is_match(said.place.sentence())
 }

@@ -65,7 +65,7 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
                 || is_imported
                 || (before.ends_with(['.', ':']) || after.starts_with(['(', '.', ':', '!']))
                     && !is_defined_by_sample(guide, document.source(block), name.as_str());
-            if !is_used || is_file || before.contains("//") {
+            if !is_used || is_file || is_provided(name.as_str()) || before.contains("//") {
                 continue;
             }
             let owner =
@@ -82,6 +82,14 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
         }
     }
     found
+}
+
+/// Agents' own tools, the hooks of languages and frameworks, and names that any sample has. A repository may have had a namesake.
+fn is_provided(name: &str) -> bool {
+    regex!(
+        r"^((create|read|write|edit|view|delete|list|search|grep)_(file|files|dir|search)|run_in_terminal|apply_patch|web_(search|fetch)|str_replace|method_missing|respond_to_missing|toString|toJSON|component(Did|Will)\w+|use(State|Effect|Memo|Callback|Ref|Context|Reducer)|(set[uU]p|tear[dD]own)\w*|(?i:(fetch|get|load|handle|process|do|on|is|create|update|validate)_?(data|instance|users?|items?|click|submit|error|valid|something|result|request))|TodoWrite|WebFetch|WebSearch|AskUserQuestion)$"
+    )
+    .is_match(name)
 }
 
 /// Whether `sample` declares the name, or any sample of the guide defines a function or a class of it.

@@ -40,7 +40,13 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
     let home = |said: &Named| homes.get(&*said.written).copied();
     let absent: Vec<&Named> = named
         .iter()
-        .filter(|said| home(said).is_none() && is_current(&said.place) && !is_variable_of_sample(said))
+        .filter(|said| {
+            home(said).is_none()
+                && is_current(&said.place)
+                && !is_variable_of_sample(said)
+                && !is_of_library(model, said)
+                && !said.place.is_pattern()
+        })
         .collect();
     let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));
     let mut dead: BTreeMap<&str, (String, DeadSymbol)> = BTreeMap::new();
@@ -83,6 +89,25 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
 
 fn is_current(place: &Place) -> bool {
     place.is_statement() && !place.is_in_account_of_past()
+}
+
+/// Whether a sample of the guide imports it from a package that is not the repository's.
+fn is_of_library(model: &Model, said: &Named) -> bool {
+    let imports =
+        regex!(r#"import (?:type )?\{([^}]*)\} from ['"]([a-z]|@[a-z])([^'"]*)|(?m)^from (\w+)[\w.]* import (.*)"#);
+    imports.captures_iter(said.guide.file.text()).any(|found| {
+        let (names, package) = match found.get(4) {
+            Some(package) => (&found[5], package.as_str().to_owned()),
+            None => (&found[1], format!("{}{}", &found[2], &found[3])),
+        };
+        let is_own = model
+            .commands
+            .own()
+            .filter_map(|manifest| manifest.package.as_deref())
+            .any(|own| path::is_within(&package, own))
+            || model.files.named(&package).iter().any(|folder| model.files.is_folder(folder));
+        !is_own && apex_model::text::has_word(names, &said.written)
+    })
 }
 
 /// Prose that explains a sample names the sample's own variables.
@@ -197,7 +222,10 @@ fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> O
         || said.place.is_plan()
         || said.written.contains("::")
         || other_spellings(&said.written).iter().any(|other| index.has(other));
-    if !said.guide.is_about_here || is_stand_in || is_doubtful {
+    // A rule for new code names what is not there yet, and a sample of style names anything.
+    let is_prescribed =
+        regex!(r"\b(must|should|order|style|naming|conventions?|examples?)\b").is_match(&said.place.context());
+    if !said.guide.is_about_here || is_stand_in || is_prescribed || is_doubtful {
         return None;
     }
     let dead =
@@ -206,7 +234,7 @@ fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> O
         let reason = format!("{} has no {name}, and neither has any other code", code(file));
         return Some((reason, dead(Some(Evidence::file(file, "The sample imports it from here")))));
     }
-    if said.place.is_example() || said.place.is_in_code() {
+    if said.place.is_example() || said.place.is_in_code() || said.place.sentence().contains("hypothetical") {
         return None;
     }
     if let Some((owner, evidence)) =

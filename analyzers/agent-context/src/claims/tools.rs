@@ -18,10 +18,15 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
     for guide in model.own_guides().filter(|guide| !guide.is_linked_doc()) {
         found.extend(guide.calls.iter().filter_map(|mention| package_manager(model, guide, mention)));
         for tool in TOOLS.iter().filter(|tool| !tool.job.is_empty()) {
-            found.extend(
-                places(guide, tool)
-                    .map(|place| Said::new(guide, place, tool.name()).is(checker(model, guide, tool, &place))),
-            );
+            // A guide that warns against a tool names it again to explain why.
+            let is_banned = places(guide, tool).any(|place| place.is_negated());
+            for place in places(guide, tool) {
+                let outcome = match checker(model, guide, tool, &place) {
+                    Outcome::False(..) if is_banned => Outcome::NO_STATEMENT,
+                    outcome => outcome,
+                };
+                found.push(Said::new(guide, place, tool.name()).is(outcome));
+            }
         }
     }
     found
@@ -50,7 +55,16 @@ fn package_manager<'a>(
     let before = place.document.text[place.block.range.start..place.offset].to_lowercase();
     let is_told =
         place.is_in_code() || regex!(r"(^|[:|—–-]|\b(run|use|with|using|then|first))[\s*(]*$").is_match(&before);
-    if !is_told || !on_this_project.is_match(&mention.call.text) || mention.call.text.contains("--global") {
+    let adds_own_package = model
+        .commands
+        .own()
+        .filter_map(|manifest| manifest.package.as_ref())
+        .any(|own| mention.call.text.contains(" add ") && mention.call.words.contains(own));
+    if !is_told
+        || !on_this_project.is_match(&mention.call.text)
+        || mention.call.text.contains("--global")
+        || adds_own_package
+    {
         return None;
     }
     let folder = path::join(start_folders(guide.file, mention, files).first()?, mention.call.folder.as_deref()?)?;

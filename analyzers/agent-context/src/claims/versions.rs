@@ -10,7 +10,7 @@ use super::checked::{Checked, Contradiction, Outcome, Said, is_prose, matches};
 use super::frameworks::FRAMEWORKS;
 use super::toolchains::{Pin, TOOLCHAINS, Toolchain};
 use super::tools::{area, is_advice};
-use crate::model::{Model, are_nested};
+use crate::model::Model;
 
 /// How prose names the libraries that have no rival in [`FRAMEWORKS`], or more than one name.
 const OTHER_NAMES: [(&str, &str); 6] = [
@@ -39,7 +39,7 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
         for guide in guides() {
             found.extend(matches(guide, &stated, is_prose).iter().map(|(place, claim)| {
                 let area = area(model, guide, place);
-                let pins: Vec<&Pin> = pins.iter().filter(|pin| are_nested(path::parent(&pin.file), &area)).collect();
+                let pins: Vec<&Pin> = pins.iter().filter(|pin| path::is_within(&pin.file, &area)).collect();
                 Said::new(guide, *place, &claim[3]).is(of_toolchain(toolchain, &pins, place, claim))
             }));
         }
@@ -64,12 +64,20 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
 
 /// A sentence about what a version added, or a list of versions, states no requirement.
 fn states_requirement(place: &Place) -> bool {
-    let sentence = place.sentence();
-    let is_about_features = regex!(r"(?i)\b(since|added|introduced|features?|syntax|before|prior|older|until|dropped|if|when|on|in|idioms?|style|compat\w*|support\w*|upgrad\w+|migrat\w+|legacy)\b").is_match(sentence);
-    let is_range = regex!(r"[0-9]\+?\s*(,|/|-|–|and|or|to|through)\s*v?[0-9]").is_match(sentence);
-    let requires =
-        regex!(r"(?i)\b(require[sd]?|needs?|minimum|written in|built (with|on|in)|ruby on rails)\b").is_match(sentence);
+    let before = &place.document.text[place.block.range.start..place.offset];
+    let is_about_features = regex!(r"(?i)\b(since|in|on|from|before|until|if|when|like|as of)\W*$").is_match(before) && !regex!(r"(?i)\b(written|built|runs?|ruby) (in|on)\W*$").is_match(before)
+        || regex!(r"(?i)\b(added|introduced|features?|syntax|prior|older|dropped|idioms?|compat\w*|support\w*|upgrad\w+|migrate[sd]?|migrating|legacy)\b").is_match(clause(place));
+    let is_range = regex!(r"^\D*[0-9.]+\+?\s*(,|/|-|–|and|or|to|through)\s*v?[0-9]")
+        .is_match(&place.document.text[place.offset..place.block.range.end]);
+    let requires = regex!(r"(?i)\b(require[sd]?|needs?|minimum)\b").is_match(clause(place));
     (requires || !is_about_features) && !is_range && is_advice(place)
+}
+
+/// The part of the sentence between the commas around a place.
+fn clause<'a>(place: &Place<'a>) -> &'a str {
+    let (text, sentence) = (&place.document.text, place.document.sentence(place.block, place.offset));
+    let start = text[sentence.start..place.offset].rfind([',', ';']).map_or(sentence.start, |at| sentence.start + at);
+    &text[start..text[place.offset..sentence.end].find([',', ';']).map_or(sentence.end, |at| place.offset + at)]
 }
 
 fn is_minimum(place: &Place, claim: &regex::Captures) -> bool {
@@ -129,7 +137,10 @@ fn of_library<'a>(
         let is_name = name.starts_with(char::is_uppercase) || name.contains(['-', '@']) || claim[0].contains('`');
         (is_name && !listed.is_empty()).then_some((name, listed))
     })?;
-    let is_toolchain = TOOLCHAINS.iter().any(|toolchain| toolchain.name.eq_ignore_ascii_case(name));
+    // The versions of an identifier or a protocol are not those of its library.
+    let is_standard =
+        regex!(r"(?i)^(uuid|oauth|http|openapi|graphql|json|yaml|xml|ws|redis|stripe|openai)$").is_match(name);
+    let is_no_library = is_standard || TOOLCHAINS.iter().any(|toolchain| toolchain.name.eq_ignore_ascii_case(name));
     let rest = &place.document.text[place.offset..];
     let is_count = rest.split_once(&claim[3]).is_some_and(|(_, after)| regex!(r"^([a-z%]| [a-z]+s\b)").is_match(after));
     let numbers = |version: &str| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>();
@@ -142,7 +153,7 @@ fn of_library<'a>(
         stated.starts_with(own) || library.is_minimum && stated > own || is_minimum(place, claim) && stated < own
     };
     let outcome = match listed.iter().find(allows) {
-        _ if is_toolchain || is_count || stated.is_empty() || stated == [0] => return None,
+        _ if is_no_library || is_count || stated.is_empty() || stated == [0] => return None,
         Some((file, library)) => Outcome::True(format!("{} lists {name} {}", code(file), library.version)),
         None if !states_requirement(place) => Outcome::NO_STATEMENT,
         None => {

@@ -64,7 +64,11 @@ fn is_quick(facts: &Facts, gate: &Gate) -> bool {
     let is_slow = regex!(
         r"(?i)e2e|end.to.end|smoke|playwright|cypress|system|bench|eval|acceptance|conformance|compat|fuzz|docker|example|install"
     );
-    let is_task = || gate.reach.calls.first().is_some_and(|call| !invocations(call).is_empty());
+    let is_task = || {
+        gate.reach.calls.first().is_some_and(|call| {
+            invocations(call).iter().any(|task| regex!(r"tests?$|unit|integration").is_match(&task.name))
+        })
+    };
     let texts = [&gate.command, &job.name, &job.file, &job.steps[gate.step].name];
     gate.purpose != Purpose::Test
         || gate.tool.map_or_else(is_task, |tool| !is_slow.is_match(tool.command))

@@ -53,7 +53,15 @@ fn lines(guide: &Guide) -> Vec<usize> {
             }
             _ => true,
         };
-        let is_person = !NOBODY.split_whitespace().any(|nobody| nobody == user) && !is_placeholder(&user);
+        // A server has accounts too.
+        let is_remote = |line: &str| {
+            line.contains(found.as_str())
+                && regex!(r"(?i)\b(ssh|scp|rsync|remot[eo]|server|vps|deploy\w*|production)\b").is_match(line)
+        };
+        let is_on_server = found.as_str().starts_with("/home/")
+            && (document.text.lines().any(is_remote) || guide.file.path.contains("deploy"));
+        let is_person =
+            !NOBODY.split_whitespace().any(|nobody| nobody == user) && !is_placeholder(&user) && !is_on_server;
         if is_instruction && is_person && !place.is_example() && !place.is_negated() {
             lines.push(place.line());
         }

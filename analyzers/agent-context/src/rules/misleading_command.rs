@@ -9,7 +9,7 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "misleading-command",
     subcategory: Subcategory::StaleDocs,
     summary: "A command does something else than its guide says: it never exits, writes nothing, runs no test or cannot start.",
-    why: "An agent hangs on it, or believes that it has checked work which it has not.",
+    why: "An agent trusts what the guide says of it, and waits in vain or hands in work that is not done.",
     example: "`AGENTS.md` tells agents to run `npm test`, which never exits",
 };
 

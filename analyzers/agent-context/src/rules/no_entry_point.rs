@@ -29,7 +29,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     };
     let commits: Vec<&Commit> =
         history.work().filter(|commit| commit.agent.as_ref().is_some_and(is_unguided)).collect();
-    if commits.len() < FEWEST_COMMITS || !facts.files.scanned_folder().is_empty() {
+    // The team keeps its guides out of git on purpose, or has one under a name that another rule corrects.
+    let is_private = ["CLAUDE.md", "AGENTS.md"].iter().any(|name| facts.files.is_ignored(name));
+    let is_misnamed =
+        facts.files.all().iter().any(|file| file.path != "AGENTS.md" && file.path.eq_ignore_ascii_case("AGENTS.md"));
+    if commits.len() < FEWEST_COMMITS || is_private || is_misnamed || !facts.files.scanned_folder().is_empty() {
         return Vec::new();
     }
     let mut agents: Vec<&str> = commits.iter().filter_map(|commit| commit.agent).map(Agent::label).collect();
@@ -48,7 +52,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         }))
         .impact(5, format!("{} by agents {}.", count(commits.len(), "commit"), history.since()))
         .effort(1, "One short file.");
-    let problem = match facts.context.main_guide() {
+    let problem = match facts
+        .context
+        .main_guide()
+        .filter(|guide| guide.path != ".cursorrules" || facts.files.exists("AGENTS.md"))
+    {
         Some(guide) if facts.files.exists("AGENTS.md") => problem.action(
             ActionType::ConfigureTools,
             format!("Point the agent at {}", code(&guide.path)),

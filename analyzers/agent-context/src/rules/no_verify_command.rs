@@ -12,6 +12,8 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`AGENTS.md` never says how to run the tests",
 };
 
+const FEW_LINES: usize = 5;
+
 pub fn check(facts: &Facts) -> Vec<Problem> {
     if !facts.context.is_complete() {
         return Vec::new();
@@ -19,22 +21,22 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let (Some(guide), Some(command)) = (facts.context.main_guide(), facts.commands.test_command(facts.files)) else {
         return Vec::new();
     };
-    let in_ci = facts.commands.gates.iter().find(|gate| gate.purpose == Purpose::Test);
+    let in_ci = facts.commands.test_gate();
     let has_tests = in_ci.is_some() || facts.files.with_role(Role::Test).next().is_some();
     let runs_tests = facts.told.runs_any(Purpose::Test)
         || in_ci.is_some_and(|gate| gate.is_run_by(&facts.told.reach))
         || facts.told.reach.calls.iter().any(|call| {
-            call.words.len() + call.wrappers.len() > 1 && regex!(r"(?i)test|spec|verify").is_match(&call.text)
-                || call.text.starts_with("./") && call.text.contains("test")
+            let is_run = call.words.len() + call.wrappers.len() > 1 || call.text.starts_with("./");
+            is_run
+                && regex!(r"(?i)(\b|_)(tests?|specs?|verify)(\b|_)|[a-z](?-i:Test)").is_match(&call.text)
+                && !matches!(call.program(), "git" | "gh" | "curl" | "[" | "test")
         });
     let in_plain_words = regex!(
         r"(?i)\b(pytest|rspec|vitest|jest|phpunit|(npm|pnpm|yarn|bun|go|cargo|make|just|task|mvn|gradlew|dotnet|swift|mix|mise) (run )?test)\b"
     );
-    if !has_tests
-        || runs_tests
-        || facts.told.gives(&command)
-        || facts.context.reachable().any(|file| in_plain_words.is_match(file.text()))
-    {
+    // What a guide on the web says is not known.
+    let only_points_away = guide.text().lines().count() < FEW_LINES && guide.text().contains("https://");
+    if !has_tests || only_points_away || runs_tests || facts.told.gives(&command) || facts.told.says(in_plain_words) {
         return Vec::new();
     }
     let problem = INFO

@@ -11,7 +11,7 @@ use crate::facts::Facts;
 pub const INFO: RuleInfo = RuleInfo {
     id: "unmapped-area",
     subcategory: Subcategory::UndocumentedPatterns,
-    summary: "A guide maps the code, and leaves out one of its busiest folders.",
+    summary: "A guide maps the code, and leaves out one of its busiest folders. A mark.",
     why: "An agent takes the map as complete, and puts new code in the wrong place or writes it a second time.",
     example: "The map in `AGENTS.md` leaves out `internal/server`, where 41 commits landed",
 };
@@ -60,7 +60,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
                 .filter(|(folder, commits)| *commits >= FEWEST_COMMITS.max(*typical) && !is_mentioned(facts, folder));
             found.extend(show_at_most(
                 MOST_SHOWN,
-                omitted.map(|(folder, commits)| problem(history, guide, first, folder, *commits, mapped.len())),
+                omitted.map(|(folder, _)| problem(history, guide, first, folder, mapped.len())),
             ));
         }
     }
@@ -119,15 +119,13 @@ fn is_mentioned(facts: &Facts, folder: &str) -> bool {
         })
 }
 
-fn problem(
-    history: &History,
-    guide: &Guide,
-    first: &PathMention,
-    folder: &str,
-    commits: usize,
-    mapped: usize,
-) -> Problem {
+fn problem(history: &History, guide: &Guide, first: &PathMention, folder: &str, mapped: usize) -> Problem {
     let (name, area) = (code(guide.name()), code(folder));
+    // As git counts them, with the sweeps that the choice of folders leaves out.
+    let commits = history
+        .in_window()
+        .filter(|commit| commit.changes.iter().any(|change| path::is_within(&change.path, folder)))
+        .count();
     INFO.problem(
         "area",
         folder,
@@ -147,12 +145,14 @@ fn problem(
     .cite(
         Evidence::file(
             folder,
-            format!("{} to its source files {}, and no guide names it", count(commits, "commit"), history.since()),
+            format!("{} to it {}, and no guide names it", count(commits, "commit"), history.since()),
         )
         .about(folder),
     )
     .impact(4, guide.file.when_loaded())
     .effort(2, "One line for each folder.")
     .confidence(Confidence::Medium)
+    // A longer map is bulk, which helps no agent.
+    .quiet()
     .action(ActionType::AddDocs, format!("Add {area} to the map in {name}"), "Say in one line what belongs there.")
 }

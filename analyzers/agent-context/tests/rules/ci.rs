@@ -139,3 +139,21 @@ fn extras_are_missed_through_a_task_and_in_any_installers_words() {
         .problems(&AgentContext, "incomplete-setup");
     assert_eq!(found[0].action.example_fix.as_deref(), Some("uv sync → uv sync --extra vectors"));
 }
+
+#[test]
+fn a_job_that_commits_its_own_fixes_is_no_gate() {
+    let mends = workflow(&[&["prettier --write ."]]) + "      - uses: autofix-ci/action@v1\n";
+    assert_eq!(with_guide(&[(CI, &mends)], "Be brief.", "ci-gate-unmentioned"), NONE);
+}
+
+#[test]
+fn an_umbrella_that_cannot_be_read_may_run_any_check() {
+    assert_eq!(unmentioned(&["eslint ."], &[], "Run `cargo xtask ci`."), NONE);
+}
+
+#[test]
+fn a_folder_of_docs_that_a_guide_points_to_counts() {
+    let docs = [(".notes/agents/done.md", "Run `mypy .`.")];
+    assert_eq!(unmentioned(&["mypy ."], &docs, "All information is in .notes/agents for now"), NONE);
+    assert_eq!(unmentioned(&["mypy ."], &docs, "Be brief."), ["mypy"]);
+}

@@ -176,3 +176,20 @@ fn the_repositorys_own_program_has_only_the_words_that_its_code_has() {
     let guide = "`shop list`, `shop sync-all --dry-run`, `shop set-key`, `shop list --all-users`, `shop add red-shoes`, `git log --first-parent`";
     assert_eq!(with_guide(&files, guide, "stale-command"), ["--all-users", "set-key"]);
 }
+
+#[test]
+fn a_family_of_packages_that_left_is_known_by_its_name_in_prose() {
+    let files = [
+        ("AGENTS.md", "Reuse the Radix primitives."),
+        ("package.json", r#"{"dependencies": {"@radix-ui/react-tabs": "1"}}"#),
+    ];
+    let repo = TestRepo::with(&files);
+    repo.write("package.json", "{}").write("src/tabs.ts", "// Radix did this for us.\n").commit("Write our own");
+    assert_eq!(subjects(&repo, "wrong-tool"), ["Radix in AGENTS.md"]);
+}
+
+#[test]
+fn a_subagent_in_toml_is_a_guide_too() {
+    let agent = "name = 'qa'\ndeveloper_instructions = 'Run `npm run lint-js` first.'\n";
+    assert_eq!(with_guide(&[PACKAGE, (".codex/agents/qa.toml", agent)], "Be brief.", "stale-command"), ["lint-js"]);
+}

@@ -108,3 +108,8 @@ fn copies_that_differ_in_header_and_link_syntax_have_not_drifted() {
     repo.write(".kiro/steering/steps.md", kiro + "Money is in cents.\nDates are UTC.\nNever log a token.\n");
     assert_eq!(subjects(&repo, "drifted-copies").len(), 1);
 }
+
+#[test]
+fn a_word_that_only_holds_test_runs_no_test() {
+    assert_eq!(with_guide(&[MAKEFILE, WORKFLOW], "Run `npm install shop@latest`.", "no-verify-command"), ["tests"]);
+}

@@ -75,3 +75,16 @@ fn a_task_cannot_start_once_the_source_of_its_program_is_removed() {
     assert_eq!(subjects(&repo, "misleading-command"), NONE);
     assert_eq!(subjects(repo.remove("src/seed.ts").commit("Drop it"), "misleading-command"), ["npm run seed"]);
 }
+
+#[test]
+fn a_task_cannot_start_without_its_compose_file() {
+    let with = |file| {
+        with_guide(
+            &[("Makefile", "up:\n\tdocker compose -f compose.dev.yml up\n"), (file, "services: {}\n")],
+            "Run `make up`.",
+            "misleading-command",
+        )
+    };
+    assert_eq!(with("compose.yml"), ["make up"]);
+    assert_eq!(with("compose.dev.yml"), NONE);
+}

@@ -224,3 +224,65 @@ fn a_ban_ends_where_the_sentence_turns() {
     let guide = "Do not edit `src/gen/out.ts`, instead edit `src/gen/maker.rs`.";
     assert_eq!(with_guide(&[("src/gen/main.rs", "")], guide, "stale-path"), ["src/gen/maker.rs"]);
 }
+
+#[test]
+fn a_folder_of_tests_must_exist_though_a_test_file_may_be_an_example() {
+    let files = [("tests/test_cart.py", ""), ("store/db.go", "")];
+    assert_eq!(
+        with_guide(&files, "Run `pytest tests/unit/` and `go test ./pkg/...`.", "stale-path"),
+        ["pkg", "tests/unit"]
+    );
+    assert_eq!(with_guide(&files, "Run `pytest tests/test_orders.py`.", "stale-path"), NONE);
+}
+
+#[test]
+fn a_template_is_named_without_its_ending() {
+    let repo =
+        TestRepo::with(&[("AGENTS.md", "Pages render `shared/_menu`."), ("app/views/shared/_menu.html.erb", "menu")]);
+    assert_eq!(subjects(&repo, "stale-path"), NONE);
+    assert_eq!(
+        subjects(repo.remove("app/views/shared/_menu.html.erb").commit("Drop it"), "stale-path"),
+        ["app/views/shared/_menu.html.erb"]
+    );
+}
+
+#[test]
+fn an_item_belongs_to_the_folder_of_the_item_above_it() {
+    let guide = "- `src/ui/`\n  - `cart/`\n  - `menu/`\n  - `overlay/`\n";
+    let with =
+        |overlay| with_guide(&[("src/ui/cart/a.ts", ""), ("src/ui/menu/a.ts", ""), (overlay, "")], guide, "stale-path");
+    assert_eq!(with("src/overlay/a.ts"), ["src/ui/overlay"]);
+    assert_eq!(with("src/ui/overlay/a.ts"), NONE);
+}
+
+#[test]
+fn words_and_names_that_make_a_removed_path_no_claim() {
+    let after_removing = |file: &str, guide: &str| {
+        let repo = TestRepo::with(&[("AGENTS.md", guide), (file, "old"), ("e2e/upstream.ts", "")]);
+        subjects(repo.remove(file).commit("Drop it"), "stale-path")
+    };
+    assert_eq!(after_removing("src/old.py", "See `src/old.py`."), ["src/old.py"]);
+    for (file, guide) in [
+        ("src/old.py", "- `src/old.py`: not present"),
+        ("src/old.py", "已被 `src/old.py` 替代"),
+        ("src/old.py", "```\n[x] deleted src/old.py\n```"),
+        ("web/.next/a.js", "Keep `.next/` out of git."),
+        ("jobs/.env", "Put the keys into `.env`."),
+        ("upstream.js", "Import from `./upstream.js`."),
+    ] {
+        assert_eq!(after_removing(file, guide), NONE, "{guide}");
+    }
+}
+
+#[test]
+fn a_dated_record_that_a_guide_links_to_is_no_guide() {
+    let with = |opening: &str| {
+        let repo = TestRepo::with(&[
+            ("AGENTS.md", "See docs/data.md."),
+            ("docs/data.md", &format!("{opening}\n\nSee `src/old.py`.")),
+            ("src/old.py", "a"),
+        ]);
+        subjects(repo.remove("src/old.py").commit("Drop it"), "stale-path").len()
+    };
+    assert_eq!([with("# Data"), with("**Audited:** 2024-08-18"), with("Superseded by the wiki.")], [1, 0, 0]);
+}

@@ -83,3 +83,13 @@ fn a_definition_in_toml_is_no_copy_of_one_in_markdown() {
     ]);
     assert_eq!(subjects(&repo, "drifted-copies"), NONE);
 }
+
+#[test]
+fn an_account_on_a_server_is_nobodys_home_folder() {
+    assert_eq!(with_guide(&[], "The notes are in `/home/kim/notes`.", "machine-path"), ["AGENTS.md"]);
+    assert_eq!(with_guide(&[], "Check it against `~/src/upstream-api`.", "machine-path"), ["AGENTS.md"]);
+    assert_eq!(
+        with_guide(&[], "On the server it is `/home/kim/shop`.\n\nLogs are in `/home/kim/logs`.", "machine-path"),
+        NONE
+    );
+}

@@ -74,3 +74,11 @@ fn a_symbol_is_in_the_wrong_file_only_if_that_file_lacks_it() {
     assert_eq!(with(""), ["add_tax"]);
     assert_eq!(with("from tax import add_tax\n"), NONE);
 }
+
+#[test]
+fn a_librarys_name_and_a_name_of_any_sample_are_not_the_repositorys() {
+    let guide = "```ts\nimport { DropMessage } from '@chat/core'\nnew DropMessage()\nfetchData()\n```\n\nUse the `create_file` tool.\n";
+    let code = "class DropMessage {}\nfunction fetchData() {}\nfunction create_file() {}\n";
+    let repo = TestRepo::with(&[("AGENTS.md", guide), ("a.ts", code)]);
+    assert_eq!(subjects(repo.write("a.ts", "").commit("Drop them"), "stale-symbol"), NONE);
+}

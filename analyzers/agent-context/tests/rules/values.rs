@@ -82,5 +82,6 @@ fn a_default_is_wrong_only_against_one_plain_literal() {
     ] {
         assert_eq!(wrong(code, guide), NONE, "{code}");
     }
+    assert_eq!(wrong("FEE_SHARE = 0.08\n", "`FEE_SHARE = 0.08`"), NONE);
     assert_eq!(wrong("WAIT_TIME = 30000\n", "`WAIT_TIME` defaults to 30 seconds."), NONE);
 }

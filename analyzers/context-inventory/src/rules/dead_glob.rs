@@ -36,11 +36,13 @@ fn can_match(facts: &Facts, load: &Load, glob: &str) -> bool {
     // Only Claude Code is known to tie a glob to the root, and only one with a `/` inside it.
     let is_anchored = load.agent == Agent::ClaudeCode && glob.trim_end_matches(['*', '/']).contains('/');
     let anywhere = if is_anchored { "" } else { "**/" };
-    let Some(matcher) = path::glob(&format!("{anywhere}{}", glob.trim_end_matches('/'))) else {
+    // Some agents match without regard to case.
+    let Some(matcher) = path::glob(&format!("{anywhere}{}", glob.trim_end_matches('/')).to_lowercase()) else {
         return load.agent != Agent::ClaudeCode;
     };
     let mut inside = facts.files.under(&load.folder).iter().filter_map(|file| path::below(&file.path, &load.folder));
     inside.any(|file| {
+        let file = &file.to_lowercase();
         matcher.is_match(file) || !glob.contains('*') && path::ancestors(file).any(|folder| matcher.is_match(folder))
     })
 }

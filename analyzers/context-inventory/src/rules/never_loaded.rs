@@ -17,8 +17,12 @@ pub const INFO: RuleInfo = RuleInfo {
 pub fn check(facts: &Facts) -> Vec<Problem> {
     // A folder with such a name is there to keep its files from loading.
     let is_put_away = regex!(r"(?i)/(_[^/]*|\.?(archived?|disabled|deprecated|drafts?|old|templates?|examples?))/");
-    let wanted =
-        facts.written_here().filter(|file| !file.text().trim().is_empty() && !is_put_away.is_match(&file.path));
+    // Such hooks work only in the plugin that they were copied from.
+    let is_of_plugin =
+        |file: &ContextFile| file.category == Category::Hook && file.text().contains("CLAUDE_PLUGIN_ROOT");
+    let wanted = facts
+        .written_here()
+        .filter(|file| !file.text().trim().is_empty() && !is_put_away.is_match(&file.path) && !is_of_plugin(file));
     wanted.filter_map(|file| problem(facts, file)).collect()
 }
 

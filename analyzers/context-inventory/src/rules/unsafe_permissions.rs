@@ -70,7 +70,11 @@ fn anything(config: &Config) -> Option<Problem> {
     )?;
     let value = entry.as_str()?;
     let (name, who) = (code(&config.file.path), config.agent.label());
-    let outcome = if config.agent == Agent::Codex { "outside its sandbox" } else { "without asking" };
+    let outcome = match config.agent {
+        Agent::Codex => "outside its sandbox",
+        _ if guards(config.data()).any(|rule| rule.tool == "Bash") => "without asking, but for the few that it lists",
+        _ => "without asking",
+    };
     let problem = INFO
         .problem("permissions", &config.file.path, format!("{name} lets {who} run any command {outcome}"))
         .cite(config.cite(entry, format!("{} has {}", code(&setting), code(value))))

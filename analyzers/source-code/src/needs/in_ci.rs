@@ -165,7 +165,11 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
             let has_no_fallback = |file: &&apex_files::File| {
                 let content = facts.files.text(&file.path).unwrap_or_default();
                 let asks = regex!(r"\.get\(|getenv\(|\?\?|\|\||\bif\b");
-                !content.lines().any(|line| line.contains(name) && asks.is_match(line))
+                let lines: Vec<&str> = content.lines().collect();
+                !lines
+                    .iter()
+                    .enumerate()
+                    .any(|(at, line)| line.contains(name) && lines[at..].iter().take(2).any(|near| asks.is_match(near)))
             };
             let reading =
                 || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten().filter(has_no_fallback);

@@ -62,11 +62,24 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
             ),
         )
     };
+    let mentions = |manager: &str| {
+        facts
+            .context
+            .instructions()
+            .map(|guide| apex_model::text::find_word(guide.lower_case(), manager).count())
+            .sum::<usize>()
+    };
+    let is_preferred =
+        |manager: &str| mentions(manager) > 0 && present.keys().all(|other| mentions(other) <= mentions(manager));
     let behind = present.iter().find(|(manager, file)| {
         let is_chosen = facts.files.data(&manifest.file)["packageManager"]
             .as_str()
             .is_some_and(|chosen| chosen.starts_with(**manager));
-        *file == oldest && !is_chosen && !in_ci(manager) && has_fallen_behind(facts, file, present.values())
+        *file == oldest
+            && !is_chosen
+            && !is_preferred(manager)
+            && !in_ci(manager)
+            && has_fallen_behind(facts, file, present.values())
     });
     let both = if present.len() == 2 { "both" } else { "all" };
     let problem = INFO

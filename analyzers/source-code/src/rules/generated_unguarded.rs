@@ -33,7 +33,7 @@ fn outputs<'a>(facts: &Facts<'a>) -> BTreeMap<String, Writer<'a>> {
                 .scripts
                 .iter()
                 .flat_map(|script| script.lines())
-                .filter(|line| !regex!(r"^\s*(echo|printf|cat|sed|jq|curl|cd) ").is_match(line));
+                .filter(|line| !regex!(r"(^|&&)\s*(echo|printf|cat|sed|jq|curl|cd) ").is_match(line));
             let written = scripts.flat_map(|script| {
                 regex!(r"(?:[^>0-9=-]>|\s-o|\s--output[ =])\s*([\w./-]+\.\w+)").captures_iter(script)
             });
@@ -77,6 +77,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
             )
             .cite_all(facts.quote(manifest, line, "", format!("This task writes {name}")))
             .impact(4, "It looks like any other file.")
+            .quiet_unless(facts.context.main_guide().is_some())
             .effort(1, "One sentence.")
             .action(
                 ActionType::AddRule,

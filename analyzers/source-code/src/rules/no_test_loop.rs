@@ -35,7 +35,12 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     match (has_test_files, runs_in_ci) {
         (_, true) => Vec::new(),
         (true, _) => placeholder_script(facts).into_iter().collect(),
-        _ if has_inline_tests() => Vec::new(),
+        // A team that tells its agents so has made its choice.
+        _ if has_inline_tests()
+            || facts.context.says(regex!(r"(?i)\bno (automated )?tests?( suite| runner| framework)?\b")) =>
+        {
+            Vec::new()
+        }
         _ => no_tests(facts).into_iter().collect(),
     }
 }

@@ -63,6 +63,8 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
                 } else if let Some(purpose) = purpose(step, call, &base.reach) {
                     gates.push(Gate { purpose, ..base });
                 } else if is_generator(call) && !is_plain(call) {
+                    // An earlier step that looks like one more likely sets things up.
+                    generators.retain(|earlier| earlier.step == step_index);
                     generators.push(Gate { purpose: Purpose::Freshness, ..base });
                 }
             }
@@ -105,8 +107,9 @@ fn compares_with_commit(call: &Call) -> bool {
 }
 
 pub fn is_generator(call: &Call) -> bool {
-    let generates =
-        regex!(r"(?i-u)gen(erate|\b)|codegen|tidy|render|sqlc|swag\b|schema|extract|\bsync[:_-]|[:_-]sync\b|\bdocs\b");
+    let generates = regex!(
+        r"(?i-u)gen(erate|\b)|codegen|tidy|render|sqlc|swag\b|schema|i18n.extract|extract.(i18n|messages)|\bsync[:_-]|[:_-]sync\b|\bdocs\b"
+    );
     generates.is_match(&call.text) && !matches!(call.program(), "git" | "gh" | "curl" | "jq" | "diff")
 }
 
@@ -116,7 +119,7 @@ fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
     let is_routine = regex!(
         r"(?i-u)(\b|_)(install|set-?up|prepare|build|upload|report|deploy|publish|release|download|cache|clean|wait|start|audit|bench\w*|coverage|comment|label|docker|detect|changed)(\b|_)|:(assemble|bundle)"
     );
-    let checks = regex!(r"(?i-u)(\b|_)(check|lint|verify|validate)s?(\b|_)|[a-z]Check\b");
+    let checks = regex!(r"(?i-u)(\b|_)(check|checker|lint|verify|validate)s?(\b|_)|[a-z]Check\b");
     let step_checks =
         regex!(r"(?i)^(check|verify|validate|lint|ensure|enforce|forbid|disallow|no )").is_match(&step.name);
     let is_dry_run = call.has_flag(&["--check", "-diff", "--verify", "--dry-run"]);

@@ -98,7 +98,7 @@ impl Reader<'_> {
                 file: workflow.file.clone(),
                 name: name.to_owned(),
                 title: job["name"].as_str().unwrap_or(name).to_owned(),
-                is_gate: is_gating && can_fail_a_change(job),
+                is_gate: is_gating && can_fail_a_change(job) && !mends_by_itself(job),
                 paths: paths.clone(),
                 is_on_windows: strings(&job["runs-on"]).any(|runner| runner.starts_with("windows")),
                 services: services.take_while(|_| self.budget.spend(1)).collect(),
@@ -149,4 +149,12 @@ impl Reader<'_> {
         // Its steps are copied for each use.
         self.budget.spend(action.content.len() / 4096).then_some(action)
     }
+}
+
+/// Such a job commits what its formatters change.
+fn mends_by_itself(job: &Value) -> bool {
+    let mut actions = items(&job["steps"]).iter().filter_map(|step| step["uses"].as_str());
+    actions.any(|action| {
+        regex!(r"^(autofix-ci/action|stefanzweifel/git-auto-commit-action|EndBug/add-and-commit)").is_match(action)
+    })
 }

@@ -28,6 +28,8 @@ pub struct DeadCommand<'a, 'g> {
 /// What becomes of one name in a command.
 pub enum Judgement<'a, 'g> {
     Declared(&'a Manifest),
+    /// It is the program of a dependency.
+    Installed,
     Dead(Box<DeadCommand<'a, 'g>>),
     /// Why nothing can be said.
     Unknown(&'static str),
@@ -123,6 +125,9 @@ fn judge<'a, 'g>(
     let mut found = tried.filter_map(|start| manifest_in(&folder_from(start)?));
     if let Some(declaring) = found.find(|manifest| declarations::declares(manifest, &wanted)) {
         return Judgement::Declared(declaring);
+    }
+    if wanted.wanted == Wanted::TaskOrProgram && declarations::is_dependency(checker, &wanted) {
+        return Judgement::Installed;
     }
     if !place.is_statement() {
         return Judgement::Unknown("the guide does not tell anyone to run it here");

@@ -35,7 +35,8 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
                 .said_before(mention.written.trim_start_matches("./").trim_end_matches('/'), removal.position);
             let is_specific = *is_exact && (mention.path.contains('/') || mention.form == Form::Link);
             // Files may be made in a folder only while it exists.
-            let is_made = place.is_to_be_made() && !(removal.is_folder && was_true);
+            let is_made =
+                place.is_to_be_made() && !(removal.is_folder && was_true && (guide.is_eager() || !mention.is_cut));
             // Skills are often written for any project, so a bare name in one need not mean this repository's file.
             let is_own = guide.is_about_here || is_specific || *is_exact && !path::parent(&removal.path).is_empty();
             let is_plain = is_specific && !place.is_example() && (guide.is_about_here || mention.form == Form::Link);
@@ -51,9 +52,15 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
         }
         Proof::Uncommitted { missing, .. } | Proof::Absent { missing, .. } => (missing, true),
     };
+    let is_made_by_tools =
+        regex!(r"(^|/)(\.next|dist|node_modules|\.?venv|coverage|target|__pycache__|\.env(\.local)?)$");
     let doubts = [
         (!is_convincing, "it may be an example, or not mean this repository"),
         (is_naming_pattern(mention), "it only shows how such files are named"),
+        (
+            is_made_by_tools.is_match(missing) || !guide.is_eager() && apex_files::is_lockfile(missing),
+            "a tool or a person makes it",
+        ),
         (checker.files.is_ignored(missing), "git ignores it, so it may be made later"),
         (place.is_negated(), "the guide says not to use it"),
         (place.is_elsewhere(), "the passage is about another place"),
@@ -76,14 +83,20 @@ fn is_naming_pattern(mention: &PathMention) -> bool {
 fn is_meant_literally(guide: &Guide, mention: &PathMention) -> bool {
     let (place, full) = (&mention.place, mention.full());
     let is_stand_in = regex!(
-        r"(?i)example|sample|specific|template|(^|[/_.-])(new|name|feature|module|component|file|filename|package|resource|entity|thing|x|a|b|n|old|other|another|topic|slug)([/_.-]|$)|[0-9]{3}"
+        r"(?i)example|sample|specific|template|(^|[/_.-])(new|name|feature|module|component|file|filename|package|resource|entity|thing|x|a|b|n|old|other|another|topic|slug)([/_.-]|$)|[0-9]{3}|[a-z](?-i:Name)([/.]|$)|(^|/)(script|action|test|task)(\.\w+)?$"
     );
     let is_for_later = regex!(
         r"\b(add(ing)?|creat\w+|new|writ\w+|output|sav\w+|generat\w+|example|e\.g|sample|template|scaffold\w*|should|recommended|target|proposed)\b"
     );
+    let is_for_output = regex!(
+        r"(?i)(^|/)(plans?|specs?|reports?|out(puts?)?|logs?|te?mp|results?|artifacts?|drafts?|notes|research|reviews?|tasks|data|cache)(/|$)"
+    );
+    let is_folder = mention.written.ends_with('/') || mention.written.ends_with("/...");
+    let heads_sample = place.document.source(place.block).trim_end().ends_with("`:");
     let is_sure = match &mention.form {
-        // A test to run is nearly always an example of the syntax, and so is a file that a sample shows.
-        Form::Argument { is_test: true, .. } | Form::Caption => false,
+        // A test file to run is nearly always an example of the syntax, and so is a file that a sample shows.
+        Form::Caption => false,
+        Form::Argument { is_test: true, .. } => is_folder,
         // A folder to change into may be one that the command before it made.
         Form::Argument { .. } if !full.starts_with("..") && mention.path.contains('/') => {
             guide.is_eager() || mention.written.ends_with(".sh")
@@ -92,7 +105,9 @@ fn is_meant_literally(guide: &Guide, mention: &PathMention) -> bool {
         // A diagram's top is often the project's name.
         Form::Entry { parent } => !parent.is_empty() && guide.is_mostly_true_in(place.block),
         Form::Link => !mention.written.starts_with('/') && !path::extension(&mention.path).is_empty(),
-        Form::Code | Form::Word => guide.is_eager() || !full.starts_with('.') && !path::extension(&full).is_empty(),
+        Form::Code | Form::Word => {
+            guide.is_eager() || !full.starts_with('.') && !is_for_output.is_match(&full) && !heads_sample
+        }
     };
     let lead_in =
         place.document.lead_ins(place.block).next().map_or(String::new(), |block| block.words().to_lowercase());

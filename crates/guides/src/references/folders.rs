@@ -24,7 +24,7 @@ pub fn stated_folder(guide: &ContextFile, place: &Place, files: &Files) -> Optio
         r"(?i)\b(from|at|in) (the )?((repo|repository|project|workspace|monorepo)(['’]s)? root|root\b|top[ -]level)|\broot(-level)? commands"
     );
     let named = regex!(
-        r"(?i)(?:\b(?:from|in|inside|within|under|to)|\()(?: the)? ?[`*]*\.?/?([\w.-]+(?:/[\w.-]+)*)(/?[`*]|/|(?: director| folder| package| workspace))"
+        r"(?i)(?:\b(?:from|in|inside|within|under|to)|\()(?: the| both)? ?[`*]*\.?/?([\w.-]+(?:/[\w.-]+)*)(/?[`*]|/|(?: director| folder| package| workspace))"
     );
     let lead_ins = place.document.lead_ins(place.block).map(|block| place.document.source(block));
     [place.sentence(), place.comment_above()].into_iter().chain(lead_ins).find_map(|words| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use apex_commands::invocations;
-use apex_model::path;
+use apex_model::{path, regex};
 
 use super::checker::Checker;
 use super::declarations;
@@ -34,7 +34,9 @@ impl<'a> Guide<'a> {
     pub fn read(file: &'a ContextFile, checker: &Checker<'a>) -> Self {
         let calls = mentions::calls(&file.document, checker.files);
         let paths = resolve::all(file, mentions::paths(&file.document, &calls, checker.files), checker.files);
-        let is_about_here = is_eager(file) || names_what_is_here(&paths, &calls, checker);
+        let is_about_here = is_eager(file)
+            || file.loads.is_empty() && regex!(r"(?i)develop|contribut|architect|internals").is_match(&file.path)
+            || names_what_is_here(&paths, &calls, checker);
         Self { file, original: &file.path, paths, calls, versions: Versions::new(checker.history, file), is_about_here }
     }
 

@@ -16,9 +16,10 @@ const LOOK_ALIKE_ENDINGS: [&[&str]; 6] = [
     &["md", "mdx", "mdc"],
     &["gradle", "gradle.kts"],
 ];
+const LEFT_OFF_ENDINGS: [&str; 8] = ["ts", "tsx", "js", "jsx", "vue", "rb", "html.erb", "blade.php"];
 const MOST_RENAMES: usize = 8;
 /// A file of the same name is the one that is meant if it is within this many folders up.
-const NEAR_FOLDERS: usize = 3;
+const NEAR_FOLDERS: usize = 2;
 /// One file may have lived in this many folders over time.
 const MOST_NAMESAKES: usize = 4;
 
@@ -30,7 +31,14 @@ pub fn all<'a>(
 ) -> Vec<(PathMention<'a>, Option<String>)> {
     let mut resolved: Vec<(PathMention, Option<String>)> = Vec::new();
     for mention in mentions {
-        let direct = candidates(guide, &mention).into_iter().find(|candidate| files.is_present(candidate));
+        // TypeScript imports `a.ts` as `a.js`.
+        let as_import = || {
+            let stem =
+                mention.written.strip_prefix("./")?.strip_suffix(".js").filter(|_| mention.form == Form::Code)?;
+            files.named(&format!("{stem}.ts")).first().cloned()
+        };
+        let direct =
+            candidates(guide, &mention).into_iter().find(|candidate| files.is_present(candidate)).or_else(as_import);
         let found = direct.or_else(|| {
             let named = resolved
                 .iter()
@@ -132,7 +140,8 @@ pub fn uncommitted<'a>(guide: &ContextFile, mention: &PathMention, files: &Files
 pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> Option<Proof<'a>> {
     let full = mention.full();
     let is_file = regex!(r"\.[a-z]{1,6}$").is_match(&mention.path) && !mention.is_cut;
-    let is_spelled_out = is_file || mention.written.ends_with('/') || full.matches('/').count() > 1;
+    let is_spelled_out =
+        is_file || mention.written.ends_with('/') || mention.written.ends_with("/...") || full.matches('/').count() > 1;
     // A module is named without its ending.
     let is_module = |missing: &str| {
         files.under(path::parent(missing)).iter().any(|file| path::without_extension(&file.path) == missing)
@@ -147,14 +156,28 @@ pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> 
         let is_literal = matches!(mention.form, Form::Link | Form::Entry { .. }) || mention.written.starts_with("./");
         (known >= unknown || is_literal && unknown == 1).then_some((known, missing, folder))
     };
-    let all = candidates(guide, mention);
+    let mut all = candidates(guide, mention);
+    // Only a link starts from the folder in which an agent keeps its rules.
+    let home = path::parent(&guide.path);
+    all.retain(|found| {
+        mention.form == Form::Link
+            || mention.path.starts_with('.')
+            || home == guide.folder()
+            || path::name(&guide.path) == "SKILL.md"
+            || guide.loads.is_empty()
+            || !path::is_within(found, home)
+    });
     if all.iter().any(|missing| is_module(missing) || files.is_ignored(missing)) {
         return None;
     }
     let (_, missing, folder) = all.into_iter().filter_map(from_start).rev().max_by_key(|(known, ..)| *known)?;
     let own = || files.own_named(path::name(&missing)).filter(|_| !is_common_name(&missing));
-    let near = path::upwards(&folder).take(NEAR_FOLDERS).find(|near| own().any(|found| path::is_within(found, near)));
-    Some(match near.and_then(|near| only(own().filter(|found| path::is_within(found, near)).map(str::to_owned))) {
+    // A namesake in another branch of the tree is another file.
+    let is_near = |found: &&str| {
+        path::is_within(found, &folder) && !folder.is_empty()
+            || path::ancestors(&folder).take(NEAR_FOLDERS).any(|above| above == path::parent(found))
+    };
+    Some(match only(own().filter(is_near).map(str::to_owned)) {
         Some(actual) => Proof::NearMiss { missing, actual },
         None => Proof::Absent { missing, folder },
     })
@@ -173,6 +196,15 @@ pub fn removal<'a>(
 ) -> Option<Proof<'a>> {
     let fits = |removal: &Removal| removal.is_folder || !mention.is_cut && !mention.written.ends_with('/');
     let exact = candidates(guide, mention).iter().filter_map(|candidate| history.removal(candidate)).find(fits);
+    if exact.is_none() && mention.path.contains('/') && path::extension(&mention.path).is_empty() && !mention.is_cut {
+        // Modules and templates are named without their ending.
+        let spelled = LEFT_OFF_ENDINGS.map(|ending| format!("{}.{ending}", mention.path));
+        let is_there = spelled.iter().chain([&mention.path]).any(|file| files.ending_with(file).next().is_some());
+        let mut gone = spelled.iter().filter(|_| !is_there).flat_map(|file| history.removed_ending_with(file));
+        if let Some(removal) = gone.find_map(|file| history.removal(file)) {
+            return Some(Proof::Removed { removal, is_exact: false });
+        }
+    }
     // A namesake excuses a removed path when it is the project's own, in the area that the guide is about.
     let area = exact
         .as_ref()
@@ -275,7 +307,10 @@ pub fn successor(removal: &Removal, history: &History, files: &Files) -> Option<
             return None;
         }
         if files.exists(&next) {
-            return Some(next);
+            // A file that was put aside has no successor.
+            return Some(next).filter(|next| {
+                !regex!(r"(?i)\.(bak|old|orig|disabled)$|(^|/)[._]?(archived?|deprecated|trash)/").is_match(next)
+            });
         }
         removal = history.removal(&next)?;
     }

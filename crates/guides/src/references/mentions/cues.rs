@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use apex_model::regex;
 
-use crate::markdown::{Block, BlockKind, Document, Span};
+use crate::markdown::{Block, BlockKind, Document, Span, is_unlabelled};
 
 /// A spot in a guide.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<'a> Place<'a> {
             r"\b(never|do not|don't|must not|should not|shouldn't|avoid|forbidden|prohibited|instead of|rather than|there (is|are) no|does not|doesn't|unlike|without)\b[^;:—]*$|\b(not|no|not (use|in|the|a|an|from|to|under|at)|remove|delete|old|legacy|former|deprecated)[ *_(]*$|\binstead [—–-] $|❌|🚫|✗"
         );
         let is_history = regex!(
-            r"\b(removed|deleted|replace[sd]|renamed|moved (from|to|into|out)|migrated|formerly|previously|used to (be|live|have)|an earlier|no longer|is gone|are gone|retired|superseded|obsolete|(does|do) ?n[o']t exist|(was|were) (a|an|the|in|at|split|merged|dropped)|historical(ly)?|would have|broke)\b"
+            r"\b(removed|deleted|replace[sd]|renamed|moved (from|to|into|out)|migrated|formerly|previously|used to (be|live|have)|an earlier|no longer|is gone|are gone|retired|superseded|obsolete|(does|do) ?n[o']t exist|(was|were) (a|an|the|in|at|split|merged|dropped)|historical(ly)?|would have|broke|not present|absent)\b|已被|替代|取代|迁移|废弃|弃用|移除|删除|廃止|削除|移行|以前|삭제"
         );
         let is_optional = regex!(
             r"\b(if|when|where|unless) ([a-z ]+ )?(exists?|present|available|missing|absent|any)\b|\boptional(ly)?\b|\bif (there is|the (repo|project|repository) (has|uses))\b"
@@ -56,6 +56,8 @@ impl<'a> Place<'a> {
                 && [&after, &self.comment_above().to_lowercase()]
                     .iter()
                     .any(|words| is_wrong_example.is_match(words) || is_history.is_match(words))
+            // A block that holds no program is words throughout.
+            || is_unlabelled(self.block) && is_history.is_match(&plain(self.sentence()))
             || self.lead_ins().take(2).any(|words| list_forbids.is_match(&words))
     }
 
@@ -63,10 +65,10 @@ impl<'a> Place<'a> {
     pub fn is_to_be_made(&self) -> bool {
         let (before, after) = self.words_around();
         let makes = regex!(
-            r"\b(creat|generat|produc|emit|output|sav|download|cach|scaffold|append|writ)(e|es|s|ed|ing|ten|ted)?\b[^.;]*$|\b(add|new|named|called|touch|mkdir)\b[ a-z-]{0,20}$|(→|->|>)\W*$"
+            r"\b(creat|generat|produc|emit|output|sav|download|cach|scaffold|append|writ)(e|es|s|ed|ing|ten|ted)?\b[^.;]*$|\b(add|new|named|called|touch|mkdir)\b[ a-z-]{0,20}$|(→|->|>)\W*$|\b(stor(e|ed)|put|place|go(es)?) (them |it )?(in|under)\W*$"
         );
         let is_made = regex!(
-            r"^[^.]{0,40}\b(generated|created|written|produced|git-?ignored|ignored|untracked|not (committed|tracked)|temporary|at runtime|build output)\b"
+            r"^[^.]{0,40}\b(generated|created|written|produced|git-?ignored|ignored|untracked|not (committed|tracked)|temporary|at runtime|build output|(if|as|when) needed|on demand)\b"
         );
         makes.is_match(&before) || is_made.is_match(&after)
     }
@@ -77,7 +79,11 @@ impl<'a> Place<'a> {
             r"\b(naming|named|conventions?|pattern|prefix|suffix|format|snake_case|kebab-case|pascalcase|camelcase)\b"
         );
         let (before, _) = self.words_around();
-        self.is_example() && std::iter::once(before).chain(self.lead_ins().take(1)).any(|words| naming.is_match(&words))
+        let gives_case =
+            regex!(r"\b(Pascal|camel|snake_|kebab-|SCREAMING_SNAKE_)(?i:case)\b").is_match(self.sentence());
+        gives_case
+            || self.is_example()
+                && std::iter::once(before).chain(self.lead_ins().take(1)).any(|words| naming.is_match(&words))
     }
 
     /// The words that say what the command here is for, in lower case and without code.
@@ -131,13 +137,13 @@ impl<'a> Place<'a> {
 
     /// It may speak of what is still to come.
     pub fn is_plan(&self) -> bool {
-        regex!(r"\b(planned|future|roadmap|todo|will be|upcoming|proposed|not yet|coming soon)\b")
+        regex!(r"\b(planned|future|roadmap|todo|will be|upcoming|proposed|hypothetical|eventually|growth|not yet|coming soon)\b")
             .is_match(&self.context())
     }
 
     pub fn is_example(&self) -> bool {
         let example =
-            regex!(r"\b(e\.g|i\.e|examples?|for instance|such as|like|say|suppose|sample|template|hypothetical)\b");
+            regex!(r"\b(e\.g|i\.e|examples?|for instance|such as|like|say|suppose|sample|template|hypothetical)\b|例");
         let (before, after) = self.words_around();
         let is_hypothetical = [&before, &after]
             .iter()
@@ -148,9 +154,10 @@ impl<'a> Place<'a> {
     /// It speaks of another repository, or of the projects that use this one.
     pub fn is_elsewhere(&self) -> bool {
         let elsewhere = regex!(
-            r"\b(upstream|downstream|(an)?other|separate|sibling|external|their|consumer'?s?|user'?s'?|users'|customer'?s?|host|target|generated|scaffolded) (repo|repository|repositories|projects?|apps?|applications?|checkout)\b|\bin (the )?[`\w/.-]+ (repo|repository)\b"
+            r"\b(upstream|downstream|(an)?other|separate|sibling|external|their|consumer'?s?|user'?s'?|users'|customer'?s?|host|target|generated|scaffolded) (repo|repository|repositories|projects?|apps?|applications?|checkout)\b|\bin (the )?[`\w/.-]+ (repo|repository)\b|\b\w+ repo's\b"
         );
-        let here = regex!(r"\bin (this|the|our|the main|the same|the current) (repo|repository)\b");
+        let here =
+            regex!(r"\bin (this|the|our|the main|the same|the current) (repo|repository)\b|\b(this|the|our) repo's");
         let mut texts = std::iter::once(self.sentence().to_lowercase()).chain(self.lead_ins().take(1));
         texts.any(|words| elsewhere.is_match(&here.replace_all(&words, "")))
     }
