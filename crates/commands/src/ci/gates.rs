@@ -108,7 +108,7 @@ fn compares_with_commit(call: &Call) -> bool {
 
 pub fn is_generator(call: &Call) -> bool {
     let generates = regex!(
-        r"(?i-u)gen(erate|\b)|codegen|tidy|render|sqlc|swag\b|schema|i18n.extract|extract.(i18n|messages)|\bsync[:_-]|[:_-]sync\b|\bdocs\b"
+        r"(?i-u)gen(erate|\b)|codegen|tidy|render|sqlc|swag\b|schema|i18n[:_-]extract|extract[:_-](i18n|messages)|\bsync[:_-]|[:_-]sync\b|\bdocs\b"
     );
     generates.is_match(&call.text) && !matches!(call.program(), "git" | "gh" | "curl" | "jq" | "diff")
 }
