@@ -195,8 +195,11 @@ pub fn needed_flag(model: &Model, call: &Call) -> Option<(String, Evidence)> {
             model.quote(tests[0], line, format!("Every test file there needs the build tag {}", code(&tag))),
         ));
     }
-    let (mark, _) = shared(regex!(r"(?m)^pytestmark *=[\s\[]*pytest\.mark\.(\w+)"))
-        .filter(|_| call.program() == "pytest" && !call.has_flag(&["-m", "-o"]))?;
+    // pytest takes the name of each folder above a test as one of its keywords.
+    let by_folder = || Some(path::name(roots.first()?).to_owned()).filter(|name| regex!(r"^\w+$").is_match(name));
+    let marked = shared(regex!(r"(?m)^pytestmark *=[\s\[]*pytest\.mark\.(\w+)")).map(|(mark, _)| mark);
+    let is_pytest = call.program() == "pytest" && !call.has_flag(&["-m", "-o"]) && !tests.is_empty();
+    let mark = marked.clone().or_else(by_folder).filter(|_| is_pytest)?;
     let deselects = Regex::new(&format!(r#"(?s)(addopts\s*=[^=]{{0,300}}?-m\W+[a-z_ ]*not {mark}\b)"#)).ok()?;
     let by_settings =
         ["pyproject.toml", "pytest.ini", "setup.cfg"].iter().map(|name| path::child(folder, name)).find_map(|file| {
@@ -210,9 +213,9 @@ pub fn needed_flag(model: &Model, call: &Call) -> Option<(String, Evidence)> {
                 ),
             ))
         });
-    by_settings.or_else(|| {
+    by_settings.filter(|_| marked.is_some()).or_else(|| {
         let skips = Regex::new(&format!(
-            r#"(?s)def pytest_collection_modifyitems.{{0,400}}?getoption\(["'](--[\w-]+).{{0,600}}?["']{mark}["']"#
+            r#"(?s)def pytest_collection_modifyitems.{{0,400}}?getoption\(["'](--[\w-]+).{{0,600}}?["']{mark}["'] in \w+\.keywords"#
         ))
         .ok()?;
         path::ancestors(tests[0]).map(|above| path::child(above, "conftest.py")).find_map(|file| {

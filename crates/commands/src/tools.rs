@@ -57,7 +57,7 @@ tools! {
     Lint "JavaScript linter": "eslint", "biome", "oxlint", "tslint", "xo", "standard";
     Lint "Python linter": "ruff check" by "astral-sh/ruff-action", "flake8", "pylint";
     Lint "Ruby linter": "rubocop", "standardrb";
-    Lint "": "cargo clippy", "golangci-lint" by "golangci/golangci-lint-action", "go vet", "staticcheck" by "dominikh/staticcheck-action",
+    Lint "": "cargo clippy", "cargo doc", "golangci-lint" by "golangci/golangci-lint-action", "go vet", "staticcheck" by "dominikh/staticcheck-action",
         "deno lint", "next lint", "stylelint", "knip", "ktlint", "detekt", "gradle detekt", "gradle apiCheck", "swiftlint", "clang-tidy",
         "cppcheck", "phpcs", "mix credo", "dart analyze", "flutter analyze", "cargo shear", "cargo machete", "pre-commit run" by "pre-commit/action",
         "prek run" by "j178/prek-action", "shellcheck", "ultracite", "ng lint", "typos" by "crate-ci/typos", "codespell" by "codespell-project/actions-codespell",
@@ -102,7 +102,8 @@ impl Tool {
 
     /// Formatters of one language stand in for each other, and golangci-lint runs Go's other checkers.
     pub fn stands_in_for(&self, other: &Self) -> bool {
-        self.name() == other.name()
+        // ruff has one subcommand that formats, and one that lints.
+        self.name() == other.name() && self.purpose == other.purpose
             || self.purpose == Purpose::Format && other.purpose == Purpose::Format && self.job == other.job
             || self.command == "ultracite" && other.command == "biome"
             || matches!(self.command, "gradle check" | "gradle build") && other.command.starts_with("gradle ")
@@ -118,7 +119,7 @@ impl Tool {
     pub fn name(&self) -> &'static str {
         match self.command.split_once(' ') {
             Some(("cargo" | "gradle" | "mix", own))
-                if !matches!(own, "test" | "fmt" | "format" | "check" | "build") =>
+                if !matches!(own, "test" | "fmt" | "format" | "check" | "build" | "doc") =>
             {
                 own
             }

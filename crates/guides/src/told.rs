@@ -68,7 +68,7 @@ impl Told {
         let project = self.project_of(&gate.area);
         // A project of its own is spoken of only by a guide that lies in it or names it.
         let is_about_it = |(text, folder): &&(String, String)| {
-            path::is_within(folder, project) || text.contains(&project.to_lowercase())
+            path::is_within(folder, project) || text::has_word(text, &project.to_lowercase())
         };
         let mut texts = self.texts.iter().filter(is_about_it).map(|(text, _)| text);
         self.is_reached(gate, &self.reach)
@@ -82,6 +82,9 @@ impl Told {
                         && self.reach.runs(&Reach::default(), Some(tool)) =>
                 {
                     false
+                }
+                Some(tool) if tool.name() == "ruff" && self.reach.calls.iter().any(|call| call.program() == "ruff") => {
+                    self.gives(tool.command)
                 }
                 Some(tool) if tool.name() == "reuse" => {
                     self.names("reuse") && self.gives("licen") || self.gives("spdx")
@@ -101,7 +104,9 @@ impl Told {
         let in_project = commands.calls.iter().filter(|call| {
             let folder = call.folder.as_deref().unwrap_or("");
             let is_above = path::is_within(&gate.area, folder) && path::is_within(folder, project);
-            is_above || path::is_within(folder, &gate.area) || !gate.area.is_empty() && call.text.contains(&gate.area)
+            is_above
+                || path::is_within(folder, &gate.area)
+                || !gate.area.is_empty() && text::has_word(&call.text, &gate.area)
         });
         let runs = |tool| in_project.filter_map(Tool::of).any(|own| own.stands_in_for(tool));
         commands.runs(&gate.reach, None) || gate.tool.is_some_and(runs)
@@ -164,9 +169,9 @@ impl Told {
 fn gives_command_for(text: &str, project: &str, tool: &str) -> bool {
     let (project, tool) = (project.to_lowercase(), tool.to_lowercase());
     let checks = regex!(r"`(npm|pnpm|yarn|bun|make|just|cargo|go|uv|flutter) [^`]*(test|lint|check|build)");
-    regex!(r"\n(\n|[-*] )")
-        .split(text)
-        .any(|passage| passage.contains(&project) && (text::has_word(passage, &tool) || checks.is_match(passage)))
+    regex!(r"\n(\n|[-*] )").split(text).any(|passage| {
+        text::has_word(passage, &project) && (text::has_word(passage, &tool) || checks.is_match(passage))
+    })
 }
 
 /// The docs of a small folder that an instruction sends agents to.

@@ -6,6 +6,7 @@ use apex_model::words::{code, list};
 use apex_model::{Evidence, Runner, path, regex, text};
 
 use super::arguments;
+use super::tools::AMBIGUOUS;
 use crate::model::Model;
 use crate::suites;
 
@@ -43,6 +44,7 @@ pub fn surprise(model: &Model, mention: &CallMention, start: &str) -> Option<(Su
         .or_else(|| run.skips_tests())
         .or_else(|| run.only_checks())
         .or_else(|| run.leaves_out())
+        .or_else(|| run.lacks_hook())
 }
 
 impl Run<'_> {
@@ -240,6 +242,29 @@ let opens = regex!(r"^(cypress open|playwright test.* --(ui|headed|debug)\b|vite
         Some((Surprise::OnlyChecks, evidence))
     }
 
+    /// pre-commit runs only what its settings name.
+    fn lacks_hook(&self) -> Option<(Surprise, Evidence)> {
+        const SETTINGS: &str = ".pre-commit-config.yaml";
+        let hooks = self
+            .model
+            .files
+            .text(SETTINGS)
+            .filter(|_| matches!(self.mention.call.program(), "pre-commit" | "prek"))?
+            .to_lowercase();
+        let is_left_out = |name: &&str| {
+            text::has_word(&self.label, name)
+                && !hooks.contains(name)
+                && !AMBIGUOUS.contains(name)
+                && !self.reach.calls.iter().any(|call| call.text.contains(name))
+        };
+        let left_out = TOOLS
+            .iter()
+            .filter(|tool| !tool.job.is_empty() && !regex!(r"\b(no|not|except)\b").is_match(&self.label))
+            .map(Tool::name)
+            .find(is_left_out)?;
+        Some((Surprise::LeavesOut(left_out.to_owned()), Evidence::file(SETTINGS, format!("No hook runs {left_out}"))))
+    }
+
     fn leaves_out(&self) -> Option<(Surprise, Evidence)> {
         let tools: Vec<&Tool> = self.reach.calls.iter().filter_map(Tool::of).collect();
         // These run what their own settings name.
@@ -257,9 +282,8 @@ let opens = regex!(r"^(cypress open|playwright test.* --(ui|headed|debug)\b|vite
             return None;
         }
         let everything = self.reach.calls.iter().map(|call| call.text.to_lowercase()).collect::<Vec<_>>().join("\n");
-        let is_left_out = |name: &&str| {
-            text::has_word(&self.label, name) && !everything.contains(name) && !super::tools::AMBIGUOUS.contains(name)
-        };
+        let is_left_out =
+            |name: &&str| text::has_word(&self.label, name) && !everything.contains(name) && !AMBIGUOUS.contains(name);
         let by_name =
             TOOLS.iter().filter(|tool| !tool.job.is_empty()).map(Tool::name).find(is_left_out).map(str::to_owned);
         // In a list of what it runs, a plain word is a promise too.

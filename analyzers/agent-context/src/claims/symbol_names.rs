@@ -31,8 +31,9 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
     let compound = regex!(
         r"(?-u)\b(?:(?:[A-Z]\w+::)+[A-Z][a-z]+|[A-Za-z]*[a-z0-9][A-Z][A-Za-z0-9]+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\b"
     );
-    let languages =
-        regex!(r"^(go|rust|rs|python|py|[jt]sx?|typescript|javascript|java|kotlin|csharp|ruby|php|swift|c|cpp)$");
+    let languages = regex!(
+        r"^(go|rust|rs|python|py|[jt]sx?|typescript|javascript|java|kotlin|csharp|ruby|php|swift|c|cpp|erb|vue|svelte)$"
+    );
     let mut found = Vec::new();
     for (block, span) in document.spans() {
         let is_program = matches!(&block.kind, BlockKind::Code(language) if languages.is_match(language));

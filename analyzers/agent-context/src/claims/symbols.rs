@@ -16,6 +16,8 @@ use crate::search::Index;
 
 /// A list with this many true names is a list of the repository's own.
 const FEWEST_TRUE_NEIGHBOURS: usize = 2;
+/// The same for a whole guide.
+const MANY_TRUE_NAMES: usize = 8;
 
 #[derive(Clone)]
 pub struct DeadSymbol {
@@ -45,7 +47,7 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
                 && is_current(&said.place)
                 && !is_variable_of_sample(said)
                 && !is_of_library(model, said)
-                && !said.place.is_pattern()
+                && !said.place.shows_case()
         })
         .collect();
     let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));
@@ -242,6 +244,9 @@ fn never_defined(model: &Model, index: &Index, said: &Named, all: &[Named]) -> O
     {
         return Some((format!("{} is defined here, and has no {name}", code(owner)), dead(Some(evidence))));
     }
+    if is_class_among_real_names(index, said, all) {
+        return Some((format!("No code has {name}, though it has nearly every other name in the guide"), dead(None)));
+    }
     let neighbours = true_neighbours(index, said, all).filter(|_| !said.guide.is_linked_doc())?;
     Some((format!("No code has {name}, though the guide lists it with {neighbours} names that are there"), dead(None)))
 }
@@ -317,4 +322,22 @@ fn true_neighbours(index: &Index, said: &Named, all: &[Named]) -> Option<usize> 
     let real: Vec<&&str> = list.iter().filter(is_source).collect();
     let is_own_list = real.len() >= FEWEST_TRUE_NEIGHBOURS && real.len() * 2 >= list.len() && real.iter().any(is_alike);
     (said.detail.stands_alone && is_own_list).then_some(real.len())
+}
+
+/// A long name with the ending of an application's own class, in a guide that sticks to what is there.
+fn is_class_among_real_names(index: &Index, said: &Named, all: &[Named]) -> bool {
+    let is_class = regex!(
+        r"^([A-Z][a-z]+){2,}(Service|Controller|Manager|Repository|Handler|Job|Store|Worker|Mailer|Policy|Serializer)$"
+    )
+    .is_match(&said.written);
+    let stands_alone = |other: &&Named| {
+        std::ptr::eq(other.guide, said.guide) && other.detail.stands_alone && !other.place.is_example()
+    };
+    let names: BTreeSet<&str> = all.iter().filter(stands_alone).map(|other| other.written.as_str()).collect();
+    let real = names.iter().filter(|name| index.has(name)).count();
+    is_class
+        && said.detail.stands_alone
+        && said.guide.is_eager()
+        && real >= MANY_TRUE_NAMES
+        && real * 5 >= names.len() * 4
 }

@@ -125,13 +125,18 @@ fn of_library<'a>(
 ) -> Option<Checked<'a, Contradiction>> {
     let known = || FRAMEWORKS.iter().flat_map(|(_, rivals)| *rivals).chain(&OTHER_NAMES);
     let area = area(model, guide, place);
+    // Composer puts a vendor before each name.
+    let is_vendors = |name: &str| !name.starts_with('@') && name.matches('/').count() == 1 && !name.contains('.');
     let (name, listed) = [&claim[1], claim[1].rsplit(' ').next()?].into_iter().find_map(|name| {
         let package = known()
             .find(|(own, _)| own.eq_ignore_ascii_case(name))
             .map_or(name.to_lowercase(), |(_, package)| (*package).to_owned());
         let listed: Vec<&(&str, Library)> = model
             .libraries_for(&area)
-            .filter(|(_, library)| library.name == package && !library.version.is_empty())
+            .filter(|(_, library)| {
+                (library.name == package || is_vendors(&library.name) && path::name(&library.name) == package)
+                    && !library.version.is_empty()
+            })
             .collect();
         // A plain word before a number is a library's name only by chance.
         let is_name = name.starts_with(char::is_uppercase) || name.contains(['-', '@']) || claim[0].contains('`');

@@ -157,3 +157,8 @@ fn a_folder_of_docs_that_a_guide_points_to_counts() {
     assert_eq!(unmentioned(&["mypy ."], &docs, "All information is in .notes/agents for now"), NONE);
     assert_eq!(unmentioned(&["mypy ."], &docs, "Be brief."), ["mypy"]);
 }
+
+#[test]
+fn to_format_with_ruff_is_not_to_lint_with_it() {
+    assert_eq!(unmentioned(&["ruff check", "ruff format --check"], &[], "Run `ruff format`."), ["ruff check"]);
+}

@@ -88,3 +88,21 @@ fn a_task_cannot_start_without_its_compose_file() {
     assert_eq!(with("compose.yml"), ["make up"]);
     assert_eq!(with("compose.dev.yml"), NONE);
 }
+
+#[test]
+fn a_conftest_skips_a_folder_by_its_name() {
+    let skips = "def pytest_collection_modifyitems(config, items):\n    if not config.getoption('--live'):\n        [i for i in items if 'live' in i.keywords]\n";
+    let files = [("tests/live/conftest.py", skips), ("tests/live/test_api.py", "")];
+    assert_eq!(with_guide(&files, "Run `pytest tests/live/`.", "misleading-command"), ["pytest tests/live/"]);
+    assert_eq!(with_guide(&files, "Run `pytest tests/live/ --live`.", "misleading-command"), NONE);
+}
+
+#[test]
+fn pre_commit_runs_only_the_hooks_of_its_settings() {
+    let hooks = [(".pre-commit-config.yaml", "repos:\n  - hooks:\n      - id: mypy\n")];
+    assert_eq!(
+        with_guide(&hooks, "```sh\npre-commit run -a  # mypy, prettier\n```", "misleading-command"),
+        ["pre-commit run -a"]
+    );
+    assert_eq!(with_guide(&hooks, "```sh\npre-commit run -a  # mypy\n```", "misleading-command"), NONE);
+}

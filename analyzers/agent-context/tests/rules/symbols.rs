@@ -82,3 +82,12 @@ fn a_librarys_name_and_a_name_of_any_sample_are_not_the_repositorys() {
     let repo = TestRepo::with(&[("AGENTS.md", guide), ("a.ts", code)]);
     assert_eq!(subjects(repo.write("a.ts", "").commit("Drop them"), "stale-symbol"), NONE);
 }
+
+#[test]
+fn a_class_that_no_code_has_is_dead_in_a_guide_of_real_names() {
+    let names: Vec<String> = (0..8).map(|number| format!("load_part{number}")).collect();
+    let guide =
+        names.iter().map(|name| format!("Call `{name}`.\n\n")).collect::<String>() + "`OrderTaxService` rounds up.";
+    assert_eq!(with_guide(&[("a.py", &names.join("\n"))], &guide, "stale-symbol"), ["OrderTaxService"]);
+    assert_eq!(with_guide(&[("a.py", "")], &guide, "stale-symbol"), NONE);
+}

@@ -27,8 +27,10 @@ struct Provided<'a> {
 }
 
 pub fn steps(facts: &Facts) -> Vec<SetUpStep> {
+    // Whoever runs an end-to-end suite looks up what it needs.
+    let is_opt_in = |gate: &Gate| regex!(r"e2e|playwright|cypress").is_match(&gate.command);
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
-    for tests in facts.commands.gates.iter().filter(|gate| gate.purpose == Purpose::Test) {
+    for tests in facts.commands.gates.iter().filter(|gate| gate.purpose == Purpose::Test && !is_opt_in(gate)) {
         let job = &facts.commands.jobs[tests.job];
         let all = services(job).chain(before_tests(facts, job, tests)).chain(variables(job, tests));
         for Provided { subject, written, words, place: (file, line) } in all.filter(|one| seen.insert(one.written)) {

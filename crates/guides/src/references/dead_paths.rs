@@ -27,7 +27,7 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
     let proof = resolve::uncommitted(file, mention, files)
         .or_else(|| resolve::removal(file, mention, files, checker.history?))
         .or_else(|| resolve::near_miss(file, mention, files))
-        .or_else(|| resolve::absent(file, mention, files).filter(|_| is_meant_literally(guide, mention)))?;
+        .or_else(|| resolve::absent(file, mention, files).filter(|proof| is_meant_literally(guide, mention, proof)))?;
     let (missing, is_convincing) = match &proof {
         Proof::Removed { removal, is_exact } => {
             let was_true = guide
@@ -80,10 +80,10 @@ fn is_naming_pattern(mention: &PathMention) -> bool {
 }
 
 /// With no commit to show that a path was ever real, nothing may suggest that it is made up.
-fn is_meant_literally(guide: &Guide, mention: &PathMention) -> bool {
+fn is_meant_literally(guide: &Guide, mention: &PathMention, proof: &Proof) -> bool {
     let (place, full) = (&mention.place, mention.full());
     let is_stand_in = regex!(
-        r"(?i)example|sample|specific|template|(^|[/_.-])(new|name|feature|module|component|file|filename|package|resource|entity|thing|x|a|b|n|old|other|another|topic|slug)([/_.-]|$)|[0-9]{3}|[a-z](?-i:Name)([/.]|$)|(^|/)(script|action|test|task)(\.\w+)?$"
+        r"(?i)example|sample|specific|template|(^|[/_.-])(new|name|feature|module|component|file|filename|package|resource|entity|thing|x|a|b|n|old|other|another|topic|slug)([/_.-]|$)|[0-9]{3}|[a-z](?-i:Name)([/.]|$)|(^|/)(script|action|test|task|path|dir|folder)(\.\w+)?$"
     );
     let is_for_later = regex!(
         r"\b(add(ing)?|creat\w+|new|writ\w+|output|sav\w+|generat\w+|example|e\.g|sample|template|scaffold\w*|should|recommended|target|proposed)\b"
@@ -92,11 +92,11 @@ fn is_meant_literally(guide: &Guide, mention: &PathMention) -> bool {
         r"(?i)(^|/)(plans?|specs?|reports?|out(puts?)?|logs?|te?mp|results?|artifacts?|drafts?|notes|research|reviews?|tasks|data|cache)(/|$)"
     );
     let is_folder = mention.written.ends_with('/') || mention.written.ends_with("/...");
-    let heads_sample = place.document.source(place.block).trim_end().ends_with("`:");
+    let heads_sample = regex!(r"`:\s*$|^In `[^`]+`\s*$").is_match(place.document.source(place.block));
     let is_sure = match &mention.form {
         // A test file to run is nearly always an example of the syntax, and so is a file that a sample shows.
         Form::Caption => false,
-        Form::Argument { is_test: true, .. } => is_folder,
+        Form::Argument { is_test: true, .. } => is_folder || matches!(proof, Proof::NearMiss { .. }),
         // A folder to change into may be one that the command before it made.
         Form::Argument { .. } if !full.starts_with("..") && mention.path.contains('/') => {
             guide.is_eager() || mention.written.ends_with(".sh")

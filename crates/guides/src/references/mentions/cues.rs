@@ -79,11 +79,14 @@ impl<'a> Place<'a> {
             r"\b(naming|named|conventions?|pattern|prefix|suffix|format|snake_case|kebab-case|pascalcase|camelcase)\b"
         );
         let (before, _) = self.words_around();
-        let gives_case =
-            regex!(r"\b(Pascal|camel|snake_|kebab-|SCREAMING_SNAKE_)(?i:case)\b").is_match(self.sentence());
-        gives_case
+        self.shows_case()
             || self.is_example()
                 && std::iter::once(before).chain(self.lead_ins().take(1)).any(|words| naming.is_match(&words))
+    }
+
+    /// It stands beside the name of a way to write names.
+    pub fn shows_case(&self) -> bool {
+        regex!(r"\b(Pascal|camel|snake_|kebab-|SCREAMING_SNAKE_)(?i:case)\b").is_match(self.sentence())
     }
 
     /// The words that say what the command here is for, in lower case and without code.

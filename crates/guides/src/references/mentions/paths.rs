@@ -61,7 +61,8 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
     let mut found = Vec::new();
     for block in &document.blocks {
         let at = |offset| Place { document, block, offset };
-        if (is_shell(block) || is_unlabelled(block)) && tree::is_tree(block) {
+        let is_diagram = (is_shell(block) || is_unlabelled(block)) && tree::is_tree(block);
+        if is_diagram {
             let entries = tree::entries(block).into_iter().filter(|entry| !is_placeholder(&entry.parent));
             found.extend(
                 entries.filter_map(|entry| mention(at(entry.offset), Form::Entry { parent: entry.parent }, entry.name)),
@@ -69,6 +70,11 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
         }
         for span in &block.spans {
             match span.kind {
+                // The remark on a diagram's entry may name a file too.
+                SpanKind::Line if is_diagram => {
+                    let named = regex!(r"#.*\(([\w./-]+\.[a-z]+)\)").captures(&span.text);
+                    found.extend(named.and_then(|named| mention(at(span.range.start), Form::Word, &named[1])));
+                }
                 SpanKind::Code => found.extend(mention(
                     at(span.range.start),
                     Form::Code,
