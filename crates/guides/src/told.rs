@@ -22,6 +22,8 @@ pub struct Told {
     task_scripts: String,
     /// The folders with a lockfile of their own, which a tool that is run above them does not cover.
     projects: Vec<String>,
+    /// The tools for packages of JavaScript that CI runs, each with its folder.
+    run_by_ci: Vec<(&'static Tool, String)>,
     /// A guide gives a build program's task for all checks, and apex cannot see into it.
     has_unread_umbrella: bool,
 }
@@ -59,6 +61,16 @@ impl Told {
             reach,
             texts: guides.iter().map(|guide| (guide.lower_case().to_owned(), guide.folder().to_owned())).collect(),
             task_scripts,
+            run_by_ci: commands
+                .gates
+                .iter()
+                .filter_map(|gate| {
+                    Some((
+                        gate.tool.filter(|tool| matches!(tool.command, "tsc" | "vitest" | "jest"))?,
+                        gate.area.clone(),
+                    ))
+                })
+                .collect(),
             projects: lockfiles.map(|file| path::parent(&file.path).to_owned()).collect(),
         }
     }
@@ -103,7 +115,9 @@ impl Told {
         let project = self.project_of(&gate.area);
         let in_project = commands.calls.iter().filter(|call| {
             let folder = call.folder.as_deref().unwrap_or("");
-            let is_above = path::is_within(&gate.area, folder) && path::is_within(folder, project);
+            // Where CI runs the tool both above and here, the run above leaves this package out.
+            let is_apart = self.run_by_ci.iter().any(|(tool, area)| Some(*tool) == gate.tool && area == folder);
+            let is_above = path::is_within(&gate.area, folder) && path::is_within(folder, project) && !is_apart;
             is_above
                 || path::is_within(folder, &gate.area)
                 || !gate.area.is_empty() && text::has_word(&call.text, &gate.area)

@@ -107,7 +107,7 @@ fn outcomes<'a>(
 /// A task that is proven gone is gone wherever a guide has it.
 fn add_other_places<'a>(model: &Model<'a>, commands: &mut [Command<'a>]) {
     let gone = commands.iter().filter_map(|command| match command.claim.proof()? {
-        Fault::Undeclared(dead) if dead.elsewhere.is_none() => Some(dead.clone()),
+        Fault::Undeclared(dead) if dead.elsewhere.is_empty() => Some(dead.clone()),
         _ => None,
     });
     let gone: Vec<Box<DeadCommand>> = gone.collect();

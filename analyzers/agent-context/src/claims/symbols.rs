@@ -48,6 +48,7 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
                 && !is_variable_of_sample(said)
                 && !is_of_library(model, said)
                 && !said.place.shows_case()
+                && !(said.guide.is_linked_doc() && said.place.is_example())
         })
         .collect();
     let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));

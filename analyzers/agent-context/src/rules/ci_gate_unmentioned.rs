@@ -27,9 +27,9 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         return Vec::new();
     }
     let mut by_project: BTreeMap<&str, Vec<(&Gate, Vec<&Commit>)>> = BTreeMap::new();
-    for gate in
-        facts.commands.gates.iter().filter(|gate| gate.is_portable() && is_quick(facts, gate) && is_met(facts, gate))
-    {
+    for gate in facts.commands.gates.iter().filter(|gate| {
+        gate.is_portable() && has_its_inputs(facts, gate) && is_quick(facts, gate) && is_met(facts, gate)
+    }) {
         let known = by_project.entry(facts.told.project_of(&gate.area)).or_default();
         if facts.told.covers(gate) || facts.told.is_reached(gate, &facts.commands.hooks) {
             debug!("{}:{}: a guide or a git hook leads to `{}`", gate.file, gate.line, gate.command);
@@ -50,10 +50,21 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     by_project.into_iter().flat_map(of_project).collect()
 }
 
-/// A check of spelling or side files, or another project's program on a few paths. It counts only once it has cost commits.
+/// A check of what an earlier step built cannot be run by itself.
+fn has_its_inputs(facts: &Facts, gate: &Gate) -> bool {
+    let arguments = gate.reach.calls.first().into_iter().flat_map(|call| call.arguments());
+    let mut paths = arguments.filter(|word| {
+        regex!(r"^\./[\w-]+$|/.*\.(tgz|txt|json|whl|zip|log|xml)$").is_match(word) && !word.starts_with('-')
+    });
+    paths
+        .all(|word| word.contains("**") || path::join(&gate.folder, word).is_some_and(|file| facts.files.exists(&file)))
+}
+
+/// A check of spelling, versions or side files, or another project's program on a few paths. It counts only once it has cost commits.
 fn is_minor(facts: &Facts, gate: &Gate) -> bool {
     match gate.tool {
         Some(tool) => regex!(r"^(typos|codespell|cspell|markdownlint.*|yamllint|shellcheck)$").is_match(tool.command),
+        None if regex!(r"(?i)version|msrv|licen[sc]e|lock").is_match(&gate.command) => true,
         None => gate.reach.through.is_empty() && !facts.commands.jobs[gate.job].paths.is_empty(),
     }
 }

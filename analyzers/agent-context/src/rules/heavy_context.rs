@@ -33,7 +33,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 /// Why `file` need not always load, and what to do about it.
 fn spare(file: &ContextFile, earlier: &[&ContextFile]) -> Option<(String, String)> {
     let name = code(&file.path);
-    if let Some(original) = earlier.iter().find(|other| text::similarity(other.text(), file.text()) >= COPY) {
+    // Each entry file is there for an agent of its own, which would miss it.
+    let is_copy = |other: &&&ContextFile| {
+        file.category != Category::EntryPoint && text::similarity(other.text(), file.text()) >= COPY
+    };
+    if let Some(original) = earlier.iter().find(is_copy) {
         return Some((
             format!("it repeats much of {}", code(&original.path)),
             format!("Keep one of {name} and {}.", code(&original.path)),

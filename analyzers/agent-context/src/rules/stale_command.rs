@@ -1,7 +1,7 @@
 use apex_commands::Manifest;
 use apex_guides::references::{DeadCommand, Guide};
 use apex_model::rule::prelude::*;
-use apex_model::words::clip;
+use apex_model::words::{clip, list};
 
 use crate::claims::{Command, Fault};
 use crate::editing;
@@ -18,6 +18,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// In a title.
 const LONGEST_COMMAND: usize = 60;
+const MOST_PACKAGES: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let problem = |command: &Command| {
@@ -45,20 +46,16 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             .effort(2, "An edit to each cited line.")
         };
         Some(match claim.proof()? {
-            Fault::Undeclared(dead) => match dead.elsewhere {
-                Some(other) => misplaced(
-                    facts,
-                    dead,
-                    other,
-                    start(&dead.wanted.name, dead.line(), &format!("which works only in {}", folder_name(other))),
-                ),
-                None => undeclared(
-                    facts,
-                    guide,
-                    dead,
-                    start(&dead.wanted.name, dead.line(), &format!("and there is no {}", code(&dead.wanted.name))),
-                ),
-            },
+            Fault::Undeclared(dead) if dead.elsewhere.is_empty() => undeclared(
+                facts,
+                guide,
+                dead,
+                start(&dead.wanted.name, dead.line(), &format!("and there is no {}", code(&dead.wanted.name))),
+            ),
+            Fault::Undeclared(dead) => {
+                let folders = list(dead.elsewhere.iter().copied().map(folder_name), MOST_PACKAGES);
+                misplaced(facts, dead, start(&dead.wanted.name, dead.line(), &format!("which works only in {folders}")))
+            }
             Fault::Argument(name, evidence) => {
                 start(name, claim.line(), &format!("and there is no {}", code(name))).cite(evidence.clone()).action(
                     ActionType::AddDocs,
@@ -76,19 +73,29 @@ fn folder_name(manifest: &Manifest) -> String {
     if manifest.folder.is_empty() { "the root".to_owned() } else { code(&manifest.folder) }
 }
 
-fn misplaced(facts: &Facts, dead: &DeadCommand, other: &Manifest, problem: Problem) -> Problem {
-    let working = facts.commands.command_for(facts.files, other, &dead.wanted.name);
-    let task = other.task(&dead.wanted.name).map(|task| facts.quote(&task.file, task.line, "It is declared here"));
+fn misplaced(facts: &Facts, dead: &DeadCommand, problem: Problem) -> Problem {
+    let (name, packages) = (&dead.wanted.name, dead.elsewhere.iter().take(MOST_PACKAGES));
+    let working: Vec<String> =
+        packages.clone().map(|other| facts.commands.command_for(facts.files, other, name)).collect();
+    let tasks = packages
+        .filter_map(|other| other.task(name))
+        .map(|task| facts.quote(&task.file, task.line, "It is declared here"));
     problem
         .about(Subject::Task(dead.task.clone()))
-        .cite_all(task)
+        .cite_all(tasks)
         .effort(1, "An edit to each cited line.")
         .action(
             ActionType::AddDocs,
-            format!("Give the command as {}", code(&working)),
-            "That form works from the repository root.",
+            format!("Give the command as {}", code_list(&working, MOST_PACKAGES)),
+            "Say where it runs, or add a task at the root that runs it.",
         )
-        .example_fix(format!("{} → {working}", dead.mention.call.text))
+        .example_fix(
+            working
+                .iter()
+                .map(|working| format!("{} → {working}", dead.mention.call.text))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
 }
 
 fn undeclared(facts: &Facts, guide: &Guide, dead: &DeadCommand, problem: Problem) -> Problem {

@@ -13,7 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     subcategory: Subcategory::MissingVerification,
     summary: "Test files lie outside all that the test runners of CI and the guides pick up.",
     why: "An agent adds a test beside them, sees a green run, and has tested nothing.",
-    example: "Neither CI nor a guide's command runs 41 test files, in `packages/core` and `apps/cli`",
+    example: "Neither CI nor a guide's command runs at least 41 test files, in `packages/core` and `apps/cli`",
 };
 
 /// One or two stray files are as likely to be leftovers.
@@ -110,7 +110,7 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
         let runner = runner.map_or(String::new(), |tool| format!(", for {}", tool.name()));
         Evidence::file(
             files[0],
-            format!("{} has {} that nothing runs{runner}", code(folder), count(files.len(), "test file")),
+            format!("{} has at least {} that nothing runs{runner}", code(folder), count(files.len(), "test file")),
         )
     };
     let narrowing = selections.iter().find_map(|selection| Some((selection.runner, selection.settings.as_ref()?)));
@@ -125,7 +125,7 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
         .problem(
             "unrun-tests",
             packages[0].0,
-            format!("Neither CI nor a guide's command runs {}, in {folders}", count(number, "test file")),
+            format!("Neither CI nor a guide's command runs at least {}, in {folders}", count(number, "test file")),
         )
         .cite_all(packages.iter().take(NAMED).map(cite))
         .cite_all(

@@ -97,8 +97,10 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Problem> {
     };
     let edits: Vec<&Commit> = facts.history?.work_on(file).into_iter().filter(is_by_hand).collect();
     // Generated workflows and settings are often taken over on purpose.
-    let is_edited =
-        apex_files::is_code(file) && edits.len() >= FEWEST_HAND_EDITS && has_generated_header(&facts.files.text(file)?);
+    let is_edited = apex_files::is_code(file)
+        && !facts.context.names(path::name(file))
+        && edits.len() >= FEWEST_HAND_EDITS
+        && has_generated_header(&facts.files.text(file)?);
     is_edited.then(|| {
         INFO.problem(
             "generated",

@@ -2,7 +2,7 @@
 
 use apex_commands::{Invocation, Manifest, Wanted, invocations};
 use apex_model::text;
-use apex_model::words::code;
+use apex_model::words::{code, code_list};
 use apex_model::{DeadReference, Runner, TaskId, path, regex, time};
 use tracing::debug;
 
@@ -12,6 +12,8 @@ use super::folders::{start_folders, stated_folder};
 use super::guide::Guide;
 use super::mentions::{CallMention, is_placeholder};
 
+const NAMED_MANIFESTS: usize = 3;
+
 #[derive(Clone)]
 pub struct DeadCommand<'a, 'g> {
     pub mention: &'g CallMention<'g>,
@@ -20,8 +22,8 @@ pub struct DeadCommand<'a, 'g> {
     /// Where the runner would look for it.
     pub manifest: Option<&'a Manifest>,
     pub removal: Option<TaskRemoval<'a>>,
-    /// The manifest in another folder that declares it.
-    pub elsewhere: Option<&'a Manifest>,
+    /// The manifests in other folders that declare it.
+    pub elsewhere: Vec<&'a Manifest>,
     pub respelled: Option<&'a str>,
 }
 
@@ -55,7 +57,8 @@ impl DeadCommand<'_, '_> {
     }
 
     pub fn proof(&self) -> String {
-        let name = code(&self.wanted.name);
+        let (name, others) =
+            (code(&self.wanted.name), code_list(self.elsewhere.iter().map(|other| &other.file), NAMED_MANIFESTS));
         match (&self.removal, self.manifest, self.wanted.wanted) {
             (Some(removed), ..) => format!(
                 "{name} left {} in {} on {}",
@@ -64,10 +67,10 @@ impl DeadCommand<'_, '_> {
                 time::date(removed.commit.time)
             ),
             (None, Some(manifest), Wanted::Task | Wanted::TaskOrProgram) => {
-                let only = self.elsewhere.map_or(String::new(), |other| format!("; {} does", code(&other.file)));
+                let only = if self.elsewhere.is_empty() { String::new() } else { format!("; it is in {others}") };
                 format!("{} does not declare {name}{only}", code(&manifest.file))
             }
-            _ if let Some(other) = self.elsewhere => format!("Only {} declares {name}", code(&other.file)),
+            _ if !self.elsewhere.is_empty() => format!("{name} is declared only in {others}"),
             _ => format!("Nothing in the repository is named {name}"),
         }
     }
@@ -172,7 +175,7 @@ fn judge<'a, 'g>(
         );
         return Judgement::Unknown("it was not found, but may come from elsewhere");
     }
-    let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring.first().copied());
+    let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring);
     Judgement::Dead(Box::new(DeadCommand { mention, wanted, task, manifest, removal, elsewhere, respelled }))
 }
 

@@ -52,8 +52,9 @@ fn prove<'a>(checker: &Checker<'a>, guide: &Guide, mention: &PathMention) -> Opt
         }
         Proof::Uncommitted { missing, .. } | Proof::Absent { missing, .. } => (missing, true),
     };
-    let is_made_by_tools =
-        regex!(r"(^|/)(\.next|dist|node_modules|\.?venv|coverage|target|__pycache__|\.env(\.local)?)$");
+    let is_made_by_tools = regex!(
+        r"(^|/)(\.next|dist|node_modules|\.?venv|coverage|target|__pycache__|\.env(\.local)?)$|\.(pipe|sock|pid|log|db|sqlite3?)$"
+    );
     let doubts = [
         (!is_convincing, "it may be an example, or not mean this repository"),
         (is_naming_pattern(mention), "it only shows how such files are named"),

@@ -140,8 +140,8 @@ impl<'a> Place<'a> {
 
     /// It may speak of what is still to come.
     pub fn is_plan(&self) -> bool {
-        regex!(r"\b(planned|future|roadmap|todo|will be|upcoming|proposed|hypothetical|eventually|growth|not yet|coming soon)\b")
-            .is_match(&self.context())
+        regex!(r"\b(planned|future|roadmap|todo|will be|upcoming|proposed|hypothetical|eventually|growth|not yet|coming soon)\b").is_match(&self.context())
+            || regex!(r"\b(Imagine|Suppose|Let['’]s say)\b").is_match(&self.document.text[..self.offset])
     }
 
     pub fn is_example(&self) -> bool {
