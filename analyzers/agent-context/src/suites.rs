@@ -236,3 +236,34 @@ pub fn needed_flag(model: &Model, call: &Call) -> Option<(String, Evidence)> {
         })
     })
 }
+
+/// What shows that there is no test where `call` looks: in the one Go package, or in the one Python file.
+pub fn lacks_tests(model: &Model, call: &Call) -> Option<Evidence> {
+    let (files, folder) = (model.files, call.folder.as_deref()?);
+    match Tool::of(call)?.command {
+        "go test"
+            if call.arguments().len() > 1
+                && call.arguments()[1..]
+                    .iter()
+                    .all(|word| regex!(r"^-(v|race|short|cover|count=1)$").is_match(word)) =>
+        {
+            let tests: Vec<_> = files.under(folder).iter().filter(|file| file.path.ends_with("_test.go")).collect();
+            let module = path::child(folder, "go.mod");
+            let is_empty = files.exists(&module)
+                && !tests.is_empty()
+                && tests.iter().all(|file| path::parent(&file.path) != folder);
+            is_empty.then(|| {
+                Evidence::file(&module, "Without `./...` it tests only the package in this folder, which has no test")
+            })
+        }
+        "pytest" => {
+            let [file] = &named_paths(files, call).collect::<Vec<_>>()[..] else { return None };
+            let content =
+                files.text(file).filter(|_| Family::of_file(file).is_some() && !call.text.contains("doctest"))?;
+            let is_script = content.contains("__main__")
+                && !regex!(r"\bdef test|\bclass |import \*|import .*\btest").is_match(&content);
+            is_script.then(|| Evidence::file(file, format!("{} is a script, with no test function", code(file))))
+        }
+        _ => None,
+    }
+}

@@ -9,7 +9,8 @@ use super::commands::{self, Command};
 use super::paths::{self, DeadPath};
 use super::symbols::{self, DeadSymbol};
 use super::{
-    branches, defaults, frameworks, libraries, ports, routes, styles, subcommands, symbol_names, tools, versions,
+    branches, defaults, frameworks, libraries, modules, ports, routes, styles, subcommands, symbol_names, tools,
+    versions,
 };
 use crate::model::Model;
 use crate::search::Index;
@@ -48,7 +49,8 @@ impl<'a> Claims<'a> {
         let index = Index::of(&words.map(String::as_str).collect(), model.files);
         subcommands::refute(&index, &subcommands, &mut commands);
         let mut tools = tools::check(model);
-        for other in frameworks::check(model, &index, &frameworks).into_iter().chain(libraries::check(&index, &former))
+        for other in
+            frameworks::check(model, &index, &frameworks).into_iter().chain(libraries::check(model, &index, &former))
         {
             let is_same =
                 |known: &Checked<_>| known.place.offset == other.place.offset && std::ptr::eq(known.guide, other.guide);
@@ -58,7 +60,7 @@ impl<'a> Claims<'a> {
         }
         Self {
             commands,
-            paths: paths::check(model, &index, paths),
+            paths: paths::check(model, &index, paths).into_iter().chain(modules::check(model)).collect(),
             symbols: symbols::check(model, &index, &symbols),
             tools,
             versions: versions::check(model),

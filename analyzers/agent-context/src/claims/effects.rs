@@ -1,6 +1,7 @@
 //! Compares what a command does with what the guide says that it is for.
 
 use apex_commands::{Call, Purpose, Reach, Reached, TOOLS, Task, Tool, program_file};
+use apex_guides::markdown::is_shell;
 use apex_guides::references::mentions::CallMention;
 use apex_model::words::{code, list};
 use apex_model::{Evidence, Runner, path, regex, text};
@@ -21,6 +22,7 @@ pub enum Surprise {
     LeavesOut(String),
     /// It skips every test unless this is added.
     SkipsTests(String),
+    FindsNoTest,
     CannotStart,
 }
 
@@ -34,6 +36,19 @@ struct Run<'r> {
 /// The evidence says what the command really does.
 pub fn surprise(model: &Model, mention: &CallMention, start: &str) -> Option<(Surprise, Evidence)> {
     let reach = model.commands.reach(model.files, [(mention.call.clone(), start.to_owned())]);
+    let first = reach.calls.first()?;
+    let folder = first.words[0].strip_prefix("./").and_then(|program| path::join(first.folder.as_deref()?, program));
+    if let Some(folder) = folder.filter(|folder| {
+        !first.arguments().is_empty()
+            && model.files.is_folder(folder)
+            && !model.files.is_ignored(folder)
+            && is_shell(mention.place.block)
+    }) {
+        return Some((
+            Surprise::CannotStart,
+            Evidence::file(&folder, format!("{} is a folder, and no program", code(&folder))),
+        ));
+    }
     if reach.through.is_empty() && reach.tools().next().is_none() {
         return None;
     }
@@ -214,6 +229,9 @@ let opens = regex!(r"^(cypress open|playwright test.* --(ui|headed|debug)\b|vite
         let mut runs =
             self.reach.calls.iter().filter(|call| Tool::of(call).is_some_and(|tool| tool.purpose == Purpose::Test));
         let only = runs.next().filter(|_| runs.next().is_none() && !self.reach.is_open)?;
+        if let Some(evidence) = suites::lacks_tests(self.model, only).filter(|_| !self.mention.place.is_example()) {
+            return Some((Surprise::FindsNoTest, evidence));
+        }
         let (flag, evidence) = suites::needed_flag(self.model, only)?;
         (!self.mention.place.document.text[self.mention.place.section()].contains(&flag))
             .then_some((Surprise::SkipsTests(flag), evidence))

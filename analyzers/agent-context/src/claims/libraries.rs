@@ -145,7 +145,7 @@ fn in_guide<'a>(
     found
 }
 
-pub fn check<'a>(index: &Index, read: &[Said<'a, Former>]) -> Vec<Checked<'a, Contradiction>> {
+pub fn check<'a>(model: &Model, index: &Index, read: &[Said<'a, Former>]) -> Vec<Checked<'a, Contradiction>> {
     let outcome = |said: &Said<Former>| {
         let (file, commit) = said.detail;
         // Comments outlive it. Settings, and code that loads it, show that it is still used in some way.
@@ -162,7 +162,12 @@ pub fn check<'a>(index: &Index, read: &[Said<'a, Former>]) -> Vec<Checked<'a, Co
             };
             index.files(word).iter().any(is_settings) || index.hits(word).is_none_or(|hits| hits.iter().any(is_code))
         };
-        if said.words.iter().any(is_used) {
+        // Python's libraries bring each other in, and guides speak of those too.
+        let is_locked = ["uv.lock", "poetry.lock"]
+            .iter()
+            .filter_map(|lock| model.files.text(lock))
+            .any(|lock| lock.contains(&format!("name = \"{}\"", said.written.to_lowercase())));
+        if is_locked || said.words.iter().any(is_used) {
             Outcome::Unknown("it left a manifest, but the code still names it")
         } else if !is_advice(&said.place)
             || is_warned_against(said)

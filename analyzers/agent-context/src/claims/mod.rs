@@ -9,6 +9,7 @@ mod defaults;
 mod effects;
 mod frameworks;
 mod libraries;
+mod modules;
 mod paths;
 mod ports;
 mod removals;

@@ -63,6 +63,11 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, read: Vec<Read<'a>>) -> Ve
             (mention, Some(folder), _) if let Some((reason, dead)) = other_ending(model, mention, folder) => {
                 Outcome::False(reason, dead)
             }
+            (mention, Some(found), _)
+                if let Some((reason, dead)) = listed_in_wrong_folder(model, said.guide, mention, found) =>
+            {
+                Outcome::False(reason, dead)
+            }
             (_, Some(found), _) => Outcome::True(format!("{} exists", code(found))),
             _ if said.words.iter().any(|word| index.has(word)) => {
                 Outcome::Unknown("the code names it, and may make it")

@@ -132,10 +132,12 @@ fn follow(history: &History, kind: Kind, file: &str, name: &str) -> Option<Remov
     };
     let (mut file, mut before) = (file.to_owned(), usize::MAX);
     loop {
-        let (position, _) = history
-            .versions(&file)
-            .take_while(|(at, _)| *at < before)
-            .find(|(_, change)| holds(change.old) && !holds(change.new))?;
+        let (position, _) = history.versions(&file).take_while(|(at, _)| *at < before).find(|(_, change)| {
+            // A comment may keep the word.
+            let is_defined =
+                |blob: Option<ObjectId>| blob.is_some_and(|blob| defines(history, kind, (&change.path, blob), name));
+            holds(change.old) && (!holds(change.new) || is_defined(change.old) && !is_defined(change.new))
+        })?;
         let mut code = history.all()[position].changes.iter().filter(|change| may_define(&change.path));
         match code.find(|change| {
             holds(change.new) && change.new.is_some_and(|blob| defines(history, kind, (&change.path, blob), name))

@@ -71,6 +71,17 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
             }
             let owner =
                 regex!(r"(?:^|[^\w.])(\w+)(?:\.|#|::)$").captures(before).map(|found| found.extract::<1>().1[0]);
+            // Any sample may have a name of two words, unless something ties it to this code.
+            let is_tied = is_imported || before.ends_with(").") || owner.is_some_and(|owner| owner.len() > 2);
+            let is_made_up = owner.is_some_and(|owner| is_placeholder(owner) || owner.starts_with("Example"));
+            if is_made_up
+                || is_program
+                    && !is_tied
+                    && parts(name.as_str()).len() <= 2
+                    && !name.as_str().starts_with(char::is_uppercase)
+            {
+                continue;
+            }
             let detail = Name {
                 owner,
                 module: module.map(|module| module.as_str()),
@@ -96,7 +107,7 @@ fn is_provided(name: &str) -> bool {
 /// Whether `sample` declares the name, or any sample of the guide defines a function or a class of it.
 pub fn is_defined_by_sample(guide: &Guide, sample: &str, name: &str) -> bool {
     let declares = regex!(r"\b(struct|type|let|const|var|val|mut|interface|enum) +$|[(,]\s*$");
-    let defines = regex!(r"\b(fn|func|def|function|class|void) +$");
+    let defines = regex!(r"\b(fn|func|def|function|class|void|object) +$|\bfun ([\w?<>]+\.)?$");
     let line_before = |text: &'_ str, at: usize| text[..at].rsplit('\n').next().unwrap_or("").to_owned();
     let is_local = |at: usize| {
         let after = &sample[at + name.len()..];

@@ -80,7 +80,9 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
             let mut lines = BTreeSet::new();
             let places =
                 places_of(guide, name).into_iter().filter(|place| is_current(place) && lines.insert(place.line()));
-            if proof.was_real || guide.is_about_here && !is_defined_by_sample(guide, "", name) {
+            let is_named = named.iter().any(|said| std::ptr::eq(said.guide, guide) && said.written == *name);
+            let is_its_own = !is_named && is_defined_by_sample(guide, "", name);
+            if (proof.was_real || guide.is_about_here) && !is_its_own {
                 claims.extend(places.map(|place| {
                     Said::new(guide, place, name).is(Outcome::False(format!("{reason}{since}"), proof.clone()))
                 }));
@@ -320,8 +322,16 @@ fn true_neighbours(index: &Index, said: &Named, all: &[Named]) -> Option<usize> 
         theirs.first() == own.first() || !is_variable && theirs.last() == own.last()
     };
     let is_source = |name: &&&str| index.files(name).iter().any(|file| file.role == apex_files::Role::Source);
+    // A list of a library's names has some that the code happens not to use.
+    let is_own = |name: &str| {
+        let defines =
+            regex!(r#"\b(fn|func|fun|def|function|class|struct|enum|interface|type|const|val)( \(.*\))? $|['"]$"#);
+        index.hits(name).is_some_and(|hits| hits.iter().any(|hit| defines.is_match(&hit.before)))
+    };
     let real: Vec<&&str> = list.iter().filter(is_source).collect();
-    let is_own_list = real.len() >= FEWEST_TRUE_NEIGHBOURS && real.len() * 2 >= list.len() && real.iter().any(is_alike);
+    let is_own_list = real.len() >= FEWEST_TRUE_NEIGHBOURS
+        && real.len() * 2 >= list.len()
+        && real.iter().any(|other| is_alike(other) && is_own(other));
     (said.detail.stands_alone && is_own_list).then_some(real.len())
 }
 

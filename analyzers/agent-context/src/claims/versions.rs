@@ -59,7 +59,22 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
     for claim in found.iter_mut().filter(|claim| claim.proof().is_some() && right.contains(&topic(claim))) {
         claim.outcome = Outcome::Unknown("the guide gives the right version too");
     }
+    // Several versions of one thing mark when its features came.
+    let wrong: Vec<_> = found
+        .iter()
+        .filter(|claim| claim.proof().is_some())
+        .map(|claim| (topic(claim), release(&claim.written)))
+        .collect();
+    for claim in found.iter_mut().filter(|claim| claim.proof().is_some()) {
+        if wrong.iter().any(|(other, version)| *other == topic(claim) && *version != release(&claim.written)) {
+            claim.outcome = Outcome::Unknown("the guide gives several versions");
+        }
+    }
     found
+}
+
+fn release(version: &str) -> String {
+    version.split('.').take(2).collect::<Vec<_>>().join(".")
 }
 
 /// A sentence about what a version added, or a list of versions, states no requirement.
@@ -67,10 +82,13 @@ fn states_requirement(place: &Place) -> bool {
     let before = &place.document.text[place.block.range.start..place.offset];
     let is_about_features = regex!(r"(?i)\b(since|in|on|from|before|until|if|when|like|as of)\W*$").is_match(before) && !regex!(r"(?i)\b(written|built|runs?|ruby) (in|on)\W*$").is_match(before)
         || regex!(r"(?i)\b(added|introduced|features?|syntax|prior|older|dropped|idioms?|compat\w*|support\w*|upgrad\w+|migrate[sd]?|migrating|legacy)\b").is_match(clause(place));
-    let is_range = regex!(r"^\D*[0-9.]+\+?\s*(,|/|-|–|and|or|to|through)\s*v?[0-9]")
-        .is_match(&place.document.text[place.offset..place.block.range.end]);
+    // As in "range over integers (Go 1.22+)".
+    let is_aside = before.ends_with('(') && regex!(r"^\w+ [0-9.]+\+\)").is_match(&place.document.text[place.offset..]);
+    let is_not_its_own = is_aside
+        || regex!(r"^\D*[0-9.]+\+?\s*(,|/|-|–|and|or|to|through)\s*v?[0-9]")
+            .is_match(&place.document.text[place.offset..place.block.range.end]);
     let requires = regex!(r"(?i)\b(require[sd]?|needs?|minimum)\b").is_match(clause(place));
-    (requires || !is_about_features) && !is_range && is_advice(place)
+    (requires || !is_about_features) && !is_not_its_own && is_advice(place)
 }
 
 /// The part of the sentence between the commas around a place.

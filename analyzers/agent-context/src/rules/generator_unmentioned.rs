@@ -50,12 +50,14 @@ fn is_named(facts: &Facts, generator: &Generator) -> bool {
     let is_distinctive =
         |name: &&String| !regex!(r"^(gen|generate|build|types|schema|index\.\w+|main\.\w+)$").is_match(name);
     let is_called_generated = |file: &&str| {
-        let name = path::name(file).to_lowercase();
+        let folder = path::below(path::parent(file), path::ancestors(file).nth(2).unwrap_or(""))
+            .filter(|folder| folder.contains('/'));
+        let names = [Some(path::name(file)), folder].into_iter().flatten().map(str::to_lowercase).collect::<Vec<_>>();
         facts
             .guides
             .iter()
             .flat_map(|guide| guide.file.lower_case().lines())
-            .any(|line| line.contains(&name) && line.replace(&name, "").contains("generat"))
+            .any(|line| names.iter().any(|name| line.contains(name) && line.replace(name, "").contains("generat")))
     };
     runs(&facts.told.reach, generator)
         || generator.names.iter().filter(is_distinctive).any(|name| facts.told.gives(name))

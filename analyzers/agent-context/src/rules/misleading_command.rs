@@ -36,10 +36,12 @@ fn problem(facts: &Facts, Command { mention, claim }: &Command) -> Option<Proble
         Surprise::RunsOnce => {
             ("does not follow changes as it says".to_owned(), format!("Say what {command} really does"))
         }
+        Surprise::FindsNoTest => ("finds no test".to_owned(), format!("Point {command} at tests that exist")),
         Surprise::SkipsTests(flag) => ("skips every test".to_owned(), format!("Add {} to {command}", code(flag))),
         Surprise::CannotStart => ("cannot start".to_owned(), format!("Mend {command}, or take it out of the guide")),
     };
     let better = match surprise {
+        Surprise::FindsNoTest if claim.written.starts_with("go test") => Some(format!("{} ./...", claim.written)),
         Surprise::SkipsTests(flag) => Some(format!("{} {flag}", claim.written)),
         _ => sibling(facts, &mention.call, guide.file.folder(), surprise),
     };

@@ -166,6 +166,6 @@ fn to_format_with_ruff_is_not_to_lint_with_it() {
 #[test]
 fn a_package_that_ci_checks_apart_is_not_covered_from_above() {
     let files = [("package.json", "{}"), ("app/package.json", "{}")];
-    assert_eq!(unmentioned(&["npx tsc", "cd app && npx tsc"], &files, "Run `npx tsc -b`."), ["tsc"]);
+    assert_eq!(unmentioned(&["npx tsc", "cd app && npx tsc --noEmit"], &files, "Run `npx tsc -b`."), ["tsc"]);
     assert_eq!(unmentioned(&["cd app && npx tsc"], &files, "Run `npx tsc -b`."), NONE);
 }

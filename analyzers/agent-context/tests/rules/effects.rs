@@ -106,3 +106,16 @@ fn pre_commit_runs_only_the_hooks_of_its_settings() {
     );
     assert_eq!(with_guide(&hooks, "```sh\npre-commit run -a  # mypy\n```", "misleading-command"), NONE);
 }
+
+#[test]
+fn a_test_command_must_find_a_test_and_a_program_is_no_folder() {
+    let files = [
+        ("go.mod", "module shop"),
+        ("db/db_test.go", ""),
+        ("test_demo.py", "if __name__ == '__main__': main()"),
+        ("lanes/a", ""),
+    ];
+    let misleading = |command| with_guide(&files, &format!("```sh\n{command}\n```"), "misleading-command").len();
+    assert_eq!(["go test -race", "pytest test_demo.py", "./lanes check"].map(misleading), [1, 1, 1]);
+    assert_eq!(["go test -race ./...", "cd db && go test -race", "python test_demo.py"].map(misleading), [0, 0, 0]);
+}

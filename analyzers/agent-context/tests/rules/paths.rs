@@ -286,3 +286,29 @@ fn a_dated_record_that_a_guide_links_to_is_no_guide() {
     };
     assert_eq!([with("# Data"), with("**Audited:** 2024-08-18"), with("Superseded by the wiki.")], [1, 0, 0]);
 }
+
+#[test]
+fn an_imported_module_is_dead_only_if_it_was_here_or_is_elsewhere() {
+    let guide = "Take `cn` from `@/lib/cn`.\n\n```ts\nimport Card from '@/ui/MadeUpCard'\nimport Page from '@/ui/SettingsPage'\n```\n\n```python\nfrom shop.jobs.Task import Task\nfrom os.path import join\n```\n";
+    let files = [
+        "src/lib/cn.ts",
+        "src/lib/db.ts",
+        "src/ui/a.ts",
+        "src/pages/SettingsPage.tsx",
+        "shop/__init__.py",
+        "shop/jobs/task.py",
+    ]
+    .map(|file| (file, file));
+    let repo = TestRepo::with(&[&files[..], &[("AGENTS.md", guide)]].concat());
+    assert_eq!(
+        subjects(repo.remove("src/lib/cn.ts").commit("Drop it"), "stale-path"),
+        ["shop/jobs/Task", "src/lib/cn.ts", "ui/SettingsPage"]
+    );
+}
+
+#[test]
+fn the_folder_of_a_clone_is_no_path_of_the_repository() {
+    let repo =
+        TestRepo::with(&[("AGENTS.md", "```sh\ngit clone https://example.com/shop\ncd shop\n```"), ("shop/a.py", "a")]);
+    assert_eq!(subjects(repo.remove("shop").commit("Flatten"), "stale-path"), NONE);
+}

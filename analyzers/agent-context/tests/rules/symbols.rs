@@ -91,3 +91,12 @@ fn a_class_that_no_code_has_is_dead_in_a_guide_of_real_names() {
     assert_eq!(with_guide(&[("a.py", &names.join("\n"))], &guide, "stale-symbol"), ["OrderTaxService"]);
     assert_eq!(with_guide(&[("a.py", "")], &guide, "stale-symbol"), NONE);
 }
+
+#[test]
+fn a_list_of_a_librarys_names_proves_nothing() {
+    let guide = "Use `parseAsText`, `parseAsDate` or `parseAsFlag`.";
+    assert_eq!(
+        with_guide(&[("a.ts", "import { parseAsText, parseAsDate } from 'params'\n")], guide, "stale-symbol"),
+        NONE
+    );
+}

@@ -85,3 +85,9 @@ fn a_default_is_wrong_only_against_one_plain_literal() {
     assert_eq!(wrong("FEE_SHARE = 0.08\n", "`FEE_SHARE = 0.08`"), NONE);
     assert_eq!(wrong("WAIT_TIME = 30000\n", "`WAIT_TIME` defaults to 30 seconds."), NONE);
 }
+
+#[test]
+fn versions_that_mark_when_features_came_are_no_claim() {
+    let wrong = |guide| with_guide(&[("go.mod", "go 1.25\n")], guide, "version-mismatch").len();
+    assert_eq!(["Go 1.22", "Range over integers (Go 1.22+)", "- Go 1.21: min\n- Go 1.22: loops"].map(wrong), [1, 0, 0]);
+}

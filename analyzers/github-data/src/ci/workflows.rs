@@ -237,7 +237,7 @@ jobs:
         for (job, step, command, line) in [
             ("Test on linux", "Unit tests", Some("pytest -q"), 7),
             ("Test on linux", "Run npm run build", Some("cd web && npm run build"), 9),
-            ("Test on linux", "Shard 3", None, 11),
+            ("Test on linux", "Shard 3", Some("pytest"), 11),
             ("Test on linux", "Drift", Some("./tools/sync && git diff --stat"), 14),
             ("fresh", "Run git diff --exit-code", Some("go generate ./..."), 21),
             ("shared / lint (3.12)", "Run /./.github/actions/types", Some("mypy src"), 5),

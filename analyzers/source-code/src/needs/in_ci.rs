@@ -148,7 +148,7 @@ fn runs_by_itself(facts: &Facts, tests: &Gate, call: &Call) -> bool {
         || facts.commands.gates.iter().any(|other| other.purpose == Purpose::Freshness && other.command == call.text)
 }
 
-/// The file in which the tests start a program, or in which they or the code need a variable.
+/// The file in which the tests start a program, or in which the code needs a variable.
 pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
     let file = match subject {
         Subject::Tool(name) => {
@@ -159,23 +159,10 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
             tests.find(|file| facts.files.text(file).is_some_and(|content| starts_it.is_match(&content)))
         }
         Subject::Variable(name) => {
-            let is_address = regex!(r"_(URL|URI|DSN|HOST)$").is_match(name);
             let mut product = facts.product();
             let requiring =
                 product.find(|source| source.required_variables(facts.files).iter().any(|(own, _)| own == name));
-            // Tests that ask whether it is set have a fallback.
-            let has_no_fallback = |file: &&apex_files::File| {
-                let content = facts.files.text(&file.path).unwrap_or_default();
-                let asks = regex!(r"\.get\(|getenv\(|\?\?|\|\||\bif\b");
-                let lines: Vec<&str> = content.lines().collect();
-                !lines
-                    .iter()
-                    .enumerate()
-                    .any(|(at, line)| line.contains(name) && lines[at..].iter().take(2).any(|near| asks.is_match(near)))
-            };
-            let reading =
-                || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten().filter(has_no_fallback);
-            requiring.map(|source| &source.path).or_else(|| Some(&reading()?.path))
+            requiring.map(|source| &source.path)
         }
         _ => None,
     };

@@ -71,6 +71,8 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
     };
     let is_preferred =
         |manager: &str| mentions(manager) > 0 && present.keys().all(|other| mentions(other) <= mentions(manager));
+    let is_kept_by_ci =
+        |file: &str| facts.commands.workflows.iter().any(|workflow| workflow.content.contains(path::name(file)));
     let behind = present.iter().find(|(manager, file)| {
         let is_chosen = facts.files.data(&manifest.file)["packageManager"]
             .as_str()
@@ -78,6 +80,7 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
         *file == oldest
             && !is_chosen
             && !is_preferred(manager)
+            && !is_kept_by_ci(file)
             && !in_ci(manager)
             && has_fallen_behind(facts, file, present.values())
     });

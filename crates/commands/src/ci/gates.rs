@@ -131,7 +131,9 @@ fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
     } else if searches {
         let is_through_files = call.program() != "grep" || regex!(r" -[a-zA-Z]*[rR]").is_match(&call.text);
         let then_fails = step.calls.iter().any(|later| later.text == "exit 1");
-        (is_through_files && then_fails).then_some(Purpose::Other)
+        // A second search may filter what the first finds.
+        let is_alone = step.calls.iter().filter(|other| matches!(other.program(), "grep" | "rg")).count() <= 1;
+        (is_through_files && then_fails && is_alone).then_some(Purpose::Other)
     } else if is_routine.is_match(&call.text) || is_plain(call) {
         None
     } else if is_own

@@ -18,6 +18,8 @@ const LOOK_ALIKE_ENDINGS: [&[&str]; 6] = [
 ];
 const LEFT_OFF_ENDINGS: [&str; 8] = ["ts", "tsx", "js", "jsx", "vue", "rb", "html.erb", "blade.php"];
 const MOST_RENAMES: usize = 8;
+/// Two files do not have so long a name by chance.
+const LONG_NAME: usize = 14;
 /// A file of the same name is the one that is meant if it is within this many folders up.
 const NEAR_FOLDERS: usize = 2;
 /// One file may have lived in this many folders over time.
@@ -177,7 +179,8 @@ pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> 
         path::is_within(found, &folder) && !folder.is_empty()
             || path::ancestors(&folder).take(NEAR_FOLDERS).any(|above| above == path::parent(found))
     };
-    Some(match only(own().filter(is_near).map(str::to_owned)) {
+    let is_distinctive = path::stem(&missing).len() >= LONG_NAME;
+    Some(match only(own().filter(|found| is_distinctive || is_near(found)).map(str::to_owned)) {
         Some(actual) => Proof::NearMiss { missing, actual },
         None => Proof::Absent { missing, folder },
     })

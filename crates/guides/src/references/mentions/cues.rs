@@ -33,7 +33,7 @@ impl<'a> Place<'a> {
     pub fn is_negated(&self) -> bool {
         let (before, after) = self.words_around();
         let forbids = regex!(
-            r"\b(never|do not|don't|must not|should not|shouldn't|avoid|forbidden|prohibited|instead of|rather than|there (is|are) no|does not|doesn't|unlike|without)\b[^;:—]*$|\b(not|no|not (use|in|the|a|an|from|to|under|at)|remove|delete|old|legacy|former|deprecated)[ *_(]*$|\binstead [—–-] $|❌|🚫|✗"
+            r"\b(never|do not|don't|must not|should not|shouldn't|avoid|forbidden|prohibited|instead of|rather than|there (is|are) no|does not|doesn't|unlike|without)\b[^;:—]*$|\b(not|no|not (use|in|the|a|an|from|to|under|at)|remove|delete|old|legacy|former|deprecated)[ *_(]*(§,? (or|and) )?$|\binstead [—–-] $|❌|🚫|✗"
         );
         let is_history = regex!(
             r"\b(removed|deleted|replace[sd]|renamed|moved (from|to|into|out)|migrated|formerly|previously|used to (be|live|have)|an earlier|no longer|is gone|are gone|retired|superseded|obsolete|(does|do) ?n[o']t exist|(was|were) (a|an|the|in|at|split|merged|dropped)|historical(ly)?|would have|broke|not present|absent)\b|已被|替代|取代|迁移|废弃|弃用|移除|删除|廃止|削除|移行|以前|삭제"
@@ -148,9 +148,9 @@ impl<'a> Place<'a> {
         let example =
             regex!(r"\b(e\.g|i\.e|examples?|for instance|such as|like|say|suppose|sample|template|hypothetical)\b|例");
         let (before, after) = self.words_around();
-        let is_hypothetical = [&before, &after]
-            .iter()
-            .any(|words| regex!(r"\b(would|could|instead)\b").is_match(&words.replace("instead of", "")));
+        let is_hypothetical = [&before, &after].iter().any(|words| {
+            regex!(r"\b(would|could|instead)\b").is_match(&words.replace("instead of", "").replace(", instead ", ""))
+        });
         example.is_match(&before) || is_hypothetical || self.lead_ins().take(1).any(|words| example.is_match(&words))
     }
 

@@ -115,8 +115,12 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
 }
 
 fn in_call<'a>(CallMention { place, call }: &CallMention<'a>) -> Vec<PathMention<'a>> {
-    let is_lone_span = call.words.len() == 1 && call.wrappers.is_empty() && !place.is_in_code();
-    let Some(folder) = call.folder.clone().filter(|_| !is_lone_span && !MAKE_THEIR_ARGUMENTS.contains(&call.program()))
+    // The folder is the one that the clone made.
+    let follows_clone =
+        call.program() == "cd" && place.document.text[place.block.range.start..place.offset].contains("git clone");
+    let names_no_path = follows_clone || call.words.len() == 1 && call.wrappers.is_empty() && !place.is_in_code();
+    let Some(folder) =
+        call.folder.clone().filter(|_| !names_no_path && !MAKE_THEIR_ARGUMENTS.contains(&call.program()))
     else {
         return Vec::new();
     };
