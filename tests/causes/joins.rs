@@ -99,3 +99,12 @@ fn an_accepted_key_covers_what_it_did_and_no_other_key_of_its_subject() {
         assert_eq!(after_failures(&repo, "pytest", "E   KeyError: 'DATABASE_URL'"), [open]);
     }
 }
+
+#[test]
+fn a_task_that_only_another_package_declares_still_fails_where_sessions_ran_it() {
+    let repo = shop(&[("package.json", "{}"), ("web/package.json", r#"{"scripts": {"lint": "eslint ."}}"#)]);
+    let findings =
+        scan_with_logs(&repo, &thrice(|log| log.fail("npm run lint", "npm error Missing script: \"lint\"")), &[]);
+    let found = support::of_rule(&findings, "recurring-setup-error");
+    assert!(found[0]["evidence"].to_string().contains("`cd web && npm run lint` works"), "{}", found[0]);
+}

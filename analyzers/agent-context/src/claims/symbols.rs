@@ -40,17 +40,11 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
     };
     let homes: BTreeMap<&str, &str> = names.into_par_iter().filter_map(|name| Some((name, home(name)?))).collect();
     let home = |said: &Named| homes.get(&*said.written).copied();
-    let absent: Vec<&Named> = named
-        .iter()
-        .filter(|said| {
-            home(said).is_none()
-                && is_current(&said.place)
-                && !is_variable_of_sample(said)
-                && !is_of_library(model, said)
-                && !said.place.shows_case()
-                && !(said.guide.is_linked_doc() && said.place.is_example())
-        })
-        .collect();
+    let is_illustration =
+        |said: &Named| said.place.shows_case() || said.guide.is_linked_doc() && said.place.is_example();
+    let is_anothers = |said: &Named| is_variable_of_sample(said) || is_of_library(model, said) || is_illustration(said);
+    let absent: Vec<&Named> =
+        named.iter().filter(|said| home(said).is_none() && is_current(&said.place) && !is_anothers(said)).collect();
     let removed = removals::find(model, Kind::Symbol, absent.iter().map(|said| (said.guide, said.written.as_str())));
     let mut dead: BTreeMap<&str, (String, DeadSymbol)> = BTreeMap::new();
     for said in absent {

@@ -65,12 +65,10 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
         r"(?i)e2e|end.to.end|integration|manual|live|eval|bench|smoke|perf|playwright|cypress|stress|load|example|script|tool|hack|archive|legacy|(^|/)\.|skills?/"
     );
     let by_browser = reaches.iter().flat_map(|reach| reach.tools()).any(|tool| tool.name() == "playwright");
-    let is_unrun = |file: &&str| {
-        Family::of_file(file) == Some(family)
-            && !is_opt_in.is_match(file)
-            && !(by_browser && file.contains(".spec."))
-            && !selections.iter().any(|selection| selection.has(facts.files, file))
+    let is_run = |file: &str| {
+        by_browser && file.contains(".spec.") || selections.iter().any(|selection| selection.has(facts.files, file))
     };
+    let is_unrun = |file: &&str| Family::of_file(file) == Some(family) && !is_opt_in.is_match(file) && !is_run(file);
     let unrun = facts.files.with_role(Role::Test).map(|file| file.path.as_str()).filter(is_unrun);
     let mut by_package: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for file in unrun.filter(|file| !facts.files.text(file).is_some_and(|code| code.contains("@playwright/test"))) {

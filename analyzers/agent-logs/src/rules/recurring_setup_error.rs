@@ -44,7 +44,15 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
         }
         _ => facts.last_told(|line| has_word(line, term)).max(first_named(&facts.task_files, term)),
     };
-    applies.then(|| addressed(time))
+    let declaring = facts
+        .commands
+        .own()
+        .filter(|manifest| matches!(&observation.subject, Some(Subject::Task(task)) if task.runner == manifest.runner));
+    let elsewhere = declaring.filter_map(|manifest| {
+        let (task, command) = (manifest.task(subject)?, facts.commands.command_for(facts.files, manifest, subject));
+        Some(Evidence::setting(&task.file, task.line, format!("It is declared here, so {} works", code(&command))))
+    });
+    applies.then(|| Review { evidence: elsewhere.take(1).collect(), ..addressed(time) })
 }
 
 pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
