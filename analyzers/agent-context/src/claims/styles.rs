@@ -10,7 +10,7 @@ use apex_model::{Evidence, Regex, path, regex, text};
 
 use super::checked::{Checked, Contradiction, Outcome, Said, is_prose, matches};
 use super::tools::{area, is_advice};
-use crate::model::{Model, are_nested};
+use crate::model::Model;
 
 /// How prose names each language, and the endings of its files.
 const LANGUAGES: [(&str, &str, &[&str]); 5] = [
@@ -111,7 +111,7 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
         let apply: Vec<&Setting> = settings
             .iter()
             .filter(|setting| {
-                (setting.language, setting.topic) == (language, topic) && are_nested(path::parent(setting.file), &area)
+                (setting.language, setting.topic) == (language, topic) && applies(path::parent(setting.file), &area)
             })
             .collect();
         let names_both = *topic == "quotes" && regex!(r"(?i)single.*double|double.*single").is_match(place.sentence());
@@ -171,4 +171,9 @@ fn language(model: &Model, place: &Place, area: &str) -> &'static str {
         sizes.into_iter().max_by_key(|(_, size)| *size).map_or("", |(name, _)| name)
     };
     named.map_or_else(main, |(name, ..)| name)
+}
+
+/// Settings apply below them. Those of a folder just inside the area stand for it too, and deeper ones may be a template's.
+fn applies(folder: &str, area: &str) -> bool {
+    path::is_within(area, folder) || path::parent(folder) == area
 }

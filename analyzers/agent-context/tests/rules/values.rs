@@ -24,6 +24,8 @@ fn a_style_is_judged_by_the_formatter_of_its_language() {
         wrong("Use single quotes.\n\nIndent with 4 spaces."),
         ["indentation in AGENTS.md", "quotes in AGENTS.md"]
     );
+    let template = [("tools/starter/.prettierrc", r#"{"singleQuote": false}"#), files[1]];
+    assert_eq!(with_guide(&template, "Use single quotes.", "wrong-style"), NONE);
     for guide in ["Use double quotes.", "Never use single quotes.", "## Python\n\nIndent with 4 spaces."] {
         assert_eq!(wrong(guide), NONE, "{guide}");
     }
