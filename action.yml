@@ -24,7 +24,7 @@ inputs:
     description: Fail on a new finding of this impact level or above (low, medium, high or critical).
     default: ""
   sarif:
-    description: Set to true to upload the findings to code scanning. Needs security-events write.
+    description: Set to true to upload the findings to code scanning. Needs security-events write and actions read.
     default: "false"
   issue:
     description: Set to true to keep one tracking issue up to date. Needs issues write.

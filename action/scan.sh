@@ -11,7 +11,8 @@ export XDG_CACHE_HOME=$WORK/cache
 # The agent logs and settings in a self-hosted runner's home folder are nobody's contribution.
 apex() { HOME=$WORK/home "$BIN/apex" "$@"; }
 
-in_checkout() { git -C "$INPUT_PATH" -c core.hooksPath=/dev/null "$@"; }
+# actions/checkout leaves Git LFS files as pointers and keeps no credentials, so the base gets pointers too.
+in_checkout() { GIT_LFS_SKIP_SMUDGE=1 git -C "$INPUT_PATH" -c core.hooksPath=/dev/null "$@"; }
 
 # Both scans of a change get one clock.
 flags=(--now "$(date -u +%Y-%m-%dT%H:%M:%SZ)")

@@ -1,6 +1,6 @@
 //! What to do about a source that could not be read.
 
-use apex_model::Reason;
+use apex_model::{Reason, Source};
 use apex_workspace::Remedy;
 
 pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
@@ -12,6 +12,12 @@ pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
             ("Take it out of `only` and `skip`; this shows where they are set.", "apex config show --sources")
         }
         Reason::NoGit => ("Scan a git checkout.", "git init"),
+        Reason::NotSupported
+            if analyzer == Source::GitHistory.analyzer() || analyzer == Source::AgentContext.analyzer() =>
+        {
+            ("Convert the refs, or scan a clone.", "git refs migrate --ref-format=files")
+        }
+        Reason::NoFiles => ("Scan a folder that has files; this shows what is excluded.", "apex config show --sources"),
         Reason::NoCommits => ("Make a first commit.", "git commit"),
         Reason::ShallowClone => {
             ("Get all of the history; in GitHub Actions, check out with `fetch-depth: 0`.", "git fetch --unshallow")

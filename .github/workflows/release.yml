@@ -17,11 +17,11 @@ jobs:
       matrix:
         # Each builds for itself, so that its binary can be tried. The older Ubuntu gives a lower glibc.
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: macos-15, target: aarch64-apple-darwin }
-          - { runner: windows-2022, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     permissions:

@@ -4,13 +4,14 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use apex_files::Location;
 use apex_model::words::count;
-use apex_model::{Finding, Findings};
+use apex_model::{Finding, Findings, path};
 
 use super::{common, output};
-use crate::settings::DEFAULT_OUT;
+use crate::settings::{Layer, Settings};
+use crate::store::DEFAULT_OUT;
 use crate::{fix, render, store};
 
 #[derive(clap::Args)]
@@ -28,23 +29,23 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let out = common::results_folder(arguments.out.as_ref())?;
     let findings = store::read_findings(&out)?;
-    let root = scanned_repository(&out, &findings)?.root;
+    let location = scanned_repository(&out, &findings)?;
     let named: Vec<&Finding> = arguments.ids.iter().map(|id| findings.find(id)).collect::<Result<_>>()?;
     for finding in named.iter().filter(|finding| finding.edits.is_empty()) {
         output::note(&format!("{0} has no certain edit; `apex show {0} --prompt` words it for an agent", finding.id));
     }
     let chosen = if named.is_empty() { findings.findings.iter().collect() } else { named };
 
-    let (mut done, mut refused) = (0, 0);
-    for plan in fix::plan(&root, chosen.iter().flat_map(|finding| &finding.edits)) {
-        match plan.and_then(|plan| if arguments.apply { write(&plan) } else { show(&plan) }) {
+    let (plans, mut errors) = tried(location, &findings, &chosen, out)?;
+    let mut done = 0;
+    for plan in plans {
+        match if arguments.apply { write(&plan) } else { show(&plan) } {
             Ok(()) => done += 1,
-            Err(error) => {
-                output::error(&error);
-                refused += 1;
-            }
+            Err(error) => errors.push(error),
         }
     }
+    errors.iter().for_each(output::error);
+    let refused = errors.len();
     match (done, arguments.apply) {
         (0, _) if refused > 0 => {}
         (0, _) => output::note("Nothing to change."),
@@ -52,6 +53,30 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (_, false) => output::note(&format!("{} would change; add --apply to write.", count(done, "file"))),
     }
     Ok(if refused > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// The plans that hold against the tree as it is now, and why the other edits do not.
+fn tried(
+    mut location: Location,
+    findings: &Findings,
+    chosen: &[&Finding],
+    out: PathBuf,
+) -> Result<(Vec<fix::Plan>, Vec<Error>)> {
+    let (mut wanted, mut errors) = (Vec::new(), Vec::new());
+    for edits in fix::pending(&location.root, chosen.iter().flat_map(|finding| &finding.edits)) {
+        match edits {
+            Ok(edits) => wanted.extend(edits),
+            Err(error) => errors.push(error),
+        }
+    }
+    if wanted.is_empty() {
+        return Ok((Vec::new(), errors));
+    }
+    location.folder = path::join("", &findings.metadata.scan.folder).unwrap_or_default();
+    let settings = Settings::resolve(Layer { out: Some(out), ..Layer::default() }, &location)?;
+    let (plans, refused) = fix::Trial::open(location, settings, common::clock())?.run(&wanted)?;
+    errors.extend(refused);
+    Ok((plans, errors))
 }
 
 /// Findings hold no absolute path, so it is the repository around a default output folder, or else this one.

@@ -18,6 +18,10 @@ pub fn conclude(findings: &Findings, threshold: Option<Severity>) -> ExitCode {
     {
         output::warn(&warning);
     }
+    if findings.level().is_none() {
+        output::note("error: nothing could be read, so there is no verdict");
+        return ExitCode::from(super::common::EXIT_ERROR);
+    }
     threshold.and_then(|threshold| gate::objection(findings, threshold)).map_or(ExitCode::SUCCESS, |objection| {
         output::note(&format!("failed: {objection}"));
         ExitCode::FAILURE

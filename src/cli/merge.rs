@@ -34,5 +34,5 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let findings = apex_diagnose::merge(&record, &reports, &crate::registry::rules_across_sources());
     output::publish(&folder, &findings, copies, &outdated)?;
     output::print_findings(&findings, arguments.format, &out)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(if findings.level().is_some() { ExitCode::SUCCESS } else { ExitCode::from(common::EXIT_ERROR) })
 }

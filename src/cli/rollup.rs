@@ -43,6 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     ensure!(!scans.is_empty(), "there is no scan to roll up");
     let rollup = Rollup::of(scans, unreadable);
     let (json, out) = (store::to_json(&rollup)?, &arguments.out);
+    [DATA, PAGE].iter().try_for_each(|name| store::refuse_foreign(&out.join(name)))?;
     for (name, content) in [(DATA, &json), (PAGE, &render::rollup::page(&rollup)?)] {
         replace(out, name, content).with_context(|| format!("cannot write to {}", out.display()))?;
     }

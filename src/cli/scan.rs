@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use apex_diagnose::Forget;
 use apex_model::words::count;
 use apex_model::{Findings, ScanRecord, Severity, time};
 use apex_workspace::{Analyzer, Needs};
@@ -70,11 +71,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Scanned { mut record, reports, snapshot, warnings } =
         scan::run(&analyzers, &workspace, &settings, &mut team_reports, now, &progress)?;
     workspace.files.cache().save();
+    scan::unused::settings_files(&workspace.files).iter().for_each(|warning| output::warn(warning));
     // Freeing it piece by piece takes a tenth of a rescan, and nothing waits for that.
     std::thread::spawn(move || drop(workspace));
     team_reports.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
     record.baseline = baseline.as_ref().map(Findings::to_baseline);
     let (history_file, mut outdated) = consult_history(folder.path(), &mut record, settings.retention_days);
+    let mut files = Vec::from_iter(team_reports.included);
+    if !settings.logs.quotes {
+        let forget = Forget(analyzers.iter().flat_map(|analyzer| analyzer.quoting_rules()).collect());
+        record.baseline.iter_mut().chain(&mut record.past.previous).for_each(|baseline| forget.in_baseline(baseline));
+        record.past.points.iter_mut().for_each(|point| forget.in_point(point));
+        let rewritten = Records::list(folder.path()).rewritten(&forget)?;
+        files.extend(rewritten.into_iter().filter(|(file, _)| *file != history_file && !outdated.contains(file)));
+    }
     let start = Instant::now();
     let findings = apex_diagnose::merge(&record, &reports, &crate::registry::rules_across_sources());
     info!(
@@ -84,7 +94,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         start.elapsed()
     );
 
-    let mut files = Vec::from_iter(team_reports.included);
+    scan::unused::acceptances(&settings.accept, &reports, &findings).iter().for_each(|warning| output::warn(warning));
+
     files.push((store::SNAPSHOT.to_owned(), snapshot));
     files.push((store::SCAN.to_owned(), store::to_json(&record)?));
     files.push((history_file, store::to_json(&apex_diagnose::history_record(&record.past, &findings))?));

@@ -76,6 +76,8 @@ impl From<Reported> for Problem {
             accepted: None,
             limit: None,
             quiet: None,
+            searched: Vec::new(),
+            oldest_commit: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use apex_model::{Change, regex, text};
+use apex_model::{Change, text};
 
 pub fn apply(before: &str, changes: &[&Change]) -> String {
     let newline = if before.contains("\r\n") { "\r\n" } else { "\n" };
@@ -25,10 +25,7 @@ pub fn apply(before: &str, changes: &[&Change]) -> String {
 /// Whether the text already is as the change would leave it.
 pub fn is_done(content: &str, change: &Change) -> bool {
     match change {
-        Change::Replace { line, old, new } => {
-            let line = text::line(content, *line);
-            occurrences(line, old).next().is_none() && line.contains(new.as_str())
-        }
+        Change::Replace { line, new, .. } => text::find_name(text::line(content, *line), new).next().is_some(),
         Change::Append { text } => content.lines().any(|line| line == text),
         Change::Create { text } => content == text,
     }
@@ -37,10 +34,11 @@ pub fn is_done(content: &str, change: &Change) -> bool {
 fn replace_in(line: &str, number: usize, changes: &[&Change]) -> String {
     let mut found: Vec<(Range<usize>, &str)> = Vec::new();
     for change in changes {
-        if let Change::Replace { line: wanted, old, new } = change
+        if let Change::Replace { line: wanted, at: Some(at), old, new } = change
             && *wanted == number
+            && line.get(*at..).is_some_and(|rest| rest.starts_with(old.as_str()))
         {
-            found.extend(occurrences(line, old).map(|range| (range, new.as_str())));
+            found.push((*at..at + old.len(), new));
         }
     }
     // All places are found first, so that one replacement never feeds another.
@@ -55,32 +53,24 @@ fn replace_in(line: &str, number: usize, changes: &[&Change]) -> String {
     rewritten + &line[done..]
 }
 
-/// Where `old` is a whole path or name, and not part of a longer one.
-fn occurrences<'a>(line: &'a str, old: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    let ranges = line.match_indices(old).map(|(at, _)| at..at + old.len());
-    ranges.filter(|range| {
-        !regex!(r"[\w./-]$").is_match(&line[..range.start])
-            && !regex!(r"^([\w/-]|\.\w|:[A-Za-z])").is_match(&line[range.end..])
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn replace(old: &str, new: &str) -> Change {
-        Change::Replace { line: 1, old: old.into(), new: new.into() }
+    fn replace(at: usize, old: &str, new: &str) -> Change {
+        Change::Replace { line: 1, at: Some(at), old: old.into(), new: new.into() }
     }
 
     #[test]
-    fn only_whole_paths_on_the_named_line_are_replaced() {
-        let after = apply("[a.md](a.md), x/a.md and a.md.bak\r\na.md\r\n", &[&replace("a.md", "docs/a.md")]);
-        assert_eq!(after, "[docs/a.md](docs/a.md), x/a.md and a.md.bak\r\na.md\r\n");
-        assert!(is_done(&after, &replace("a.md", "docs/a.md")));
+    fn only_the_named_span_is_replaced() {
+        let change = replace(7, "a.md", "docs/a.md");
+        let after = apply("[a.md](a.md) and a.md\r\na.md\r\n", &[&change, &replace(1, "b.md", "c.md")]);
+        assert_eq!(after, "[a.md](docs/a.md) and a.md\r\na.md\r\n");
+        assert!(is_done(&after, &change));
     }
 
     #[test]
     fn replacements_do_not_feed_each_other() {
-        assert_eq!(apply("a b", &[&replace("a", "b"), &replace("b", "c")]), "b c");
+        assert_eq!(apply("a b", &[&replace(0, "a", "bb"), &replace(2, "b", "c")]), "bb c");
     }
 }

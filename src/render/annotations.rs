@@ -17,7 +17,7 @@ pub fn commands(findings: &Findings) -> String {
     shown.sort_by_key(|finding| Reverse(finding.impact.score));
     let mut lines: Vec<String> = shown.iter().map(|finding| command(finding, findings)).collect();
     let tally = findings.baseline.as_ref().map_or(String::new(), |comparison| format!(" ({})", comparison.tally()));
-    let (name, level) = (&findings.metadata.scan.repository, slug(findings.overall_score.level));
+    let (name, level) = (&findings.metadata.scan.repository, findings.verdict());
     lines.push(one_line(&format!("apex: {name} is {level}: {}{tally}", count(findings.findings.len(), "finding"))));
     for gap in &findings.metadata.data_sources_unavailable {
         lines.push(one_line(&format!("{}: {} ({})", findings.state_of(gap), gap.label(), gap.detail)));

@@ -19,7 +19,7 @@ pub fn text(comparison: &Comparison) -> String {
     for (heading, entries) in [
         ("Fixed", &comparison.fixed),
         ("Accepted", &comparison.accepted),
-        ("Not checked, as their source was not read in full", &comparison.unchecked),
+        ("Not checked, as something that they rest on was not read", &comparison.unchecked),
         ("Still there, as marks on the code map", &comparison.marked),
     ] {
         lines.extend((!entries.is_empty()).then(|| format!("\n{BOLD}{heading}{BOLD:#}")));

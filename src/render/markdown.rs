@@ -19,7 +19,7 @@ const LONGEST_EXAMPLE: usize = 1500;
 pub fn summary(findings: &Findings) -> String {
     let (scan, by) = (&findings.metadata.scan, &findings.summary.by_severity);
     let mut parts = vec![
-        format!("## apex: {} is {}", prose(&scan.subject()), slug(findings.overall_score.level)),
+        format!("## apex: {} is {}", prose(&scan.subject()), findings.verdict()),
         prose(&findings.executive_summary),
         format!(
             "| Critical | High | Medium | Low | Accepted |\n|--:|--:|--:|--:|--:|\n| {} | {} | {} | {} | {} |",

@@ -92,7 +92,7 @@ fn headline(findings: &Findings) -> String {
     let (name, style) = (one_line(&findings.metadata.scan.repository), colour.on_default().bold());
     format!(
         "{BOLD}{name}{BOLD:#} is {style}{}{style:#}: {}{breakdown}",
-        slug(level),
+        findings.verdict(),
         count(summary.total_findings, "finding")
     )
 }
@@ -126,8 +126,13 @@ fn gaps(findings: &Findings) -> Vec<String> {
         Reason::SyntaxError => format!("{} not parsed", files.count),
         reason => format!("{} {}", files.count, slug(reason).replace('_', " ")),
     });
-    if !findings.metadata.files_skipped.is_empty() {
-        lines.push(format!("Files skipped: {}", skipped.collect::<Vec<_>>().join(", ")));
+    let mut notes = Vec::from_iter(skipped);
+    let inputs = findings.metadata.view.unread_inputs();
+    if !inputs.is_empty() {
+        notes.push(format!("rules could not draw on {}", words::code_list(inputs, SHOWN_GAPS)));
+    }
+    if !notes.is_empty() {
+        lines.push(format!("Files skipped: {}", notes.join(", ")));
     }
     lines
 }

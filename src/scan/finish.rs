@@ -1,7 +1,10 @@
 //! What every analysis goes through before it is stored: the settings and the scanned folder.
 
-use apex_model::{Analysis, Availability, Gap, Observation, Reason, Source, redact};
+use std::collections::{HashMap, HashSet};
+
+use apex_model::{Analysis, Availability, EvidenceType, Gap, Observation, Problem, Reason, Source, redact, time};
 use apex_workspace::Workspace;
+use jiff::Timestamp;
 use serde_json::Value;
 use tracing::debug;
 
@@ -34,7 +37,9 @@ pub fn finish(
     let cited = analysis.problems.iter().map(|problem| &problem.evidence[..]);
     let cited = cited.chain(analysis.observations.iter().map(|observation| &observation.review.evidence[..]));
     let acceptances = accept::around(cited, &settings.accept, &workspace.files);
+    let times = times_of_cited_commits(&analysis.problems, workspace);
     for mut problem in std::mem::take(&mut analysis.problems) {
+        problem.oldest_commit = problem.evidence.iter().filter_map(|cited| times.get(&cited.location)).min().copied();
         if let Some(score) = tuning(&problem.rule).impact {
             problem = problem.impact_from_settings(score);
         }
@@ -44,8 +49,10 @@ pub fn finish(
         }
         problem.evidence.iter_mut().for_each(|evidence| evidence.source = source);
         problem.accepted = acceptances.reason(&problem.rule, &problem.key, &problem.evidence);
-        // An edit is carried out to the letter, so one that redaction would change is not offered.
-        problem.edits.retain(|edit| serde_json::to_string(edit).is_ok_and(|json| redact::prose(&json) == json));
+        // Edits are carried out to the letter, so none is offered if redaction would change one.
+        if !serde_json::to_string(&problem.edits).is_ok_and(|json| redact::prose(&json) == json) {
+            problem.edits.clear();
+        }
         analysis.problems.push(problem);
     }
     analysis.facts.iter_mut().flat_map(|fact| &mut fact.evidence).for_each(|evidence| evidence.source = source);
@@ -58,6 +65,19 @@ pub fn finish(
     analysis.context_inventory.iter_mut().chain(&mut analysis.section).for_each(redact::json);
     without_root(analysis, &workspace.location.root.to_string_lossy())
         .map_err(|_| Gap::new(Reason::Crashed, "its report could not be written"))
+}
+
+/// For those in the window, by their ids.
+fn times_of_cited_commits(problems: &[Problem], workspace: &Workspace) -> HashMap<String, Timestamp> {
+    let commits =
+        problems.iter().flat_map(|problem| &problem.evidence).filter(|cited| cited.kind == EvidenceType::GitLog);
+    let cited: HashSet<&String> = commits.map(|commit| &commit.location).collect();
+    let history = workspace.history().ok().filter(|_| !cited.is_empty());
+    let in_window = history.into_iter().flat_map(|history| history.in_window());
+    in_window
+        .map(|commit| (commit.id.to_string(), time::instant(commit.time)))
+        .filter(|(id, _)| cited.contains(id))
+        .collect()
 }
 
 /// Takes out where the checkout lies, so that a report is the same on every machine.

@@ -8,8 +8,9 @@ mod programs;
 mod progress;
 mod results;
 mod run;
+pub mod unused;
 
 pub use open::open;
 pub use progress::Progress;
-pub use results::left_out;
+pub use results::{left_out, reads_only_the_repository};
 pub use run::{Scanned, chosen, run};

@@ -50,6 +50,9 @@ impl<'a> Results<'a> {
             analyzer.measure_kept(&mut analysis, self.scan);
             Ok(Contribution { analysis, ..part })
         };
+        if reads_only_the_repository(analyzer) && !self.scan.workspace.has_files() {
+            return Err(Gap::new(Reason::NoFiles, "the folder has no files, or all of them are ignored or excluded"));
+        }
         let start = Instant::now();
         let outcome: Availability<Vec<_>> = isolated(|| prepared?.run()?.into_iter().map(finish).collect());
         match &outcome {
@@ -110,4 +113,9 @@ impl<'a> Results<'a> {
 
 pub fn left_out() -> Gap {
     Gap::new(Reason::NotRun, "left out by `only` or `skip`")
+}
+
+pub fn reads_only_the_repository(analyzer: &dyn Analyzer) -> bool {
+    let source = analyzer.source();
+    source.analyzer() == analyzer.name() && !matches!(source, Source::GithubData | Source::AgentLogs)
 }

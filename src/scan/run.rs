@@ -75,8 +75,8 @@ pub fn run(
     programs.iter().zip(external).for_each(|(program, outcome)| results.add_external(program, outcome));
     let Results { mut reports, unavailable, silent, warnings, .. } = results;
 
-    let mut record =
-        ScanRecord { unavailable, silent, ..ScanRecord::new(identify(&workspace.location, now, snapshot)) };
+    let identity = identify(&workspace.location, now, snapshot);
+    let mut record = ScanRecord { unavailable, silent, view: workspace.view(), ..ScanRecord::new(identity) };
     if let Some(analyzer) = chosen.iter().find(|analyzer| analyzer.team().is_some()) {
         let mut adopted = adopt::checked_copies(team_reports, *analyzer, &scan, settings, &mut record.unavailable);
         team::count_sessions_once(&record.scan.scan_id, &reports, &mut adopted);

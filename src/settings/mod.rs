@@ -22,6 +22,7 @@ use globset::GlobSet;
 
 use crate::registry;
 use crate::settings::check::exclusion;
+use crate::store::DEFAULT_OUT;
 use origin::{Origin, Placed, Stack};
 
 pub use check::unknown;
@@ -29,7 +30,6 @@ pub use layer::{External, Layer, Logs, RuleSettings, Skills};
 pub use origin::InForce;
 pub use places::FILE_NAME;
 
-pub const DEFAULT_OUT: &str = ".apex";
 const DEFAULT_RETENTION_DAYS: u32 = 90;
 
 #[derive(Default)]

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+use apex_diagnose::Forget;
 use apex_model::regex;
 use apex_model::scan::ScanIdentity;
 use apex_model::time::{self, DAY};
 use apex_model::trend::{Past, Record};
 use jiff::Timestamp;
 
-use super::json::read;
+use super::json::{read, to_json};
 use super::layout::{HISTORY, files_in};
 
 /// How many earlier scans the findings and their page show.
@@ -82,6 +84,21 @@ impl Records {
         let old: Vec<String> =
             self.files.iter().filter(|file| **file < limit && Some(*file) != newest.as_ref()).cloned().collect();
         self.open(old).collect()
+    }
+
+    /// The new content of each record that holds something to forget.
+    pub fn rewritten(&mut self, forget: &Forget) -> Result<Vec<(String, String)>> {
+        let mut changed = Vec::new();
+        for (file, mut record) in self.all() {
+            let before = to_json(&record)?;
+            forget.in_point(&mut record.point);
+            forget.in_baseline(&mut record.baseline);
+            let after = to_json(&record)?;
+            if after != before {
+                changed.push((file, after));
+            }
+        }
+        Ok(changed)
     }
 
     pub fn count(&self) -> usize {

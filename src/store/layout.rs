@@ -5,6 +5,8 @@ use std::path::Path;
 
 use apex_model::path;
 
+pub const DEFAULT_OUT: &str = ".apex";
+
 pub const FINDINGS: &str = "findings.json";
 
 pub const PAGE: &str = "report.html";

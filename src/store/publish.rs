@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::foreign::refuse_foreign;
 use super::json::refuse_if_newer;
-use super::layout::{FINDINGS, HISTORY, PAGE, REPORTS, SCAN, SNAPSHOT, files_in};
+use super::layout::{DEFAULT_OUT, FINDINGS, HISTORY, PAGE, REPORTS, SCAN, SNAPSHOT, files_in};
 
 const STAGING: &str = ".staging";
 const READY: &str = ".ready";
@@ -59,6 +60,11 @@ impl Folder {
     pub fn publish(&self, files: &[(String, String)], outdated: &[String]) -> Result<()> {
         let mut of_team = files.iter().filter(|(name, _)| name.starts_with(super::team::ORIGINALS));
         of_team.try_for_each(|(name, _)| refuse_if_newer(&self.path.join(name), apex_model::REPORT_VERSION))?;
+        // All that is in a default folder is apex's own, however damaged.
+        if !self.path.ends_with(DEFAULT_OUT) {
+            let mut touched = files.iter().map(|(name, _)| name).chain(outdated);
+            touched.try_for_each(|name| refuse_foreign(&self.path.join(name)))?;
+        }
         let staging = self.path.join(STAGING);
         let stage = || -> std::io::Result<()> {
             remove_folder(&staging)?;

@@ -75,6 +75,11 @@ impl Analyzer for AgentLogs {
         RULES.iter().map(|rule| RuleAcrossSources { info: rule.info, check: rule.check }).collect()
     }
 
+    fn quoting_rules(&self) -> Vec<(&'static str, apex_model::rule::Quoted)> {
+        let quoting = RULES.iter().filter(|rule| rule.needs_quotes);
+        quoting.map(|rule| (rule.info.id, apex_model::rule::Quoted::InKey)).collect()
+    }
+
     fn team(&self) -> Option<&dyn TeamAnalyzer> {
         Some(self)
     }

@@ -14,7 +14,12 @@ const MARKS: [(Agent, &[&str], &str, &[&str]); 6] = [
         &["generated with [claude code]", "noreply@anthropic.com"],
     ),
     (Agent::Codex, &["chatgpt-codex-connector[bot]"], "codex/", &["noreply@openai.com", "codex@openai.com"]),
-    (Agent::Cursor, &["cursor[bot]"], "cursor/", &["cursoragent@cursor.com", "made-with: cursor"]),
+    (
+        Agent::Cursor,
+        &["cursor[bot]"],
+        "cursor/",
+        &["cursoragent@cursor.com", "made-with: cursor", "made with [cursor]", "made with cursor"],
+    ),
     (Agent::Devin, &["devin-ai-integration[bot]"], "devin/", &[]),
     (Agent::Jules, &["google-labs-jules[bot]"], "jules/", &[]),
 ];
@@ -73,6 +78,9 @@ mod tests {
     #[test]
     fn an_agent_is_known_by_its_account_its_branch_or_its_signature() {
         assert_eq!(author("Copilot", "fix", ""), Author::Agent(Agent::Copilot));
+        for footer in ["Made with [Cursor](https://cursor.com)", "Made with Cursor"] {
+            assert_eq!(author("kim", "fix", &format!("Fix\r\n\r\n{footer}\r\n")), Author::Agent(Agent::Cursor));
+        }
         assert_eq!(author("kim", "codex/fix", ""), Author::Agent(Agent::Codex));
         assert_eq!(author("kim", "fix", "Fix\n\n🤖 Generated with [Claude Code](x)"), Author::Agent(Agent::ClaudeCode));
     }

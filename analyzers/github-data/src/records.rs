@@ -245,6 +245,6 @@ fn comment<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
 
 fn signature<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
     let text: String = or_default(field)?;
-    let marks = regex!(r"(?mi)^[^a-z\n]*(?:co-authored-by:|generated with \[|made-with:).{0,100}").find_iter(&text);
+    let marks = regex!(r"(?mi)^[^a-z\n]*(?:co-authored-by:|generated with \[|made-with:|made with (?:\[cursor\]|cursor[.\r ]*$)).{0,100}").find_iter(&text);
     Ok(redact::secrets(&marks.map(|mark| mark.as_str()).collect::<Vec<_>>().join("\n")).into_owned())
 }

@@ -17,7 +17,7 @@ pub mod section;
 pub mod skill;
 mod terms;
 
-use apex_model::rule::RuleInfo;
+use apex_model::rule::{Quoted, RuleInfo};
 use apex_model::{Analysis, Availability, Gap, Reason, Source};
 use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Remedy, Scan};
 
@@ -84,6 +84,10 @@ impl Analyzer for SkillRouting {
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
         rules::infos()
+    }
+
+    fn quoting_rules(&self) -> Vec<(&'static str, Quoted)> {
+        vec![(rules::skill_gap::INFO.id, Quoted::InTitle)]
     }
 
     fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {

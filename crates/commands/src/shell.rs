@@ -114,7 +114,10 @@ impl Call {
 
 /// Like [`calls`], for a script of the repository's: those are met again and again.
 pub fn calls_in(files: &Files, script: &str) -> Vec<Call> {
-    files.cache().remember(("calls", script), || calls(script))
+    files.cache().remember(("calls", script), || {
+        apex_files::cache::keep_out_if_secret(script);
+        calls(script)
+    })
 }
 
 pub fn calls(script: &str) -> Vec<Call> {

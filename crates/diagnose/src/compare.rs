@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use apex_model::baseline::{Baseline, Comparison, Difference, Entry};
 use apex_model::{Accepted, Findings, ProblemId, Reason, State, path};
 
+use crate::basis::Sight;
 use crate::pair::Pairing;
 
 /// Gives each finding its state, and the findings their comparison.
@@ -35,6 +36,11 @@ pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {
     let mut accepted: Vec<Entry> = accepted.into_iter().map(now_accepted).collect();
     accepted.extend(take(old, &mut gone, |problem| findings.metadata.rules_disabled.contains(&problem.rule)));
     let marks: BTreeSet<_> = findings.marks.iter().map(|mark| (&mark.rule, &mark.key)).collect();
+    let marked = take(old, &mut gone, |problem| marks.contains(&(&problem.rule, &problem.key)));
+    let sight = Sight::new(baseline, &findings.metadata);
+    gone.iter_mut().for_each(|problems| problems.retain(|problem| !sight.has_lapsed(problem)));
+    let unchecked =
+        take(old, &mut gone, |problem| sight.hides(problem) || !was_source_read(baseline, problem, findings));
     let mut comparison = Comparison {
         against: baseline.scan.clone(),
         inputs_changed: snapshots.map(|(old, new)| new.changed_since(old)),
@@ -43,8 +49,8 @@ pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {
         unchanged: 0,
         fixed: Vec::new(),
         accepted,
-        marked: take(old, &mut gone, |problem| marks.contains(&(&problem.rule, &problem.key))),
-        unchecked: take(old, &mut gone, |problem| !was_checked(baseline, problem, findings)),
+        marked,
+        unchecked,
     };
     for (((id, mut entry), new), partners) in current.into_iter().zip(new).zip(partners) {
         let is_shown = !id.is_empty();
@@ -75,7 +81,7 @@ pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {
 }
 
 /// Takes the `wanted` problems out of `gone`, and gives their entries with those alone.
-fn take(entries: &[Entry], gone: &mut [Vec<ProblemId>], wanted: impl Fn(&ProblemId) -> bool) -> Vec<Entry> {
+fn take(entries: &[Entry], gone: &mut [Vec<ProblemId>], wanted: impl Fn(&mut ProblemId) -> bool) -> Vec<Entry> {
     let taken = gone.iter_mut().map(|problems| problems.extract_if(.., |problem| wanted(problem)).collect::<Vec<_>>());
     entries
         .iter()
@@ -89,8 +95,8 @@ fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
     Vec::from_iter(texts.collect::<BTreeSet<_>>())
 }
 
-/// Whether this scan would have seen `problem`, had it still been there.
-fn was_checked(baseline: &Baseline, problem: &ProblemId, findings: &Findings) -> bool {
+/// Whether the analyzers that showed `problem` have read their sources again, in its folder.
+fn was_source_read(baseline: &Baseline, problem: &ProblemId, findings: &Findings) -> bool {
     let metadata = &findings.metadata;
     let (old, new) = (baseline.scan.snapshot.as_ref(), metadata.scan.snapshot.as_ref());
     let is_read = |analyzer: &String| {

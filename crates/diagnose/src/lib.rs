@@ -2,10 +2,12 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod basis;
 mod causes;
 mod collect;
 mod compare;
 mod finding;
+mod forget;
 pub mod gate;
 mod join;
 mod limit;
@@ -22,6 +24,7 @@ mod weigh;
 mod wording;
 
 pub use compare::{compare, mark};
+pub use forget::Forget;
 pub use merge::merge;
 pub use rules::RULES;
 pub use trend::history_record;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use apex_model::view::Basis;
 use apex_model::{Problem, ProblemId, Source, StoredReport, digest};
 
 const FINGERPRINT_LENGTH: usize = 16;
@@ -34,6 +35,7 @@ impl<'a> Member<'a> {
             location: place.map_or(String::new(), |evidence| evidence.location.clone()),
             analyzers: Vec::from_iter(analyzers),
             is_past_limit: problem.is_past_limit(),
+            basis: Basis::default(),
         };
         Self {
             ids: vec![id],

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use apex_model::baseline::Entry;
 use apex_model::rule::RuleAcrossSources;
+use apex_model::view::View;
 use apex_model::{Accepted, Facts, Finding, Findings, Hotspot, Problem, SCHEMA_VERSION, ScanRecord, StoredReport};
 
 use crate::causes::{self, Cause};
@@ -11,7 +12,7 @@ use crate::collect::{self, Origins};
 use crate::compare::mark;
 use crate::member::{Member, fingerprint};
 use crate::trend::history_record;
-use crate::{finding, join, limit, marks, metadata, summary, verdict, weigh};
+use crate::{basis, finding, join, limit, marks, metadata, summary, verdict, weigh};
 
 pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossSources]) -> Findings {
     let mut reports: Vec<&StoredReport> = reports.iter().collect();
@@ -20,13 +21,14 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
     let hotspots =
         analyses().map(|analysis| &analysis.hotspots).rfind(|found| !found.is_empty()).cloned().unwrap_or_default();
 
-    let (accepted, open) = problems(record, &reports, rules, &hotspots);
+    let mut view = metadata::view(record, &reports);
+    let (accepted, open) = problems(record, &reports, rules, &hotspots, &mut view);
     let (open, marks) = marks::split(open);
     let (shown, left_out) = limit::split(open, record.baseline.as_ref());
     let causes = causes::gather(shown);
     let findings = ranked(causes.iter().filter_map(finding::of).collect());
 
-    let metadata = metadata::of(record, &reports, &causes);
+    let metadata = metadata::of(record, &reports, &causes, view);
     let always_on = analyses().filter_map(|analysis| analysis.scope.metric("always_on_tokens")).max();
     let overall_score = verdict::overall(&findings, always_on.unwrap_or(0), &metadata);
     let mut findings = Findings {
@@ -63,10 +65,15 @@ fn problems<'a>(
     reports: &[&'a StoredReport],
     rules: &[RuleAcrossSources],
     hotspots: &[Hotspot],
+    view: &mut View,
 ) -> (Vec<Member<'a>>, Vec<Member<'a>>) {
     let (facts, origins) = (Facts::of(reports.iter().map(|stored| &stored.report)), Origins::new(reports));
     let mut members = collect::reported(reports);
     members.extend(collect::across_sources(rules, &facts, record, &origins));
+    // What an unread file could disprove is not said.
+    let withheld = members.extract_if(.., |member| view.lacks_any(&member.problem.searched));
+    view.rules_withheld = withheld.map(|member| member.problem.rule).collect();
+    basis::note(&mut members, reports, view);
     let (accepted, mut open) = join::by_subject(weigh::by_activity(members, reports, hotspots));
     join::add_failures(&mut open, &facts, &origins);
     open.iter_mut().for_each(join::confirm);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_model::scan::SourceGap;
+use apex_model::view::{Unread, View, session_hash};
 use apex_model::{Metadata, Reason, Report, ScanRecord, SkippedFiles, Source, SourceUsed, StoredReport};
 
 use crate::causes::Cause;
@@ -10,7 +11,7 @@ use crate::member::origin;
 
 const SKIPPED_EXAMPLES: usize = 5;
 
-pub fn of(record: &ScanRecord, reports: &[&StoredReport], causes: &[Cause]) -> Metadata {
+pub fn of(record: &ScanRecord, reports: &[&StoredReport], causes: &[Cause], view: View) -> Metadata {
     let used = reports.iter().map(|stored| {
         let draws_on_it = |cause: &&Cause| cause.members.iter().any(|member| member.reports.contains(&origin(stored)));
         SourceUsed {
@@ -30,7 +31,24 @@ pub fn of(record: &ScanRecord, reports: &[&StoredReport], causes: &[Cause]) -> M
         analyzers_silent: record.silent.clone(),
         rules_disabled: record.rules_disabled.clone(),
         files_skipped: skipped(reports),
+        view,
     }
+}
+
+/// The scan's own view, with what only the reports know.
+pub fn view(record: &ScanRecord, reports: &[&StoredReport]) -> View {
+    let mut view = record.view.clone();
+    let sessions = reports.iter().flat_map(|stored| &stored.report.analysis.sessions);
+    view.sessions = sessions.map(|session| session_hash(&session.id)).collect();
+    // A source file is parsed only once a rule asks about it.
+    let of_code = reports.iter().filter(|stored| stored.report.metadata.data_source == Source::SourceCode);
+    let unparsed: Vec<Unread> = (of_code.flat_map(|stored| &stored.report.analysis.scope.skipped))
+        .filter(|file| file.reason == Reason::SyntaxError && !view.unread.iter().any(|known| known.covers(&file.path)))
+        .map(|file| Unread { path: file.path.clone(), reason: file.reason, input: None })
+        .collect();
+    view.unread.extend(unparsed);
+    view.unread.sort();
+    view
 }
 
 fn gaps(record: &ScanRecord, reports: &[&StoredReport]) -> Vec<SourceGap> {

@@ -44,7 +44,7 @@ impl<'a> Side<'a> {
 /// Finds the baseline's problems by what they are about.
 #[derive(Default)]
 struct Index<'a> {
-    by_key: HashMap<&'a str, Vec<usize>>,
+    by_key: HashMap<String, Vec<usize>>,
     by_subject: HashMap<&'a Subject, Vec<usize>>,
 }
 
@@ -52,7 +52,10 @@ impl<'a> Index<'a> {
     fn new(old: &Side<'a>) -> Self {
         let mut index = Self::default();
         for (at, (_, id)) in old.problems.iter().enumerate() {
-            index.by_key.entry(&id.key).or_default().push(at);
+            // An earlier release may have stored a secret that is redacted now.
+            for key in BTreeSet::from([id.key.clone(), redact::key(&id.key)]) {
+                index.by_key.entry(key).or_default().push(at);
+            }
             id.subject.iter().for_each(|subject| index.by_subject.entry(subject).or_default().push(at));
         }
         index

@@ -1,13 +1,16 @@
 //! The overall level and the executive summary, worded from the findings themselves.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
+use apex_model::view::View;
 use apex_model::words::{self, count};
 use apex_model::{Confidence, EffortSize, Finding, Level, Metadata, OverallScore, Severity, regex};
 use indexmap::IndexSet;
 
 const MOST_WORDS: usize = 60;
 const MOST_TITLE_WORDS: usize = 22;
+const NAMED_PATHS: usize = 3;
 
 /// What a low, a medium and a high finding weigh. A critical one decides alone.
 const WEIGHTS: [usize; 3] = [1, 3, 8];
@@ -45,6 +48,10 @@ pub fn overall(findings: &[Finding], always_on: u64, metadata: &Metadata) -> Ove
         _ if weight >= BURDEN => {
             (Level::Constrained, format!("The {} add up to a real burden", count(findings.len(), "finding")))
         }
+        // The format has no level for "unknown", and this one promises nothing.
+        _ if metadata.data_sources_used.is_empty() => {
+            (Level::Constrained, "Nothing could be read, so this is no verdict".to_owned())
+        }
         _ if findings.is_empty() => (Level::Productive, "The sources that were read gave no findings".to_owned()),
         _ => (Level::Productive, "Nothing is critical, and what was found weighs little".to_owned()),
     };
@@ -62,11 +69,32 @@ fn unread(metadata: &Metadata) -> String {
         let labels: IndexSet<String> = gaps.map(|gap| gap.label()).collect();
         if labels.is_empty() { String::new() } else { format!(" {lead}: {}.", words::list(labels, usize::MAX)) }
     };
-    sentence("Not read", false) + &sentence("Read in part", true)
+    sentence("Not read", false) + &sentence("Read in part", true) + &unread_files(&metadata.view)
+}
+
+fn unread_files(view: &View) -> String {
+    let inputs = view.unread_inputs();
+    let others: BTreeSet<&str> =
+        view.unread.iter().map(|unread| unread.path.as_str()).filter(|path| !inputs.contains(path)).collect();
+    // A name must not read as the id of a finding.
+    let names = inputs.iter().chain(&others).take(NAMED_PATHS).map(|path| phrase(&words::code(path)));
+    let rest = (inputs.len() + others.len()).checked_sub(NAMED_PATHS).filter(|rest| *rest > 0);
+    let listed = words::list(names.chain(rest.map(|rest| format!("{rest} more"))), usize::MAX);
+    let files = if listed.is_empty() { listed } else { format!(" Skipped or excluded: {listed}.") };
+    match words::list(&view.rules_withheld, usize::MAX) {
+        rules if rules.is_empty() => files,
+        rules => format!("{files} Held back for lack of them: {rules}."),
+    }
 }
 
 pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]) -> String {
     let name = phrase(&metadata.scan.repository);
+    let is_partial = !metadata.view.unread_inputs().is_empty();
+    let name = if is_partial && !metadata.data_sources_used.is_empty() {
+        format!("what could be read of {name}")
+    } else {
+        name
+    };
     let ranked = by_impact(findings);
     let Some(worst) = ranked.first() else {
         let mut read: Vec<String> =

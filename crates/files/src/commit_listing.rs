@@ -7,14 +7,17 @@ use apex_model::{Reason, Skipped, path};
 use rayon::prelude::*;
 
 use crate::file::{File, Kind};
-use crate::git::{BlobReader, Entry, Tracked};
+use crate::git::{BlobReader, Entry, Git, Tracked};
 use crate::ignores::Ignores;
 use crate::listing::Listing;
 use crate::location::Location;
 
 pub fn list(location: &Location) -> io::Result<Listing> {
     let git = location.git.as_ref().map_err(|gap| io::Error::other(gap.detail.clone()))?;
-    git.head().ok_or_else(|| io::Error::other("it has no work tree, and no commit at HEAD; name one with --rev"))?;
+    git.head().ok_or_else(|| match git.lack_of_head() {
+        gap if gap.reason == Reason::NotSupported => io::Error::other(gap.detail),
+        _ => io::Error::other("it has no work tree, and no commit at HEAD; name one with --rev"),
+    })?;
     let tree = git.tree().map_err(io::Error::other)?;
     if !location.folder.is_empty() && !tree.keys().any(|file| path::is_within(file, &location.folder)) {
         return Err(io::Error::other(format!("that commit has no folder {}", location.folder)));
@@ -25,15 +28,20 @@ pub fn list(location: &Location) -> io::Result<Listing> {
         named.par_iter().map_init(|| git.reader(), |reader, (file, entry)| describe(reader, file, entry)).collect();
 
     let misnamed = misnamed.into_iter().map(|(file, _)| Skipped { path: file.clone(), reason: Reason::NonUtf8Name });
-    let (mut ignores, mut skipped, reader) = (Ignores::default(), Vec::from_iter(misnamed), git.reader());
-    for file in files.iter().filter(|file| path::name(&file.path) == ".gitignore" && file.kind == Kind::Regular) {
-        skipped
-            .extend(ignores.add(path::parent(&file.path), &file.id.and_then(|id| reader.text(id)).unwrap_or_default()));
-    }
+    let mut ignores = Ignores::default();
+    let skipped = misnamed.chain(read_ignores(git, &files, &mut ignores)).collect();
     Ok(Listing { files, ignores, skipped, committed: tree })
 }
 
-fn describe(reader: &BlobReader, path: &str, entry: &Entry) -> File {
+/// Adds the `.gitignore` files among `files`, and gives those that are past the limit.
+pub(crate) fn read_ignores(git: &Git, files: &[File], ignores: &mut Ignores) -> Vec<Skipped> {
+    let reader = git.reader();
+    let lists = files.iter().filter(|file| path::name(&file.path) == ".gitignore" && file.kind == Kind::Regular);
+    lists.filter_map(|file| ignores.add(path::parent(&file.path), &reader.text(file.id?)?)).collect()
+}
+
+/// A file as git's objects have it. It is absent if the clone lacks its content.
+pub(crate) fn describe(reader: &BlobReader, path: &str, entry: &Entry) -> File {
     let link = || {
         Some((Kind::Link(String::from_utf8_lossy(&reader.bytes(entry.id, LONGEST_PATH as u64)?).replace('\\', "/")), 0))
     };

@@ -10,7 +10,7 @@ pub enum Kind {
     /// A symlink, with its target as written.
     Link(String),
     Submodule,
-    /// Tracked, but not in the work tree.
+    /// Tracked, but deleted from the work tree or missing from the clone.
     Absent,
 }
 

@@ -1,11 +1,15 @@
 //! The repository's `.gitignore` files.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::OnceLock;
 
-use apex_model::limits::MOST_PATTERNS;
+use apex_model::limits::{LARGEST_FILE, MOST_PATTERNS};
 use apex_model::{Reason, Skipped, path};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::encoding;
+use crate::git::Git;
 
 /// By folder. Most are never asked, so each is compiled on first use.
 #[derive(Clone, Default)]
@@ -36,6 +40,25 @@ impl Ignores {
         };
         path::ancestors(wanted).find_map(ask)
     }
+}
+
+/// Whether the repository at `root` ignores the whole of `folder`, and tracks nothing in it.
+pub fn is_disowned(root: &Path, folder: &str, git: &Git) -> bool {
+    let (mut shared, mut own) = (Ignores::default(), Ignores::default());
+    for above in path::ancestors(folder) {
+        shared.add(above, &plain_text(&root.join(above).join(".gitignore")));
+    }
+    own.add("", &plain_text(&git.exclude_file()));
+    let is_ignored = |part: &str| shared.verdict(part, true).or_else(|| own.verdict(part, true)) == Some(true);
+    let is_tracked =
+        || git.index().or_else(|| git.tree().ok()).iter().flatten().any(|(file, _)| path::is_within(file, folder));
+    path::upwards(folder).filter(|part| !part.is_empty()).any(is_ignored) && !is_tracked()
+}
+
+/// Empty for a link, or a file that is missing or too large.
+pub fn plain_text(file: &Path) -> String {
+    let is_plain = file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE);
+    if is_plain { encoding::decode(&std::fs::read(file).unwrap_or_default()) } else { String::new() }
 }
 
 pub fn is_past_limit(patterns: &str) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use apex_model::{Availability, Gap, Reason};
 
 use crate::git::Git;
+use crate::ignores::is_disowned;
 
 #[derive(Clone)]
 pub struct Location {
@@ -37,12 +38,18 @@ impl Location {
                 revision: None,
             });
         }
-        let Some(root) = root else {
-            let git = Err(Gap::new(Reason::NoGit, "the folder is not in a git work tree"));
-            return Ok(Self { root: scanned, folder: String::new(), git, reads_commit: false, revision: None });
-        };
-        let folder = Self::below(root, &scanned).unwrap_or_default();
-        Ok(Self { root: root.to_owned(), folder, git: Git::open(root), reads_commit: false, revision: None })
+        let Some(root) = root else { return Ok(Self::without_git(scanned, "the folder is not in a git work tree")) };
+        let (folder, git) = (Self::below(root, &scanned).unwrap_or_default(), Git::open(root));
+        // A home folder that is a repository of dotfiles ignores every project in it.
+        if !folder.is_empty() && git.as_ref().is_ok_and(|git| is_disowned(root, &folder, git)) {
+            return Ok(Self::without_git(scanned, "the repository around the folder ignores it"));
+        }
+        Ok(Self { root: root.to_owned(), folder, git, reads_commit: false, revision: None })
+    }
+
+    fn without_git(root: PathBuf, why: &str) -> Self {
+        let git = Err(Gap::new(Reason::NoGit, why));
+        Self { root, folder: String::new(), git, reads_commit: false, revision: None }
     }
 
     /// The same place as it was in another commit.

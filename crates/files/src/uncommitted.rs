@@ -34,17 +34,9 @@ impl Uncommitted {
             found.removed.extend(file.is_deleted.then(|| file.path.clone()));
             lines.push(file.identity());
         }
-        // A sparse index lists a folder in place of its files.
-        let is_opaque = |folder: &str| {
-            files
-                .binary_search_by(|file| file.path.as_str().cmp(folder))
-                .is_ok_and(|at| files[at].kind == Kind::Submodule)
-        };
         for (file, entry) in committed.into_iter().filter(|(file, _)| !file.contains(char::REPLACEMENT_CHARACTER)) {
-            if !path::ancestors(&file).any(is_opaque) {
-                found.changed.insert(file.clone(), entry.id);
-                found.removed.push(file.clone());
-            }
+            found.changed.insert(file.clone(), entry.id);
+            found.removed.push(file.clone());
             lines.push(file);
         }
         found.removed.sort();

@@ -1,19 +1,20 @@
 //! Walks the work tree: what git tracks, and what it would offer to add. Links are recorded, never followed.
+//! Tracked files that are not checked out are read from git's objects.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, DirEntry, FileType};
 use std::io;
 use std::path::Path;
 
-use apex_model::limits::{LARGEST_FILE, LONGEST_PATH, MOST_FILES};
+use apex_model::limits::{LONGEST_PATH, MOST_FILES};
 use apex_model::{Reason, Skipped, path, words};
 use rayon::prelude::*;
 
+use crate::commit_listing;
 use crate::content::Pinner;
-use crate::encoding;
 use crate::file::{File, Kind};
-use crate::git::{Entry, Git, Tracked};
-use crate::ignores::Ignores;
+use crate::git::{BlobReader, Entry, Git, Tracked};
+use crate::ignores::{Ignores, plain_text};
 use crate::listing::{ListOptions, Listing};
 use crate::location::Location;
 
@@ -50,7 +51,7 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
         own_ignores: Ignores::default(),
         skipped: Vec::new(),
     };
-    walk.own_ignores.add("", &plain_text(&location.root.join(".git/info/exclude")));
+    walk.own_ignores.add("", &git.map_or(String::new(), |git| plain_text(&git.exclude_file())));
     let mut pending = vec![String::new()];
     while let Some(folder) = pending.pop() {
         pending.extend(walk.folder(&folder));
@@ -64,25 +65,31 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
         walk.found.par_iter().filter_map(|(file, kind)| walk.describe(file, *kind, &pinner)).collect();
     let seen: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
     walk.ignores.retain(|folder| seen.contains(path::child(folder, ".gitignore").as_str()));
-    // Tracked files that a sparse or damaged checkout lacks still exist for the repository.
-    let absent: Vec<File> = (tracked.iter())
+    let unseen: Vec<(&String, &Entry)> = (tracked.iter())
         .filter(|(file, _)| !seen.contains(file.as_str()) && !file.contains(char::REPLACEMENT_CHARACTER))
-        .map(|(file, entry)| {
-            let kind = if entry.mode == Tracked::Submodule { Kind::Submodule } else { Kind::Absent };
-            // A checkout cannot write a file whose content the clone lacks.
-            let is_deleted =
-                kind == Kind::Absent && !entry.is_left_out && git.is_some_and(|git| git.reader().has_object(entry.id));
-            File { is_tracked: true, is_deleted, ..File::new(file.clone(), kind) }
-        })
         .collect();
-    files.extend(absent);
+    // What was never checked out, or cannot be looked at, has not been deleted.
+    let is_out_of_view = |file: &str, entry: &Entry| {
+        entry.is_left_out || index.is_none() || walk.skipped.iter().any(|unread| path::is_within(file, &unread.path))
+    };
+    let from_git = |git: &Git| -> Vec<File> {
+        let describe = |reader: &mut BlobReader, (file, entry): &(&String, &Entry)| {
+            let stored = commit_listing::describe(reader, file, entry);
+            // A checkout cannot write a file whose content the clone lacks.
+            if is_out_of_view(file, entry) || matches!(stored.kind, Kind::Submodule | Kind::Absent) {
+                return stored;
+            }
+            File { is_tracked: true, is_deleted: true, ..File::new(stored.path, Kind::Absent) }
+        };
+        unseen.par_iter().map_init(|| git.reader(), describe).collect()
+    };
+    if let Some(git) = git {
+        let stored = from_git(git);
+        walk.skipped.extend(commit_listing::read_ignores(git, &stored, &mut walk.ignores));
+        files.extend(stored);
+    }
     let Walk { ignores, skipped, .. } = walk;
     Ok(Listing { files, ignores, skipped, committed })
-}
-
-fn plain_text(file: &Path) -> String {
-    let is_plain = file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE);
-    if is_plain { encoding::decode(&fs::read(file).unwrap_or_default()) } else { String::new() }
 }
 
 impl Walk<'_> {

@@ -28,6 +28,11 @@ struct Discovery<'a> {
     claude_excludes: Vec<globset::GlobMatcher>,
 }
 
+/// Whether some agent looks for a file at this path.
+pub fn is_in_a_place(file: &str) -> bool {
+    place_globs().is_match(file)
+}
+
 pub fn discover(files: &Files) -> Catalogue {
     let claude = files.data(".claude/settings.json");
     let claude_excludes = formats::strings(&claude["claudeMdExcludes"]).filter_map(path::glob).collect();
@@ -80,9 +85,12 @@ pub fn discover(files: &Files) -> Catalogue {
     }
 }
 
-fn place_globs() -> GlobSet {
-    let globs = PLACES.iter().flat_map(|place| GlobBuilder::new(place.pattern).literal_separator(true).build());
-    GlobSet::new(globs).expect("valid built-in patterns")
+fn place_globs() -> &'static GlobSet {
+    static GLOBS: std::sync::LazyLock<GlobSet> = std::sync::LazyLock::new(|| {
+        let globs = PLACES.iter().flat_map(|place| GlobBuilder::new(place.pattern).literal_separator(true).build());
+        GlobSet::new(globs).expect("valid built-in patterns")
+    });
+    &GLOBS
 }
 
 /// A skill may have a page named `AGENTS.md` that is about agents, and no guide to its folder.

@@ -18,7 +18,7 @@ mod triggers;
 
 pub use catalogue::Catalogue;
 pub use context_file::ContextFile;
-pub use discovery::discover;
+pub use discovery::{discover, is_in_a_place};
 pub use front_matter::FrontMatter;
 pub use installed::installed;
 pub use links::{Import, link_path};

@@ -16,7 +16,7 @@ const AGENT_MARKS: [(Agent, &[&str]); 9] = [
     ),
     (Agent::Copilot, &["copilot-swe-agent[bot]", "198982749+copilot@", "223556219+copilot@", "agent-logs-url:"]),
     (Agent::Codex, &["noreply@openai.com", "codex@openai.com"]),
-    (Agent::Cursor, &["cursoragent@cursor.com", "made-with: cursor"]),
+    (Agent::Cursor, &["cursoragent@cursor.com", "made-with: cursor", "made with [cursor]", "made with cursor"]),
     (Agent::Devin, &["devin-ai-integration[bot]"]),
     (Agent::Jules, &["google-labs-jules[bot]"]),
     (Agent::Amp, &["amp@ampcode.com", "amp-thread-id:"]),
@@ -27,7 +27,7 @@ const AGENT_MARKS: [(Agent, &[&str]); 9] = [
 /// The agent that the author line or a trailer names. Unmarked does not mean human.
 pub fn agent(name: &str, email: &str, message: &str) -> Option<Agent> {
     let trailer = regex!(
-        r"(?m)^[^A-Za-z\n]*(?i-u:co-authored-by:|assisted-by:|claude-session:|agent-logs-url:|made-with:|amp-thread-id:|generated with \[).*"
+        r"(?m)^[^A-Za-z\n]*(?i-u:co-authored-by:|assisted-by:|claude-session:|agent-logs-url:|made-with:|made with (?:\[cursor\]|cursor[.\r ]*$)|amp-thread-id:|generated with \[).*"
     );
     let trailers = trailer.find_iter(message).map(|found| found.as_str());
     let signed = [name, email].into_iter().chain(trailers).collect::<Vec<_>>().join("\n").to_lowercase();
@@ -57,6 +57,8 @@ mod tests {
         assert_eq!(by("Fix\n\nCo-Authored-By: Opus <NoReply@Anthropic.com>"), Some(Agent::ClaudeCode));
         assert_eq!(by("Fix\n\nCo-authored-by: Claude Monet <claude@example.com>"), None);
         assert_eq!(by("Fix\n\nCo-authored-by: Copilot <175728472+Copilot@users.noreply.github.com>"), None);
+        assert_eq!(by("Fix\n\nMade with [Cursor](https://cursor.com)"), Some(Agent::Cursor));
+        assert_eq!(by("Page the list\n\nMade with cursor pagination in mind"), None);
         assert_eq!(by("Stop sending mail to noreply@anthropic.com"), None);
     }
 

@@ -8,7 +8,8 @@ use apex_files::cache::Cache;
 use apex_files::git::{BlobReader, Git};
 use apex_files::{Files, is_lockfile};
 use apex_model::time::{self, Window};
-use apex_model::{Activity, Availability, Gap, Reason, path};
+use apex_model::view::Period;
+use apex_model::{Activity, Availability, Gap, Reason, Regex, path};
 use foldhash::{HashMap, HashSet};
 use gix::ObjectId;
 use rayon::prelude::*;
@@ -16,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::commit::{Commit, FileChange};
+use crate::lines::Lines;
 use crate::renames::{self, Rename};
 use crate::walk;
 
@@ -54,7 +56,7 @@ pub struct History {
 
 impl History {
     pub fn read(git: &Git, files: &Files, window: &Window) -> Availability<Self> {
-        let head = git.head().ok_or_else(|| Gap::new(Reason::NoCommits, "the repository has no commits yet"))?;
+        let head = git.head().ok_or_else(|| git.lack_of_head())?;
         let (mut commits, gaps) =
             walk::commits(&git.reopened(), files.cache(), head, &files.text(".mailmap").unwrap_or_default());
         let newest = commits.first().ok_or_else(|| Gap::new(Reason::MissingObjects, "HEAD's commit is missing"))?;
@@ -123,10 +125,15 @@ impl History {
         }
     }
 
-    /// "since 2025-01-31": the span that the window's figures really cover.
-    pub fn since(&self) -> String {
+    /// The span that the window's figures really cover.
+    pub fn period(&self) -> Period {
         let oldest = self.commits.last().map_or(self.start, |commit| commit.time);
-        format!("since {}", time::date(self.start.max(oldest.min(self.end))))
+        Period { from: time::instant(self.start.max(oldest.min(self.end))), to: time::instant(self.end) }
+    }
+
+    /// "since 2025-01-31": the start of that span.
+    pub fn since(&self) -> String {
+        format!("since {}", time::date(self.period().from.as_second()))
     }
 
     /// Every change at exactly this path, newest first, with its commit's position.
@@ -179,16 +186,31 @@ impl History {
     }
 
     /// The distinctive lines that a change added.
-    pub fn added_lines(&self, change: &FileChange) -> Vec<String> {
+    pub fn added_lines(&self, change: &FileChange) -> Lines {
+        self.ask_about_added(change, "added lines", |added| Lines::of(added.into_iter()))
+    }
+
+    /// Whether a change added a distinctive line that `pattern` matches.
+    pub fn adds_line_like(&self, change: &FileChange, pattern: &Regex) -> bool {
+        let key = ("adds a line like", pattern.as_str());
+        self.ask_about_added(change, key, |added| added.iter().any(|line| pattern.is_match(line)))
+    }
+
+    fn ask_about_added<T: Default + Serialize + DeserializeOwned>(
+        &self,
+        change: &FileChange,
+        key: impl Hash,
+        work: impl FnOnce(Vec<&str>) -> T,
+    ) -> T {
         fn distinctive(content: &str) -> impl Iterator<Item = &str> {
             content.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_DISTINCTIVE_LINE)
         }
         let compare = |after: &str| {
             let before = change.old.and_then(|blob| self.reader().text(blob)).unwrap_or_default();
             let mut seen: HashSet<&str> = distinctive(&before).collect();
-            distinctive(after).filter(|line| seen.insert(line)).map(str::to_owned).collect()
+            work(distinctive(after).filter(|line| seen.insert(line)).collect())
         };
-        let key = ("added lines", change.old.as_ref().map(|blob| blob.as_bytes()));
+        let key = (key, change.old.as_ref().map(|blob| blob.as_bytes()));
         change.new.map(|blob| self.ask(blob, key, compare)).unwrap_or_default()
     }
 

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use apex_files::cache::{self, Cache};
 use apex_files::git::Git;
 use apex_model::words::count;
-use apex_model::{Gap, Reason};
+use apex_model::{Gap, Reason, redact};
 use foldhash::{HashMap, HashSet};
 use gix::ObjectId;
 use rayon::prelude::*;
@@ -95,7 +95,8 @@ fn read(repository: &gix::Repository, id: ObjectId, mailmap: &gix::mailmap::Snap
         author: 0,
         author_name: name,
         author_email: email,
-        subject,
+        // It is kept in the cache.
+        subject: redact::secrets(&subject).into_owned(),
         changes: Vec::new(),
         touched: Vec::new(),
     };

@@ -38,19 +38,24 @@ pub struct Acceptances {
     pub comments: Vec<AcceptComment>,
 }
 
+impl Acceptance {
+    /// `file` is the first that the problem cites.
+    pub fn covers(&self, rule: &str, key: &str, file: Option<&str>) -> bool {
+        let is_at = |pattern: &String| {
+            let glob = path::glob(pattern.trim_start_matches("./").trim_matches('/'));
+            glob.zip(file).is_some_and(|(glob, file)| path::upwards(file).any(|part| glob.is_match(part)))
+        };
+        self.key.as_ref().is_none_or(|own| own == key)
+            && self.rule.as_ref().is_none_or(|own| own == rule)
+            && self.path.as_ref().is_none_or(is_at)
+    }
+}
+
 impl Acceptances {
     /// The reason for which a problem of `rule` is accepted, if it is. Its place is the first file that it cites.
     pub fn reason(&self, rule: &str, key: &str, evidence: &[Evidence]) -> Option<String> {
         let place = evidence.iter().find_map(Evidence::place);
-        let is_at = |pattern: &String| {
-            let glob = path::glob(pattern.trim_start_matches("./").trim_matches('/'));
-            glob.zip(place).is_some_and(|(glob, (file, _))| path::upwards(file).any(|part| glob.is_match(part)))
-        };
-        let in_settings = self.settings.iter().find(|accept| {
-            accept.key.as_ref().is_none_or(|own| own == key)
-                && accept.rule.as_ref().is_none_or(|own| own == rule)
-                && accept.path.as_ref().is_none_or(is_at)
-        });
+        let in_settings = self.settings.iter().find(|accept| accept.covers(rule, key, place.map(|(file, _)| file)));
         let in_comment = || {
             let (file, line) = place?;
             self.comments.iter().find(|comment| {

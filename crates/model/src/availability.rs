@@ -55,6 +55,8 @@ pub enum Reason {
     BrokenLink,
     OutsideLink,
     MissingFile,
+    NoFiles,
+    Excluded,
 }
 
 /// A file that was left out.

@@ -9,6 +9,7 @@ use crate::finding::{Finding, ProblemId};
 use crate::scan::ScanIdentity;
 use crate::score::{Confidence, Severity};
 use crate::taxonomy::Source;
+use crate::view::{Basis, Unread};
 
 /// What a comparison needs of the earlier scan.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -20,6 +21,9 @@ pub struct Baseline {
     /// Whether `findings` has those that a limit left out. The first release did not record them.
     #[serde(default)]
     pub has_left_out: bool,
+    /// What that scan did not read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<Unread>,
 }
 
 /// A finding in brief.
@@ -52,6 +56,7 @@ impl Entry {
             location: self.location.clone(),
             analyzers: self.analyzers.clone(),
             is_past_limit: false,
+            basis: Basis::default(),
         };
         if self.problems.is_empty() { self.keys.iter().map(of_key).collect() } else { self.problems.clone() }
     }
@@ -95,7 +100,7 @@ pub struct Comparison {
     pub fixed: Vec<Entry>,
     /// No longer findings, because the repository has chosen to live with them or turned their rule off.
     pub accepted: Vec<Entry>,
-    /// Not seen, but their source was not read in full. They stay part of the next baseline.
+    /// Not seen, but something that they rest on was not read. They stay part of the next baseline.
     pub unchecked: Vec<Entry>,
     /// Still there, but now only marks on the code map.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

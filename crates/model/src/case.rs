@@ -10,7 +10,7 @@ use crate::taxonomy::Source;
 use crate::{time, words};
 
 /// One event is an anecdote, and two may be a coincidence.
-const FEWEST_SESSIONS: usize = 3;
+pub const FEWEST_SESSIONS: usize = 3;
 /// A reader opens a few sessions; the finding says how many more there are.
 const MOST_CITED: usize = 5;
 

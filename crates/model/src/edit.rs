@@ -16,8 +16,15 @@ pub struct Edit {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "operation", rename_all = "snake_case")]
 pub enum Change {
-    /// Replaces `old` with `new` wherever it stands alone on a line.
-    Replace { line: usize, old: String, new: String },
+    /// Replaces `old` with `new` on a line.
+    Replace {
+        line: usize,
+        /// The byte of the line at which `old` starts. Absent in what the first release stored.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<usize>,
+        old: String,
+        new: String,
+    },
     /// Adds a paragraph at the end of the file.
     Append { text: String },
     /// Creates the file.

@@ -3,11 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::excerpt::excerpt;
 use crate::taxonomy::Source;
 use crate::{redact, regex, text};
-
-/// Longer lines are cut around their subject.
-pub const LONGEST_SNIPPET: usize = 240;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -58,7 +56,7 @@ impl Evidence {
 
     /// Like [`Self::line`], for a line that names `subject`.
     pub fn line_about(path: &str, content: &str, number: usize, subject: &str, detail: impl Into<String>) -> Self {
-        let quoted = excerpt(redact::snippet(text::line(content, number)).trim(), subject);
+        let quoted = excerpt(text::line(content, number), subject);
         Self {
             snippet: (!quoted.is_empty()).then_some(quoted),
             subject: (!subject.is_empty()).then(|| redact::name(subject)),
@@ -89,38 +87,14 @@ impl Evidence {
         if !matches!(self.kind, EvidenceType::FileReference | EvidenceType::CodeSnippet | EvidenceType::ConfigFile) {
             return None;
         }
-        Some(match regex!(r":([0-9]+)(-[0-9]+)?$").captures(&self.location) {
-            Some(found) => (&self.location[..found.get_match().start()], found[1].parse().ok()),
-            None => (&self.location, None),
-        })
+        Some(split_location(&self.location))
     }
 }
 
-/// A part of `line` that shows `subject`, never cut inside a redaction mark.
-fn excerpt(line: &str, subject: &str) -> String {
-    if line.len() <= LONGEST_SNIPPET {
-        return line.to_owned();
-    }
-    let outside_mark = |at: usize| {
-        let at = line.floor_char_boundary(at);
-        line.match_indices(redact::MARK)
-            .find(|(start, mark)| (*start..start + mark.len()).contains(&at))
-            .map_or(at, |m| m.0)
-    };
-    let start = outside_mark(line.find(subject).unwrap_or(0).saturating_sub(LONGEST_SNIPPET / 3));
-    let end = outside_mark(start + LONGEST_SNIPPET);
-    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
-    format!("{}{}{}", cut(start > 0), &line[start..end], cut(end < line.len()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_line_is_cut_around_its_subject() {
-        let content = format!("{} src/gone.rs {}", "é".repeat(400), "b".repeat(400));
-        let snippet = Evidence::line_about("a.md", &content, 1, "src/gone.rs", "x").snippet.unwrap();
-        assert!(snippet.starts_with('…') && snippet.ends_with('…') && snippet.contains("src/gone.rs"));
+/// The file and the first line of a `path`, `path:line` or `path:line-line`.
+pub fn split_location(location: &str) -> (&str, Option<usize>) {
+    match regex!(r":([0-9]+)(-[0-9]+)?$").captures(location) {
+        Some(found) => (&location[..found.get_match().start()], found[1].parse().ok()),
+        None => (location, None),
     }
 }

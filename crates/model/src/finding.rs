@@ -9,6 +9,7 @@ use crate::problem::Action;
 use crate::score::{Confidence, EffortLevel, EffortSize, Score, Severity};
 use crate::subject::Subject;
 use crate::taxonomy::{Category, Source, Subcategory};
+use crate::view::Basis;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
@@ -105,6 +106,8 @@ pub struct ProblemId {
     /// Whether its rule ranks it below the few that are shown.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_past_limit: bool,
+    #[serde(default)]
+    pub basis: Basis,
 }
 
 /// Something true of the code that is not worth a finding. It counts toward nothing.

@@ -16,6 +16,7 @@ use crate::score::Confidence;
 use crate::summary::{Level, OverallScore, Summary};
 use crate::taxonomy::Source;
 use crate::trend::Point;
+use crate::view::View;
 use crate::words;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -70,6 +71,9 @@ pub struct Metadata {
     pub rules_disabled: Vec<String>,
     /// The files that were left out, by reason. The reports name them all.
     pub files_skipped: Vec<SkippedFiles>,
+    /// What this scan could and could not see. A comparison calls a problem fixed only within it.
+    #[serde(default)]
+    pub view: View,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -161,6 +165,7 @@ impl Findings {
                 .chain(carried)
                 .collect(),
             has_left_out: self.left_out.is_some(),
+            unread: self.metadata.view.unread.clone(),
         }
     }
 
@@ -179,6 +184,15 @@ impl Findings {
             .data_sources_unavailable
             .iter()
             .filter(|gap| gap.reason == Reason::Crashed || is_external(&gap.analyzer) && !self.was_read(&gap.analyzer))
+    }
+
+    /// The verdict as a headline gives it.
+    pub fn verdict(&self) -> String {
+        match self.level() {
+            None => "not rated, as nothing could be read".to_owned(),
+            Some(level) if self.metadata.view.unread_inputs().is_empty() => words::slug(level),
+            Some(level) => format!("{}, as far as it could be read", words::slug(level)),
+        }
     }
 
     /// The verdict, unless no source at all was read.

@@ -9,6 +9,7 @@ use crate::redact;
 use crate::score::{Confidence, Rating, Score};
 use crate::subject::Subject;
 use crate::taxonomy::Subcategory;
+use crate::view::Input;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
@@ -51,6 +52,13 @@ pub struct Problem {
     /// Present when it is only a mark on the code map.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quiet: Option<Quiet>,
+    /// For a problem that says "nothing mentions…": where its rule looked. It is held back if any of that is unread.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searched: Vec<Input>,
+    /// The time of the oldest commit in the window that it cites.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub oldest_commit: Option<jiff::Timestamp>,
 }
 
 /// For a problem that is true, and that a maintainer would seldom act on. Settings that name its rule make it a finding.
@@ -219,6 +227,11 @@ impl Problem {
     pub fn edit(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
         self.edits.extend(edits);
         self
+    }
+
+    /// Says that it holds only if nothing in these inputs disproves it.
+    pub fn having_searched(self, inputs: &[Input]) -> Self {
+        Self { searched: inputs.to_vec(), ..self }
     }
 
     pub fn weigh_by(self, path: &str) -> Self {

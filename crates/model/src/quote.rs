@@ -1,6 +1,7 @@
 //! The only way by which a log's own words get into a report.
 
 use crate::redact::{self, MARK};
+use crate::secrets::{SHORTEST_RANDOM_WORD, looks_random};
 use crate::{regex, words};
 
 /// In characters: room for an error line or a sentence, and not for a paste.
@@ -20,12 +21,13 @@ pub fn scrub(text: &str) -> String {
     let text = spoken.replace_all(&text, format!("${{1}}{MARK}"));
     // `redact` keeps values that look like code; in a session they are what somebody really typed.
     let assigned = regex!(
-        r#"((?i-u:[\w-]*(?:secret|token|passw(?:or)?d|pwd|api_?key|_key|credentials?))=)(?:"[^"]*"|'[^']*'|[^\s$]\S*)"#
+        r#"((?i-u:[\w-]*(?:secret|token|passw(?:or)?d|[_-]pass|pwd|api_?key|_key|credentials?))=)(?:"[^"]*"|'[^']*'|[^\s$]\S*)"#
     );
     let text = assigned.replace_all(&text, format!("${{1}}{MARK}"));
-    let text = regex!(r"[A-Za-z0-9+_=-]{24,}").replace_all(&text, |found: &regex::Captures| {
-        if looks_random(&found[0]) { MARK.to_owned() } else { found[0].to_owned() }
-    });
+    let text =
+        regex!(&format!("[A-Za-z0-9+_=-]{{{SHORTEST_RANDOM_WORD},}}")).replace_all(&text, |found: &regex::Captures| {
+            if looks_random(&found[0]) { MARK.to_owned() } else { found[0].to_owned() }
+        });
     regex!(r"\x1b\[[0-9;]*[A-Za-z]|[\p{Cc}&&\S]").replace_all(&text, "").into_owned()
 }
 
@@ -36,11 +38,6 @@ pub fn without_identity(text: &str) -> String {
         r"(?:/var)?/(?:Users|home)/[^/\s]+|(?-u:\B)/root(?-u:\b)|(?-u:\B)(?:[A-Z]-)?-(?:Users|home)-[^/\s]+|^(?:Users|home)-[^/\s]+"
     );
     home.replace_all(&address.replace_all(text, MARK), MARK).into_owned()
-}
-
-/// Names switch between letters and digits once or twice; keys and hashes do so all the time.
-fn looks_random(word: &str) -> bool {
-    word.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count() >= 5
 }
 
 #[cfg(test)]

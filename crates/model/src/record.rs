@@ -11,6 +11,7 @@ use crate::report::{REPORT_VERSION, Report};
 use crate::scan::{ScanIdentity, SourceGap};
 use crate::score::Score;
 use crate::trend::Past;
+use crate::view::View;
 
 /// `scan.json`: what a merge needs to know that no report can say.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +36,9 @@ pub struct ScanRecord {
     /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs_left_out: Vec<String>,
+    /// What was read of the files and the history. The merge adds the rest.
+    #[serde(default)]
+    pub view: View,
     /// What the findings are compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Baseline>,
@@ -62,6 +66,7 @@ impl ScanRecord {
             rule_impacts: BTreeMap::new(),
             acceptances: Acceptances::default(),
             logs_left_out: Vec::new(),
+            view: View::default(),
             baseline: None,
             past: Past::default(),
         }

@@ -2,68 +2,35 @@
 
 use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::regex;
+pub use crate::secrets::{is_secret_name, issued_token};
+use crate::{regex, secrets};
 
 pub const MARK: &str = "[redacted]";
 
-/// Credentials that their issuers' prefixes make unmistakable.
-pub fn issued_token() -> &'static Regex {
-    regex!(
-        r"(?x-u) \b(?:
-            gh[pousr]_[A-Za-z0-9]{30,} | github_pat_\w{30,} | glpat-[\w-]{20,}
-          | sk-(?:ant-|proj-|or-)[\w-]{20,} | sk-[A-Za-z0-9]{32,} | [sr]k_(?:live|test)_[A-Za-z0-9]{16,}
-          | xox[abeprs]-[A-Za-z0-9-]{20,} | (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{35} | ya29\.[\w-]{30,}
-          | npm_[A-Za-z0-9]{36} | pypi-[\w-]{50,} | hf_[A-Za-z0-9]{30,} | sntry[su]_[\w=+/]{30,}
-          | lin_api_[A-Za-z0-9]{30,} | figd_[\w-]{30,} | ntn_[A-Za-z0-9]{30,} | sbp_[a-f0-9]{36,}
-          | ctx7sk-[a-f0-9-]{30,} | tvly-[\w-]{24,} | pplx-[A-Za-z0-9]{40,} | gsk_[A-Za-z0-9]{40,}
-          | eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}
-        )"
-    )
-}
-
-/// Whether a setting of this name holds a credential.
-pub fn is_secret_name(name: &str) -> bool {
-    regex!(r"(?i-u)(secret|token|passw(or)?d|pwd|api[_-]?key|access[_-]?key|private[_-]?key|[_-]key|credentials?|authorization|[_-]pat)$")
-        .is_match(name)
-}
-
 /// Replaces every credential in `text` with the mark.
 pub fn secrets(text: &str) -> Cow<'_, str> {
-    let keep_first = |found: &Captures| format!("{}{MARK}", &found[1]);
-    let assigned = |found: &Captures| {
-        let (runner, name, sign, value) = (&found[1], &found[2], &found[3], &found[4]);
-        let is_literal = value.contains(|c: char| c.is_ascii_digit()) || sign.contains(['"', '\'']);
-        let is_reference = value.contains(['$', '(', '<']) || value.starts_with('[');
-        let is_task = !runner.is_empty() && sign == ":";
-        if is_secret_name(name) && is_literal && !is_reference && !is_task {
-            format!("{runner}{name}{sign}{MARK}")
-        } else {
-            found[0].to_owned()
+    let mut found = secrets::find(text);
+    if found.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    found.sort_by_key(|range| range.start);
+    let (mut redacted, mut done) = (String::new(), 0);
+    for range in found {
+        if range.start >= done {
+            redacted.extend([&text[done..range.start], MARK]);
         }
-    };
-    let mut text = Cow::Borrowed(text);
-    replace(&mut text, regex!(r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*-----|$)"), MARK);
-    replace(&mut text, issued_token(), MARK);
-    replace(&mut text, regex!(r#"(://[^/\s:@"']*:)[^/\s@"']+(?-u:\b)@"#), format!("${{1}}{MARK}@").as_str());
-    replace(&mut text, regex!(r"(?i-u)(\b(?:bearer|basic) +)[\w.~+/=-]*[0-9=][\w.~+/=-]*"), keep_first);
-    replace(
-        &mut text,
-        regex!(r#"((?i-u:--[\w-]*(?:token|secret|password|key))(?:=|"?,? +"?))[^\s"'`$<\[-][^\s"'`]{7,}"#),
-        keep_first,
-    );
-    replace(
-        &mut text,
-        regex!(
-            r#"((?-u:\b(?:run|task|make|just|rake|pnpm|yarn|bun|mise|artisan|rails) +(?:[\w.-]+:)*)?)((?i-u:[\w-]*(?:secret|token|passw(?:or)?d|pwd|key|credentials?|authorization|pat)))(["']?[ \t]*[:=][ \t]*["']?)([^\s"'`,;&]{6,})"#
-        ),
-        assigned,
-    );
-    text
+        done = done.max(range.end);
+    }
+    Cow::Owned(redacted + &text[done..])
+}
+
+pub fn has_secret(text: &str) -> bool {
+    !secrets::find(text).is_empty()
 }
 
 /// For quoted text: credentials and home folders both become the mark.
@@ -143,6 +110,16 @@ mod tests {
             ("Authorization: Bearer abc123def456".into(), "Authorization: Bearer [redacted]"),
             ("run --api-key abcdefgh123 now".into(), "run --api-key [redacted] now"),
             ("https://h/mcp?api_key=abc123def&x=1".into(), "https://h/mcp?api_key=[redacted]&x=1"),
+            (
+                "pg://app:MadeUp9!@db/x https://u:ab/c@d9@h/x".into(),
+                "pg://app:[redacted]@db/x https://u:[redacted]@h/x",
+            ),
+            ("DB_PASS=plain SECRET_KEY_BASE=a$9x12 go".into(), "DB_PASS=[redacted] SECRET_KEY_BASE=[redacted] go"),
+            ("GH_TOKEN_PROD='made up words' go".into(), "GH_TOKEN_PROD='[redacted]' go"),
+            ("curl -s -u kim:madeup host".into(), "curl -s -u kim:[redacted] host"),
+            ("Authorization: token madeupvalue".into(), "Authorization: token [redacted]"),
+            (r#""Authorization": "Bearer abc123def""#.into(), r#""Authorization": "Bearer [redacted]""#),
+            ("https://hooks.slack.com/services/T0/B0/madeup12".into(), "https://hooks.slack.com/services/[redacted]"),
         ] {
             assert_eq!(secrets(&text), expected);
         }
@@ -150,7 +127,15 @@ mod tests {
 
     #[test]
     fn references_to_credentials_stay() {
-        for text in ["TOKEN=${GITHUB_TOKEN}", "token = read_token(path)", "the basic steps", "max_tokens: 100000"] {
+        for text in [
+            "TOKEN=${GITHUB_TOKEN} DB_PASS=$PASS API_KEY=<yours>",
+            "token = read_token(path2)",
+            "the basic steps",
+            "max_tokens: 100000",
+            "TOKEN_FILE=/run/token1 AUTH_ENABLED=true BYPASS=level2 PATH=/opt/node20 author: kim1234",
+            "http://localhost:3000/@vite/client and pg://app:${PASSWORD}@db",
+            "docker run -u 1000:1000 app; mysql -p shop; test:auth:e2e-v2",
+        ] {
             assert_eq!(secrets(text), text);
         }
     }

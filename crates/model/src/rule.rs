@@ -26,6 +26,13 @@ pub struct RuleAcrossSources {
     pub check: fn(&Facts) -> Vec<Problem>,
 }
 
+/// Where a rule's problems hold the words of a prompt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoted {
+    InTitle,
+    InKey,
+}
+
 /// What a rule's file needs, in one import.
 pub mod prelude {
     pub use super::RuleInfo;
@@ -35,6 +42,7 @@ pub mod prelude {
     pub use crate::score::Confidence;
     pub use crate::subject::Subject;
     pub use crate::taxonomy::Subcategory;
+    pub use crate::view::Input;
     pub use crate::words::{code, code_list, count, percent};
     pub use crate::{path, regex};
 }
@@ -65,6 +73,8 @@ impl RuleInfo {
             dead_reference: None,
             limit: None,
             quiet: None,
+            searched: Vec::new(),
+            oldest_commit: None,
         }
     }
 }

@@ -39,6 +39,14 @@ pub fn has_word(text: &str, word: &str) -> bool {
     !word.is_empty() && find_word(text, word).next().is_some()
 }
 
+/// The offsets at which `name` is a whole path or command, and not part of a longer one.
+pub fn find_name<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    text.match_indices(name).map(|(at, _)| at).filter(|&at| {
+        !crate::regex!(r"[\w./-]$").is_match(&text[..at])
+            && !crate::regex!(r"^([\w/-]|\.\w|:[A-Za-z])").is_match(&text[at + name.len()..])
+    })
+}
+
 /// The share of non-blank lines that two texts have in common, from 0 to 1.
 pub fn similarity(a: &str, b: &str) -> f64 {
     fn lines(text: &str) -> std::collections::HashSet<&str> {

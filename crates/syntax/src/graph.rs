@@ -1,5 +1,7 @@
 //! Resolves imports to the repository's own files, by convention and without running any tool.
 
+use std::sync::Mutex;
+
 use apex_files::{Files, Kind};
 use apex_model::{path, regex};
 use foldhash::HashMap;
@@ -25,10 +27,26 @@ const ENDINGS: [&str; 13] = [
     "/index.jsx",
 ];
 
+/// Going through this many namesakes costs less than remembering the answer.
+const FEW_NAMESAKES: usize = 16;
+
+/// Which of the files that end with a path an import can mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Among {
+    All,
+    /// `import json` does not mean some package's own `json.py`.
+    TopLevelModules,
+}
+
+/// A folder, and the end of a path.
+type Search = (String, String, Among);
+
 pub struct Resolver<'a> {
     files: &'a Files,
     /// The name by which each Go module, crate and npm package is imported, and its folder.
     roots: HashMap<String, &'a str>,
+    /// The answers of [`Self::nearest`] for folders with many namesakes, which every importer would else go through.
+    crowded: Mutex<HashMap<Search, Option<&'a String>>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -47,7 +65,7 @@ impl<'a> Resolver<'a> {
                 roots.entry(name).or_insert(path::parent(manifest));
             }
         }
-        Self { files, roots }
+        Self { files, roots, crowded: Mutex::default() }
     }
 
     pub fn resolve_all(&self, source: &mut SourceFile) {
@@ -81,13 +99,22 @@ impl<'a> Resolver<'a> {
     }
 
     /// Of the files that end with `tail`, the one nearest to `importer`.
-    fn nearest(&self, importer: &str, tail: &str, accept: impl Fn(&str) -> bool) -> Option<String> {
+    fn nearest(&self, importer: &str, tail: &str, among: Among) -> Option<String> {
         let candidates = Some(self.files.namesakes(tail)).filter(|candidates| !candidates.is_empty())?;
+        let is_in_package =
+            |found: &str| self.files.get(&format!("{}__init__.py", &found[..found.len() - tail.len()])).is_some();
+        let fits = |found: &&String| {
+            path::ends_with(found, tail)
+                && self.files.get(found).is_some()
+                && (among == Among::All || !is_in_package(found))
+        };
         let shortest_in = |folder: &str| {
-            let inside = path::range_under(candidates, folder, String::as_str).iter().rev();
-            let fitting =
-                inside.filter(|found| path::ends_with(found, tail) && self.files.get(found).is_some() && accept(found));
-            fitting.min_by_key(|found| found.len())
+            let inside = path::range_under(candidates, folder, String::as_str);
+            let search = || inside.iter().rev().filter(fits).min_by_key(|found| found.len());
+            match (inside.len() > FEW_NAMESAKES).then(|| self.crowded.lock()) {
+                Some(Ok(mut known)) => *known.entry((folder.to_owned(), tail.to_owned(), among)).or_insert_with(search),
+                _ => search(),
+            }
         };
         path::ancestors(importer).find_map(shortest_in).cloned()
     }
@@ -104,7 +131,7 @@ impl<'a> Resolver<'a> {
             !matches!(path::extension(file), "rb" | "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx");
         let beside = || self.first_file(&path::join(path::parent(file), bare)?, &ENDINGS);
         let anywhere =
-            |tail: &str| ENDINGS.iter().find_map(|ending| self.nearest(file, &format!("{tail}{ending}"), |_| true));
+            |tail: &str| ENDINGS.iter().find_map(|ending| self.nearest(file, &format!("{tail}{ending}"), Among::All));
         match bare.strip_prefix(['@', '~', '#', '$']).and_then(|rest| rest.strip_prefix('/')) {
             Some(aliased) => anywhere(aliased),
             None if bare.starts_with('.') => beside(),
@@ -123,14 +150,9 @@ impl<'a> Resolver<'a> {
                 let base = path::ancestors(file).nth(climbs - 1)?;
                 return self.first_file(&path::join(base, &module)?, &[".py", "/__init__.py"]);
             }
-            [".py", "/__init__.py"].iter().find_map(|ending| {
-                let tail = format!("{module}{ending}");
-                // `import json` does not mean some package's own `json.py`.
-                let is_top = |found: &str| {
-                    self.files.get(&format!("{}__init__.py", &found[..found.len() - tail.len()])).is_none()
-                };
-                self.nearest(file, &tail, is_top)
-            })
+            [".py", "/__init__.py"]
+                .iter()
+                .find_map(|ending| self.nearest(file, &format!("{module}{ending}"), Among::TopLevelModules))
         })
     }
 
@@ -166,7 +188,7 @@ impl<'a> Resolver<'a> {
         let tails = [0, 1].into_iter().flat_map(|end| [0, 1].map(|start| segments.get(start..segments.len() - end)));
         let mut tails = tails.flatten().filter(|tail| tail.len() > 1);
         tails.find_map(|tail| {
-            extensions.iter().find_map(|end| self.nearest(file, &format!("{}.{end}", tail.join("/")), |_| true))
+            extensions.iter().find_map(|end| self.nearest(file, &format!("{}.{end}", tail.join("/")), Among::All))
         })
     }
 }

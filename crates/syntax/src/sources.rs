@@ -23,8 +23,12 @@ impl Sources {
         let resolver = graph::Resolver::new(files);
         let read = |file: &File, language: &'static Language| {
             let key = ("outline", language.extensions[0]);
-            let outlined: Result<Outline, Reason> =
-                files.remember(file, key, || outline(&files.read(&file.path)?, language));
+            let outlined: Result<Outline, Reason> = files.remember(file, key, || {
+                let outline = outline(&files.read(&file.path)?, language)?;
+                let addresses = outline.imports.iter().filter(|import| import.module.contains("://"));
+                addresses.for_each(|import| apex_files::cache::keep_out_if_secret(&import.module));
+                Ok(outline)
+            });
             let outline = outlined.map_err(|reason| Skipped { path: file.path.clone(), reason })?;
             let mut source =
                 SourceFile { path: file.path.clone(), role: file.role, language, outline, syntax: OnceLock::new() };

@@ -1,6 +1,6 @@
 //! The contract between a scan and its analyzers.
 
-use apex_model::rule::{RuleAcrossSources, RuleInfo};
+use apex_model::rule::{Quoted, RuleAcrossSources, RuleInfo};
 use apex_model::{Analysis, Availability, Gap, Reason, Source};
 
 use crate::workspace::{Needs, Workspace};
@@ -26,6 +26,11 @@ pub trait Analyzer: Sync {
 
     /// Those of its rules that decide in the merge, from the facts of all reports.
     fn rules_across_sources(&self) -> Vec<RuleAcrossSources> {
+        Vec::new()
+    }
+
+    /// Those of its rules that put the words of a prompt into a title or a key.
+    fn quoting_rules(&self) -> Vec<(&'static str, Quoted)> {
         Vec::new()
     }
 

@@ -7,6 +7,7 @@ pub mod heat;
 pub mod rules;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod view;
 mod workspace;
 
 pub use analyzer::{Analyzer, Contribution, Prepared, Remedy, Scan, TeamAnalyzer};

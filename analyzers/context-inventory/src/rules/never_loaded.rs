@@ -43,6 +43,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
         if path::name(&file.path) == "SKILL.md" { skills_folder(&file.path) } else { path::parent(&file.path) };
     let problem = INFO
         .problem("unloaded", &file.path, format!("{who} never loads {name}"))
+        .having_searched(&[Input::Guides])
         .gather(
             folder,
             format!("{who} never loads {{count}} files in {}", code(folder)),

@@ -104,6 +104,7 @@ fn problem(facts: &Facts, file: &ContextFile, agent: Agent, rival: &str) -> Opti
     };
     let mut problem = INFO
         .problem("shadowed", &file.path, format!("{who} {verb} {name}, because {} takes its place", code(rival)))
+        .having_searched(&[Input::Guides])
         .cite(Evidence::file(
             &file.path,
             format!("No file that {who} loads has {} of its lines{among}", thousands(lost as u64)),

@@ -46,6 +46,7 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
     let name = code(&file.path);
     let problem = INFO
         .problem("unloaded", &file.path, format!("Nothing attaches {name}: it has no `description` and no `{globs}`"))
+        .having_searched(&[Input::Guides])
         .gather(
             who,
             format!("Nothing attaches {{count}} {who} rules: they have no `description` and no `{globs}`"),

@@ -106,9 +106,9 @@ fn is_over(facts: &Facts, record: &Record) -> bool {
 
 /// Fixes made elsewhere also come here, if they must raise a version number.
 fn holds_a_version(facts: &Facts, record: &Record) -> bool {
-    let sets_version = |line: &String| regex!(r#"(?i-u:version)[A-Za-z_: ]*= *["']?[0-9]"#).is_match(line);
+    let sets_version = regex!(r#"(?i-u:version)[A-Za-z_: ]*= *["']?[0-9]"#);
     let raises = |fix: &&&Commit| {
-        fix.change(record.file).is_some_and(|change| facts.history.added_lines(change).iter().any(sets_version))
+        fix.change(record.file).is_some_and(|change| facts.history.adds_line_like(change, sets_version))
     };
     let latest = &record.fixes[..record.fixes.len().min(MAGNET_FIXES)];
     latest.iter().filter(raises).count() * 2 > latest.len()

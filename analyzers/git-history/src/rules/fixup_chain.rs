@@ -61,6 +61,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let subject = gate.map_or(Subject::Check(purpose.noun().to_owned()), |gate| gate.subject());
         let problem = INFO
             .problem("check", subject.name(), format!("{} only {does}", count(fixups.len(), "commit")))
+            .having_searched(&[Input::Guides, Input::Tasks])
             .about(subject)
             .symptom()
             .cite(Evidence::statistic(

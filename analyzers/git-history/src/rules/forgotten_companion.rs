@@ -208,6 +208,7 @@ fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Prob
                 count(explained.len(), "commit")
             ),
         )
+        .having_searched(&[Input::Guides])
         .describe(format!("{figures}. No guide says when the {noun} must be {verb}."))
         .cite(Evidence::file(companion, figures).about(companion))
         .cite_all(cited)

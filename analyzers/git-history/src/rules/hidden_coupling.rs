@@ -205,6 +205,7 @@ fn problem(
     let others = code_list(files.iter().filter(|file| **file != leader), LARGEST_CLUSTER);
     let catch_ups = catch_ups(facts, a, b);
     INFO.problem("coupling", &format!("{a} + {b}"), format!("{names}{place} change together, and no guide says so"))
+        .having_searched(&[Input::Guides])
         .describe(format!(
             "{} and {} changed in the same commit {} times {since}, and neither imports or names the other.",
             code(a),

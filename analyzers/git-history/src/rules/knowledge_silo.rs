@@ -79,6 +79,7 @@ fn problem(facts: &Facts, folder: &str, commits: &[&Commit], team: usize) -> Pro
         folder,
         format!("One person made all {} changes to {area}, and no doc describes it", commits.len()),
     )
+    .having_searched(&[Input::Guides])
     .cite(
         Evidence::file(
             folder,

@@ -115,6 +115,7 @@ fn problem(facts: &Facts, added: &[NewFile], start: &Commit, old: &str, new: &st
                 with_new.len()
             ),
         )
+        .having_searched(&[Input::Guides])
         .cite_all(with_old.iter().take(FEWEST_NEW_FILES).filter_map(|place| quote(place, old, with_old.len())))
         .cite_all(quote(&with_new[0], new, with_new.len()))
         .cite(start.cite("The move began"))

@@ -118,6 +118,7 @@ fn problem(facts: &Facts, convention: &Convention, following: &[&Commit], all: u
         convention.id,
         format!("{} of changes to the code {}, and no guide says so", percent(following.len(), all), convention.habit),
     )
+    .having_searched(&[Input::Guides])
     .cite(Evidence::statistic(
         "",
         format!("{} of {all} commits to source files {}", following.len(), facts.history.since()),

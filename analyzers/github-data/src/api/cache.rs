@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 
 use super::endpoint::Endpoint;
 
-/// Raise it when a record gains a field. A file of another version is ignored.
-const VERSION: u32 = 1;
+/// Raise it when a record gains a field, or more is redacted. A file of another version is ignored.
+const VERSION: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {

@@ -59,7 +59,7 @@ fn problem(facts: &Facts, topic: &Topic, reviewed: usize) -> Problem {
         let line = text.lines().position(|line| !line.starts_with('#') && (topic.is_said_in)(line))? + 1;
         Some(Evidence::line(file, &text, line, "People are told about it here, but no guide leads agents to this file"))
     });
-    INFO.problem("review", &topic.subject, format!("Reviewers asked {} on {asked} pull requests", topic.ask))
+    INFO.problem("review", &topic.subject, format!("Reviewers asked {} on {asked} pull requests", topic.ask)).having_searched(&[Input::Guides])
         .describe(format!("It came up on {asked} of {reviewed} reviewed pull requests, first on {since}{by}. Nothing that agents load says it."))
         .cite_all(first_few(topic.requests.iter().map(quote), "pull request"))
         .cite_all(for_people)

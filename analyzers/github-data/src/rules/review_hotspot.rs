@@ -100,6 +100,7 @@ fn problem(
         percent(changed.0, changed.1)
     );
     INFO.problem("review-area", folder, title)
+        .having_searched(&[Input::Guides])
         .describe(format!("{rates}."))
         .cite(Evidence::file(folder, "No guide applies to this folder in particular").about(folder))
         .cite_all(first_few(remarks.iter().map(cite), "pull request"))

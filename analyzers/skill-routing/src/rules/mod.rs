@@ -2,7 +2,7 @@
 
 mod degraded_routing;
 mod skill_collision;
-mod skill_gap;
+pub mod skill_gap;
 mod skill_unroutable;
 mod unused_shortlist;
 

@@ -71,6 +71,7 @@ fn lockfiles(facts: &Facts, manifest: &Manifest) -> Option<Problem> {
     let both = if present.len() == 2 { "both" } else { "all" };
     let problem = INFO
         .problem("lockfiles", &manifest.file, format!("{} {both} lock one package", code_list(present.values(), 3)))
+        .having_searched(&[Input::Guides])
         .cite_all(present.iter().map(cite))
         .impact(5, "An agent chooses its package manager by the lockfile that it sees.")
         .effort(1, "Deleting a file.")
@@ -125,6 +126,7 @@ fn libraries(facts: &Facts, manifest: &Manifest, job: &str, rivals: &[&str]) -> 
             &format!("{job} in {}", manifest.file),
             format!("One package uses {} for {job}", code_list(used.iter().map(|(library, _)| library), 3)),
         )
+        .having_searched(&[Input::Guides])
         .cite_all(used.iter().filter_map(|(library, files)| {
             facts.quote(files[0].0, files[0].1, library, format!("One of {} files that import it", files.len()))
         }))

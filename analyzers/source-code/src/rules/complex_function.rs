@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use apex_history::Commit;
+use apex_history::{Commit, Lines};
 use apex_model::rule::prelude::*;
 use apex_syntax::{Definition, DefinitionKind, SourceFile};
 use rayon::prelude::*;
@@ -38,13 +38,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let file = source.path.as_str();
         let content = facts.files.text(file)?;
         let lines = || content.lines().take(function.last_line).skip(function.line - 1).map(str::trim);
-        let body: HashSet<&str> = lines().collect();
+        let body = Lines::of(lines());
         let is_waived = regex!(r"C901|nolint.*(gocyclo|gocognit)|cognitive_complexity").is_match(lines().next()?);
         let fixes = fixes_by_file.entry(file).or_insert_with(|| fixes_in(facts, file)).iter();
-        let inside: Vec<&Commit> = fixes
-            .filter(|(_, added)| added.iter().any(|line| body.contains(line.as_str())))
-            .map(|(commit, _)| *commit)
-            .collect();
+        let inside: Vec<&Commit> =
+            fixes.filter(|(_, added)| added.shares_any(&body)).map(|(commit, _)| *commit).collect();
         (!is_waived && (inside.len() >= FEWEST_FIXES || !facts.is_busy())).then_some((source, function, inside))
     });
     let mut usual_by_language = BTreeMap::new();
@@ -83,7 +81,7 @@ fn usual(facts: &Facts, language: &str) -> usize {
 }
 
 /// The bug fixes to a file, each with the lines that it added.
-fn fixes_in<'a>(facts: &Facts<'a>, file: &str) -> Vec<(&'a Commit, Vec<String>)> {
+fn fixes_in<'a>(facts: &Facts<'a>, file: &str) -> Vec<(&'a Commit, Lines)> {
     let Some(history) = facts.history else { return Vec::new() };
     let fixes = history.work_on(file).into_par_iter().filter(|commit| commit.is_fix());
     fixes.filter_map(|commit| Some((commit, history.added_lines(commit.change(file)?)))).collect()

@@ -50,6 +50,7 @@ fn problem(facts: &Facts, api: &Api) -> Option<Problem> {
     let new_users = note.as_ref().map_or(0, |note| added_since(facts, api, note, &users));
     let mut problem = INFO
         .problem("deprecated", symbol, format!("{} files still use the deprecated {name}", users.len()))
+        .having_searched(&[Input::Guides])
         .gather(
             "own",
             "{count} deprecated APIs are still in wide use",
@@ -99,9 +100,9 @@ impl Note {
 /// How many of `users` were written in the window, and after the note.
 fn added_since(facts: &Facts, api: &Api, note: &Note, users: &[(String, usize)]) -> usize {
     let Some(history) = facts.history else { return 0 };
-    let opening = note.0.lines().next().unwrap_or("").trim();
+    let opening = apex_history::Lines::of(note.0.lines().take(1));
     let wrote_note = |commit: &Commit| {
-        commit.change(api.file).is_some_and(|change| history.added_lines(change).iter().any(|line| line == opening))
+        commit.change(api.file).is_some_and(|change| history.added_lines(change).shares_any(&opening))
     };
     // A commit that removes a file may only have moved the old uses.
     let only_adds = |commit: &&Commit| commit.is_work() && commit.changes.iter().all(|change| change.new.is_some());

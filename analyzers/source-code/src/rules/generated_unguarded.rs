@@ -65,6 +65,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
     let (name, command) = (code(file), code(&command));
     (!is_marked && is_live).then(|| {
         INFO.problem("generated", file, format!("{name} is written by {command}, and nothing marks it as generated"))
+            .having_searched(&[Input::Guides])
             .gather(
                 "unmarked",
                 "{count} committed files are generated, and nothing marks them",
@@ -104,6 +105,7 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Problem> {
             file,
             format!("{} is generated, and {} changed it alone", code(file), count(edits.len(), "fix")),
         )
+        .having_searched(&[Input::Guides])
         .cite(Evidence::file(file, "Its header says that it is generated").about(file))
         .cite_all(edits.iter().map(|commit| commit.cite("Changed without its source")))
         .impact(5, "Those fixes last only until it is generated again.")

@@ -77,6 +77,7 @@ fn problem(facts: &Facts, live: &str, copy: &str, likeness: f64) -> Problem {
     let mut pair = [live, copy];
     pair.sort_unstable();
     INFO.problem("look-alike", &pair.join(" + "), format!("{} has a near-copy in {}", code(live), code(copy)))
+        .having_searched(&[Input::Guides])
         .gather(
             "source",
             "{count} source files have near-copies that no guide explains",

@@ -26,6 +26,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     };
     let problem = INFO
         .problem("static-check", "none", format!("Nothing checks the {language} code without running it"))
+        .having_searched(&[Input::Tasks, Input::Ci])
         .cite(Evidence::statistic("", "No manifest, settings file, hook or CI step names a linter or a type checker"))
         .cite(Evidence::file(&hottest.path, "The file most likely to need the next fix"))
         .impact(5, "Every change goes without the quickest check there is.")

@@ -45,6 +45,7 @@ fn no_tests(facts: &Facts) -> Option<Problem> {
     let untested = if sources == 1 { code(&hottest.path) } else { format!("the {}", count(sources, "source file")) };
     let problem = INFO
         .problem("tests", "none", format!("There are no tests for {untested}"))
+        .having_searched(&[Input::Tests, Input::Tasks])
         .cite(Evidence::statistic("", "No test file, no test inside a source file, and no test step in CI"))
         .cite(Evidence::file(&hottest.path, "The file most likely to need the next fix"))
         .impact(if sources >= TOO_MANY_TO_READ { 9 } else { 7 }, "No change can be verified.")
@@ -71,6 +72,7 @@ fn placeholder_script(facts: &Facts) -> Option<Problem> {
         .filter(|_| !has_other_way && facts.commands.test_command(facts.files).is_none())?;
     let problem = INFO
         .problem("tests", "none", "The repository has tests, and its `test` script only fails")
+        .having_searched(&[Input::Tests, Input::Tasks])
         .cite_all(facts.quote(&task.file, task.line, "test", "Still npm's placeholder"))
         .impact(7, "The usual command runs no test.")
         .effort(1, "One line.")

@@ -37,6 +37,7 @@ fn problem(facts: &Facts, Api { file, definition, importers }: &Api) -> Option<P
             &definition.name,
             format!("{name}, which {} files import, has no documentation", importers.len()),
         )
+        .having_searched(&[Input::Guides])
         .gather(
             "core",
             "{count} of the most imported APIs have no documentation",

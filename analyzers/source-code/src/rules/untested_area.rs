@@ -111,6 +111,7 @@ fn problem(history: &History, folder: &str, commits: &[&Commit]) -> Problem {
         folder,
         format!("No test imports or names anything in {area}, which changed {} times", commits.len()),
     )
+    .having_searched(&[Input::Tests])
     .cite(Evidence::file(folder, &figures).about(folder))
     .cite_all(fixes.first().map(|commit| commit.cite("The latest fix")))
     .impact(if fixes.len() >= 3 { 5 } else { 4 }, format!("{figures}."))

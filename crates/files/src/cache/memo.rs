@@ -33,6 +33,13 @@ pub fn note_failed_read() {
     FAILED_READS.set(FAILED_READS.get() + 1);
 }
 
+/// Keeps whatever is being worked out from being remembered, if `text` holds a credential.
+pub fn keep_out_if_secret(text: &str) {
+    if apex_model::redact::has_secret(text) {
+        note_failed_read();
+    }
+}
+
 impl Cache {
     /// Each checkout has a file of its own, so that no repository can change another's results.
     pub fn open(folder: &Path, repository_root: &Path, build: &str) -> Self {

@@ -73,31 +73,41 @@ impl Git {
             let mode = match entry.mode {
                 Mode::FILE_EXECUTABLE => Tracked::Executable,
                 Mode::SYMLINK => Tracked::Link,
-                // A sparse index lists a whole folder that is not checked out; like a submodule, it is opaque.
-                Mode::COMMIT | Mode::DIR => Tracked::Submodule,
+                Mode::COMMIT => Tracked::Submodule,
                 _ => Tracked::File,
             };
             // A file written in the same tick as the index may have changed again without a trace.
             let stamp = Some(Stamp::recorded(&entry.stat)).filter(|stamp| stamp.modified < written);
             let is_left_out = entry.flags.contains(Flags::SKIP_WORKTREE);
-            (
-                entry.path(&index).to_string().trim_end_matches('/').to_owned(),
-                Entry { mode, id: entry.id, stamp, is_left_out },
-            )
+            (entry.path(&index).to_string(), Entry { mode, id: entry.id, stamp, is_left_out })
         };
-        Some(index.entries().iter().map(describe).collect())
+        // A sparse index lists a whole folder that is not checked out, in place of its files.
+        let (folders, files): (Vec<_>, Vec<_>) = index.entries().iter().partition(|entry| entry.mode == Mode::DIR);
+        let folders =
+            folders.iter().map(|entry| (entry.path(&index).to_string().trim_end_matches('/').to_owned(), entry.id));
+        let inside = self.files_below(folders.collect()).ok()?;
+        let left_out = inside.into_iter().map(|(file, entry)| (file, Entry { is_left_out: true, ..entry }));
+        Some(files.into_iter().map(describe).chain(left_out).collect())
     }
 
     /// The files of the scanned commit; none before the first commit.
     pub fn tree(&self) -> Result<BTreeMap<String, Entry>, String> {
         let Some(head) = self.head() else { return Ok(BTreeMap::new()) };
-        let reader = self.reader();
-        let missing = || format!("commit {} lacks objects in this clone", head.to_hex_with_len(10));
-        let top = reader.find_commit(head).ok().and_then(|commit| Some(commit.tree_id().ok()?.detach()));
-        let (mut pending, mut files) = (vec![(String::new(), top.ok_or_else(missing)?)], Vec::new());
+        let top = self.reader().find_commit(head).ok().and_then(|commit| Some(commit.tree_id().ok()?.detach()));
+        self.files_below(vec![(String::new(), top.ok_or_else(|| self.lack_of_objects())?)])
+    }
+
+    fn lack_of_objects(&self) -> String {
+        let head = self.head().map_or("HEAD".to_owned(), |head| head.to_hex_with_len(10).to_string());
+        format!("commit {head} lacks objects in this clone")
+    }
+
+    /// The files of these trees, each of which comes after its path.
+    fn files_below(&self, mut pending: Vec<(String, ObjectId)>) -> Result<BTreeMap<String, Entry>, String> {
+        let (reader, mut files) = (self.reader(), Vec::new());
         let mut seen = 0;
         while let Some((folder, id)) = pending.pop() {
-            for entry in reader.find_tree(id).map_err(|_| missing())?.iter().flatten() {
+            for entry in reader.find_tree(id).map_err(|_| self.lack_of_objects())?.iter().flatten() {
                 let name = String::from_utf8_lossy(entry.filename());
                 let (here, id) = (path::child(&folder, &name), entry.object_id());
                 // A crafted tree can refer to one subtree many times over.

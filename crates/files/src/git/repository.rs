@@ -1,6 +1,6 @@
 //! An open git repository, and the commit that is scanned.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use apex_model::{Availability, Gap, Reason};
 use gix::ObjectId;
@@ -18,8 +18,9 @@ pub struct Git {
 
 impl Git {
     pub fn open(root: &Path) -> Availability<Self> {
+        // The cache knows a commit by its id, so no `git replace` may give that id another content.
         let options = gix::open::Options::isolated()
-            .config_overrides(["core.deltaBaseCacheLimit=24m", "gitoxide.objects.noReplace=true"]);
+            .config_overrides(["core.deltaBaseCacheLimit=24m", "core.useReplaceRefs=false"]);
         let repository = gix::ThreadSafeRepository::open_opts(root, options)
             .map_err(|_| Gap::new(Reason::Unreadable, "`.git` could not be opened; see what `git status` says"))?;
         let head = repository.to_thread_local().head_id().ok().map(gix::Id::detach);
@@ -39,6 +40,22 @@ impl Git {
 
     pub fn head(&self) -> Option<ObjectId> {
         self.head
+    }
+
+    /// Why there is no commit to scan.
+    pub fn lack_of_head(&self) -> Gap {
+        match self.local().config_snapshot().string("extensions.refStorage") {
+            Some(format) if format.to_string() != "files" => Gap::new(
+                Reason::NotSupported,
+                "its refs are in a reftable, which apex cannot read; `git refs migrate --ref-format=files` converts them",
+            ),
+            _ => Gap::new(Reason::NoCommits, "the repository has no commits yet"),
+        }
+    }
+
+    /// One person's ignore patterns, which all work trees of a clone share.
+    pub fn exclude_file(&self) -> PathBuf {
+        self.local().common_dir().join("info/exclude")
     }
 
     /// The commits at which a shallow clone's history ends, sorted.
