@@ -22,15 +22,18 @@ use jiff::Timestamp;
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 15] = [
+pub const TARGETS: [(&str, Target); 18] = [
     ("agent-log", agent_log),
     ("cache", cache),
+    ("claims", claims),
     ("configuration", configuration),
     ("external-report", external_report),
     ("findings", findings),
+    ("git-hooks", git_hooks),
     ("git-tree", git_tree),
     ("github-text", github_text),
     ("guide", guide),
+    ("libraries", libraries),
     ("manifest", manifest),
     ("run-record", run_record),
     ("settings", settings),
@@ -44,6 +47,18 @@ thread_local! {
     static SHOP: (TestRepo, Workspace) = {
         let repo = TestRepo::with(&[("src/old.py", "x = 1\n"), ("src/app.py", ""), ("Makefile", "test:\n\tpytest\n")]);
         let view = repo.rename("src/old.py", "src/new.py").commit("Rename").open();
+        (repo, view)
+    };
+    /// It has something for each kind of claim to be checked against.
+    static SITE: (TestRepo, Workspace) = {
+        let repo = TestRepo::with(&[
+            ("package.json", r#"{"scripts": {"test": "vitest", "dev": "vite"}, "dependencies": {"react": "^19.0.0"}}"#),
+            (".nvmrc", "22\n"),
+            (".prettierrc", r#"{"singleQuote": true}"#),
+            ("src/old.ts", "export function roundMoney() {}\n"),
+            ("src/app.ts", "export const MAX_STEPS = 5\nexport class Cart { total() {} }\napp.get('/cart', show)\napp.listen(3000)\n"),
+        ]);
+        let view = repo.remove("src/old.ts").commit("Drop").open();
         (repo, view)
     };
     static SCRATCH: TestRepo = TestRepo::without_git();
@@ -79,6 +94,29 @@ fn guide(bytes: &[u8]) {
     });
 }
 
+fn claims(bytes: &[u8]) {
+    SITE.with(|(_, repo)| {
+        let file = ContextFile::new("AGENTS.md", Category::EntryPoint, decoded(bytes), &repo.files);
+        let lines = 1..=file.text().split('\n').count();
+        assert!(apex_agent_context::claims(repo, Some(&file)).unwrap().iter().all(|claim| lines.contains(&claim.line)));
+    });
+}
+
+fn libraries(bytes: &[u8]) {
+    let (name, content) = named(bytes);
+    let lines = 1..=content.split('\n').count();
+    assert!(apex_commands::libraries(&name, &content).iter().all(|library| lines.contains(&library.line)));
+}
+
+/// Hooks are read along with the rest of the commands.
+fn git_hooks(bytes: &[u8]) {
+    let (name, content) = named(bytes);
+    if [".husky/pre-commit", "lefthook.yml", "package.json", "lint-staged.config.js"].contains(&name.as_str()) {
+        let edited = SHOP.with(|(_, repo)| repo.with_edit(&name, &content)).unwrap();
+        assert!(edited.commands().is_ok() && edited.told().is_ok());
+    }
+}
+
 fn shell(bytes: &[u8]) {
     for call in apex_commands::calls(&decoded(bytes)) {
         _ = (apex_commands::invocations(&call), apex_commands::Tool::of(&call));
@@ -96,6 +134,7 @@ fn plain_text(bytes: &[u8]) {
     let content = decoded(bytes);
     _ = (formats::yaml(&content), git::parse_remote(&content), content.parse::<Window>());
     _ = (redact::snippet(&content), redact::prose(&content), apex_model::quote::quote(&content));
+    _ = apex_model::Evidence::line_about("a.md", &content, 1, content.rsplit(' ').next().unwrap_or(""), "");
     assert!(!render::one_line(&content).contains(['\n', '\x1b']));
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use apex_model::words::{count, slug};
+use apex_model::words::count;
 use apex_model::{Confidence, Finding, Findings, Severity, State};
 
 use super::one_line;

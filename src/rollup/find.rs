@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use apex_model::Findings;
 
-use crate::settings::DEFAULT_OUT;
 use crate::store;
+use crate::store::DEFAULT_OUT;
 
 /// Enough for `downloads/owner/name/.apex`, without crawling a whole disk.
 const DEEPEST: usize = 3;

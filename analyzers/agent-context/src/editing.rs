@@ -4,12 +4,26 @@ use apex_files::Files;
 use apex_guides::ContextFile;
 use apex_model::{Change, Edit, text};
 
-/// Replaces `old` on one line. For a generated guide, that is the same line in the generator's source.
-pub fn replace(files: &Files, guide: &ContextFile, line: usize, old: &str, new: &str) -> Option<Edit> {
+/// Replaces the first `old` from byte `from` of the guide to the end of that line. For a generated guide, that is the
+/// same span in the generator's source.
+pub fn replace(files: &Files, guide: &ContextFile, from: usize, old: &str, new: &str) -> Option<Edit> {
+    let (line, column) = (text::line_at(guide.text(), from), from - line_start(guide, from));
     let written = text::line(guide.text(), line);
+    let is_there = written.get(column..)?.starts_with(old);
+    let at = if is_there { column } else { text::find_name(written, old).find(|at| *at >= column)? };
     let (file, line) = if guide.generator.is_some() { source_of(files, written)? } else { (guide.path.as_str(), line) };
-    let change = Change::Replace { line, old: old.to_owned(), new: new.to_owned() };
-    written.contains(old).then(|| files.edit(file, change)).flatten()
+    files.edit(file, Change::Replace { line, at: Some(at), old: old.to_owned(), new: new.to_owned() })
+}
+
+/// Where `name` stands on the line of byte `offset`, as bytes of the guide. A line that has a thing's new name beside
+/// its old one tells of the change, and must keep both.
+pub fn places_on_line<'a>(guide: &'a ContextFile, offset: usize, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let start = line_start(guide, offset);
+    text::find_name(text::line(&guide.text()[start..], 1), name).map(move |at| start + at)
+}
+
+fn line_start(guide: &ContextFile, offset: usize) -> usize {
+    guide.text()[..offset].rfind('\n').map_or(0, |end| end + 1)
 }
 
 /// What to do after the edit, as a sentence; empty for a guide that people write.

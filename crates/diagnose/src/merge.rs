@@ -56,6 +56,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
     };
     findings.trend = [&record.past.points[..], &[history_record(&record.past, &findings).point]].concat();
     record.baseline.iter().for_each(|baseline| mark(baseline, &mut findings));
+    findings.overall_score.reasoning += &verdict::unchecked(findings.baseline.as_ref());
     findings
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use apex_model::baseline::Comparison;
 use apex_model::view::View;
 use apex_model::words::{self, count};
 use apex_model::{Confidence, EffortSize, Finding, Level, Metadata, OverallScore, Severity, regex};
@@ -70,6 +71,14 @@ fn unread(metadata: &Metadata) -> String {
         if labels.is_empty() { String::new() } else { format!(" {lead}: {}.", words::list(labels, usize::MAX)) }
     };
     sentence("Not read", false) + &sentence("Read in part", true) + &unread_files(&metadata.view)
+}
+
+/// The findings of the baseline that the verdict leaves out, as a sentence.
+pub fn unchecked(comparison: Option<&Comparison>) -> String {
+    match comparison.map_or(0, |comparison| comparison.unchecked.len()) {
+        0 => String::new(),
+        number => format!(" It leaves out {} of the baseline, not checked.", count(number, "finding")),
+    }
 }
 
 fn unread_files(view: &View) -> String {

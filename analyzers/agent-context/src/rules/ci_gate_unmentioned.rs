@@ -122,7 +122,7 @@ fn problem(facts: &Facts, gate: &Gate, project: &str, catch_ups: &[&Commit]) -> 
     };
     let (impact, why) = catch_ups::raise(base, catch_ups, facts.history);
     let content = facts.files.text(&gate.file).unwrap_or_default();
-    INFO.problem("check", subject.name(), format!("CI runs {command}, and no guide mentions it"))
+    INFO.problem("check", subject.name(), format!("CI runs {command}, and no guide mentions it")).having_searched(&[Input::Guides, Input::Tasks])
         .about(subject.clone())
         .gather(scope, format!("CI runs {{count}} checks{place} that no guide mentions"), "A change fails CI on {subjects}.", format!("List the {{count}} checks in {guide}"))
         .describe(format!("The {name} job fails a change on this {}.", gate.purpose.noun()))

@@ -84,6 +84,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             file,
             format!("{} points at {dead}, which nothing imports; {used} is in use", code(guide.name())),
         )
+        .having_searched(&[Input::Code])
         .cite(guide.file.quote(mention.place.line(), &mention.written, "No other code or setting loads this file"))
         .cite(Evidence::file(live, format!("Imported by {}", count(importers[live], "file"))))
         .impact(guide.impact(), guide.file.when_loaded())

@@ -78,6 +78,7 @@ fn problem(facts: &Facts, generator: &Generator, commits: usize) -> Problem {
     let (verb, pronoun) = if outputs.len() == 1 { ("comes", "it") } else { ("come", "them") };
     let edit = generator.source.as_ref().map_or(String::new(), |source| format!("edit {} and ", code(source)));
     INFO.problem("generated", outputs[0], format!("{named} {verb} from {command}, and no guide says so"))
+        .having_searched(&[Input::Guides, Input::Tasks])
         .about(gate.map(|gate| gate.subject()))
         .gather(
             "guide",

@@ -161,6 +161,7 @@ fn without_extras(facts: &Facts, gate: &Gate, earlier: &Earlier, names: &[&str])
                 code_list(names, 3)
             ),
         )
+        .having_searched(&[Input::Guides, Input::Tasks])
         .cite(guide.file.quote(mention.place.line(), "", "This installs less than CI does"))
         .cite(facts.quote(
             &earlier.step.file,
@@ -191,6 +192,7 @@ fn unmentioned(facts: &Facts, gate: &Gate, Earlier { step, call }: &Earlier) -> 
     let (command, guide) = (code(&typed), code(facts.context.guide_for(&gate.area)));
     (is_own && !is_told).then(|| {
         INFO.problem("prerequisite", &call.text, format!("CI runs {command} before {check}, and no guide says to"))
+            .having_searched(&[Input::Guides, Input::Tasks])
             .about(Subject::Command(call.text.clone()))
             .cite(facts.quote(&step.file, step.line + call.line, "CI runs this first"))
             .cite(facts.quote(&gate.file, gate.line, "It then runs a check that the guides give too"))

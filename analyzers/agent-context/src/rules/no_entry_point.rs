@@ -43,6 +43,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     );
     let problem = INFO
         .problem("entry-point", "root", title)
+        .having_searched(&[Input::Guides])
         .cite_all(commits.iter().take(FEWEST_COMMITS).map(|commit| {
             commit.cite(format!("One of the {} commits, by {}", commits.len(), commit.agent.map_or("", Agent::label)))
         }))

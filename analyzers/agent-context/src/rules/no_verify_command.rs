@@ -39,6 +39,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     }
     let problem = INFO
         .problem("verify", "tests", format!("{} never says how to run the tests", code(&guide.path)))
+        .having_searched(&[Input::Guides, Input::Tasks])
         .cite(Evidence::file(&guide.path, "Neither this file nor any that it points to gives a test command"))
         .cite_all(in_ci.map(|gate| Evidence::setting(&gate.file, gate.line, "CI runs the tests here")))
         .impact(6, "Every change needs it.")

@@ -61,6 +61,7 @@ fn problem(facts: &Facts, Policy { demand, file, line }: &Policy) -> Option<Prob
     let guide = code(facts.context.main_guide_path());
     (!facts.told.says(stated) && !is_turned_off).then(|| {
         INFO.problem("convention", name, format!("CI wants {wanted}, and no guide says so"))
+            .having_searched(&[Input::Guides])
             .gather(
                 "guide",
                 "CI judges pull requests by {count} rules that no guide states",

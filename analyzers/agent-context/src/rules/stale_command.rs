@@ -92,7 +92,7 @@ fn misplaced(facts: &Facts, dead: &DeadCommand, other: &Manifest, problem: Probl
 }
 
 fn undeclared(facts: &Facts, guide: &Guide, dead: &DeadCommand, problem: Problem) -> Problem {
-    let DeadCommand { mention, wanted, manifest, removal, .. } = dead;
+    let DeadCommand { wanted, manifest, removal, .. } = dead;
     let (successor, name) = (dead.successor(), code(&wanted.name));
     let action = match successor {
         Some(new) => format!("Change {name} to {}", code(new)),
@@ -101,17 +101,7 @@ fn undeclared(facts: &Facts, guide: &Guide, dead: &DeadCommand, problem: Problem
     let closest = manifest
         .and_then(|manifest| closest(manifest, &wanted.name))
         .map_or(String::new(), |task| format!(" The closest that exists is {}.", code(task)));
-    // The word before the name keeps the edit out of the prose on the same line.
-    let lead = mention.call.words.windows(2).find(|pair| pair[1] == wanted.name).map(|pair| &pair[0]);
-    let edit = lead.zip(successor).and_then(|(lead, new)| {
-        editing::replace(
-            facts.files,
-            guide.file,
-            dead.line(),
-            &format!("{lead} {}", wanted.name),
-            &format!("{lead} {new}"),
-        )
-    });
+    let edit = successor.and_then(|new| edit(facts, guide, dead, new));
     problem
         .dead_reference(Subject::Task(dead.task.clone()), dead.reference())
         .cite_all(removal.iter().map(|removed| removed.commit.cite(format!("{name} left {}", code(&removed.file)))))
@@ -126,6 +116,19 @@ fn undeclared(facts: &Facts, guide: &Guide, dead: &DeadCommand, problem: Problem
         )
         .example_fix(successor.map(|new| format!("{} → {new}", wanted.name)))
         .edit(edit)
+}
+
+/// Renames the task in this one command: another on its line may run a namesake in another package.
+fn edit(facts: &Facts, guide: &Guide, DeadCommand { mention, wanted, .. }: &DeadCommand, new: &str) -> Option<Edit> {
+    let (call, start) = (&mention.call, mention.place.offset);
+    let rest = &guide.file.text()[start..mention.place.block.range.end];
+    let ends_there = |at: &usize| regex!(r"^[ \t]*($|[\n`&|;#)>]|[0-9]>)").is_match(&rest[at + call.text.len()..]);
+    let from = start + rest.match_indices(&call.text).map(|(at, _)| at).find(ends_there).unwrap_or(0);
+    // The word before the name keeps the edit out of the command's other words.
+    let lead = &call.words.windows(2).find(|pair| pair[1] == wanted.name)?[0];
+    let (old, new) = (format!("{lead} {}", wanted.name), format!("{lead} {new}"));
+    let tells_of_the_change = editing::places_on_line(guide.file, from, &new).next().is_some();
+    editing::replace(facts.files, guide.file, from, &old, &new).filter(|_| !tells_of_the_change)
 }
 
 fn closest<'a>(manifest: &'a Manifest, name: &str) -> Option<&'a str> {

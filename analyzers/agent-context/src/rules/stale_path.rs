@@ -1,3 +1,4 @@
+use apex_guides::markdown::SpanKind;
 use apex_guides::references::mentions::{Form, PathMention};
 use apex_guides::references::{Guide, resolve};
 use apex_model::rule::prelude::*;
@@ -74,7 +75,38 @@ fn problem(facts: &Facts, claim: &Checked<DeadPath>, dead: &DeadPath) -> Problem
         .example_fix(
             actual.as_ref().map(|actual| format!("{} → {}", claim.written, replacement.as_ref().unwrap_or(actual))),
         )
-        .edit(replacement.and_then(|new| editing::replace(facts.files, guide.file, claim.line(), &claim.written, &new)))
+        .edit(replacement.and_then(|new| edits(facts, claim, dead, &new)).into_iter().flatten())
+}
+
+/// The path itself, and the label of its link if that repeats it.
+fn edits(facts: &Facts, claim: &Checked<DeadPath>, dead: &DeadPath, new: &str) -> Option<Vec<Edit>> {
+    let (file, offset, actual) = (claim.guide.file, claim.place.offset, dead.actual.as_deref()?);
+    let is_link = dead.mention.is_some_and(|mention| mention.form == Form::Link);
+    let after_link = claim.place.block.spans.iter().skip_while(|span| span.range.start != offset).nth(1);
+    let label = after_link.filter(|span| is_link && span.kind == SpanKind::Label);
+    let mut new_names = [new, actual].into_iter().flat_map(|name| editing::places_on_line(file, offset, name));
+    if new_names.any(|at| label.is_none_or(|label| !label.range.contains(&at))) {
+        return None;
+    }
+    // A line has one claim for all the places that only repeat a dead path.
+    let repeats =
+        editing::places_on_line(file, offset, &claim.written).filter(|at| dead.mention.is_none() && *at > offset);
+    let replace = |at| editing::replace(facts.files, file, at, &claim.written, new);
+    let mut edits: Vec<Edit> = std::iter::once(offset).chain(repeats).map(replace).collect::<Option<_>>()?;
+    if let Some(label) = label {
+        let shown = label.text.trim_start_matches("./").trim_end_matches('/');
+        let relabelled = match shown {
+            _ if label.text == claim.written => Some((&*label.text, new)),
+            _ if !path::ends_with(&dead.missing, shown) || path::ends_with(actual, shown) => None,
+            _ if shown.contains('/') || shown == dead.missing => Some((shown, actual)),
+            _ => Some((shown, path::name(actual))),
+        };
+        if let Some((old, new)) = relabelled {
+            let at = label.range.start + file.text()[label.range.clone()].find(old)?;
+            edits.push(editing::replace(facts.files, file, at, old, new)?);
+        }
+    }
+    Some(edits)
 }
 
 /// The mention with its new path, written from the same folder. A diagram would have to be drawn again.

@@ -29,6 +29,7 @@ fn problem(facts: &Facts, claim: &Checked<DeadSymbol>, dead: &DeadSymbol) -> Pro
                 &dead.name,
                 format!("{} puts {name} in the wrong file: it is in {}", code(guide.name()), code(home)),
             )
+            .having_searched(&[Input::Code])
             .gather(
                 &format!("places in {}", guide.scope()),
                 format!("{} puts {{count}} symbols in the wrong file", guide.scope_name()),
@@ -47,6 +48,7 @@ fn problem(facts: &Facts, claim: &Checked<DeadSymbol>, dead: &DeadSymbol) -> Pro
             .example_fix(format!("{name} in {}", code(home)));
     }
     INFO.problem("symbol", &dead.name, format!("{} names {name}, which {outcome}", code(guide.name())))
+        .having_searched(&[Input::Code])
         .dead_reference(Subject::Symbol(dead.name.clone()), DeadReference { commit, successor: None })
         .gather(
             guide.scope(),

@@ -127,6 +127,7 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
             packages[0].0,
             format!("Neither CI nor a guide's command runs {}, in {folders}", count(number, "test file")),
         )
+        .having_searched(&[Input::Guides, Input::Tasks, Input::Ci])
         .cite_all(packages.iter().take(NAMED).map(cite))
         .cite_all(
             narrowing.map(|(runner, (file, line))| {

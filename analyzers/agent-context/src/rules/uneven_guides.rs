@@ -68,6 +68,7 @@ fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
             &own.path,
             format!("{} is never told to run {}: only {other} gives it", agent.label(), code(&tests.call.text)),
         )
+        .having_searched(&[Input::Guides, Input::Tasks])
         .cite(Evidence::file(
             &own.path,
             format!("Nothing that {} reads of this, or is led to, gives a test command", agent.label()),

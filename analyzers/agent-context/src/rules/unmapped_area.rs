@@ -133,6 +133,7 @@ fn problem(
         folder,
         format!("The map in {name} leaves out {area}, where {} landed", count(commits, "commit")),
     )
+    .having_searched(&[Input::Guides])
     .gather(
         guide.original,
         format!("The map in {name} leaves out {{count}} busy folders"),

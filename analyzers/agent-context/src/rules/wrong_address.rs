@@ -31,6 +31,7 @@ fn problem(
         _ => (format!("and it is {new}"), format!("Change {old} to {new}")),
     };
     INFO.problem(topic, stated, format!("{} gives the {topic} {old}, {outcome}", code(guide.name())))
+        .having_searched(&[Input::Code])
         .gather(
             guide.scope(),
             format!("{} gives {{count}} addresses at which nothing answers", guide.scope_name()),

@@ -101,7 +101,7 @@ fn an_edit_follows_renames_and_keeps_the_links_own_base() {
     let problem = repo.problems(&AgentContext, "stale-path").remove(0);
     assert_eq!(
         problem.edits[0].change,
-        Change::Replace { line: 1, old: "../docs/a.md#top".into(), new: "../manual/b.md#top".into() }
+        Change::Replace { line: 1, at: Some(9), old: "../docs/a.md#top".into(), new: "../manual/b.md#top".into() }
     );
 }
 

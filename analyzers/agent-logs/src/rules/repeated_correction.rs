@@ -106,6 +106,7 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
     let deed = deed.split_once(' ').map_or(deed.to_owned(), |(verb, object)| format!("{verb} {}", code(object)));
     let problem = INFO
         .problem("correction", topic, format!("People told agents {to} {deed} in {}", case.sessions()))
+        .having_searched(&[Input::Guides])
         .describe(format!("The same correction was typed in {}.", case.spread()))
         .cite_all(case.evidence(|_| "A person corrected the agent".to_owned()))
         .impact(by_spread(case, 6), format!("Somebody had to step in during {}.", case.sessions()))
