@@ -47,6 +47,9 @@ pub fn of_repository(location: &Location, warnings: &mut Vec<String>) -> Result<
     let is_inside = |real: &PathBuf| location.relative(real).is_some() && real.is_file();
     let found = match &location.git {
         Ok(git) if location.reads_commit => git.committed_file(FILE_NAME, LARGEST_SETTINGS),
+        Ok(git) if file.symlink_metadata().is_err() => {
+            git.committed_file(FILE_NAME, LARGEST_SETTINGS).filter(|_| git.is_left_out(FILE_NAME))
+        }
         _ if file.symlink_metadata().is_err() => None,
         _ => Some(file.canonicalize().ok().filter(is_inside).map(|real| read(&real, FILE_NAME)).transpose()?),
     };

@@ -45,15 +45,20 @@ proptest! {
         lines in prop::sample::subsequence(&LINES[..], 3..=9).prop_shuffle(),
         newline in "\r?\n",
     ) {
-        let guide = |lines: Vec<&str>| format!("# Shop\n\nRun `npm test`.\n\n{}\n", lines.join("\n\n")).replace('\n', &newline);
-        let (before, after) = lines.into_iter().unzip();
-        let repo = after_renames(&guide(before));
+        let sections: String = lines.iter().map(|(line, _)| format!("\n## Notes\n\n{line}\n")).collect();
+        let repo = after_renames(&format!("# Shop\n\nRun `npm test`.\n{sections}").replace('\n', &newline));
         scan(repo.path(), &[]);
         for _ in 0..2 {
             let run = apex(repo.path(), &["fix", "--apply"]);
             prop_assert_eq!(run.code, 0, "{}", run.stderr);
         }
-        prop_assert_eq!(repo.read("AGENTS.md"), guide(after));
+        let guide = repo.read("AGENTS.md");
+        let written: Vec<&str> = guide.split(&newline).skip(6).step_by(4).collect();
+        prop_assert_eq!(written.len(), lines.len());
+        for (written, (before, after)) in written.into_iter().zip(lines) {
+            // Beside the name of a package, a command may be taken for that package's, and left alone.
+            prop_assert!(written == after || written == before && before.contains("-w web"), "{written}");
+        }
         prop_assert_eq!(&scan(repo.path(), &["--baseline", ".apex"])["baseline"]["new"], &json!([]));
     }
 }

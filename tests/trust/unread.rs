@@ -29,13 +29,15 @@ fn shop() -> TestRepo {
         ("tests/test_tax.py", "def test_tax(): pass\n"),
         ("apex.toml", "rules.fix-hotspot.enabled = true\n"),
     ]);
-    for _ in 0..3 {
-        repo.background(7).wait_days(2);
+    for _ in 0..7 {
+        for part in ["shop/cart.py", "shop/search.py", "shop/account.py"] {
+            repo.touch(&[part]).commit("Extend").wait_days(2);
+        }
     }
     for _ in 0..5 {
         repo.touch(&["shop/tax.py"])
             .commit("Fix the tax\n\nCo-Authored-By: Claude <noreply@anthropic.com>")
-            .wait_days(2);
+            .wait_days(8);
     }
     repo.rename("shop/routes.py", "shop/urls.py").commit("Rename the routes");
     repo

@@ -1,7 +1,7 @@
 //! Splits shell text into the programs that it would start.
 
 use apex_files::Files;
-use apex_model::{path, regex};
+use apex_model::{path, redact, regex};
 use apex_syntax::{nesting, syntax_tree};
 use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
@@ -114,10 +114,8 @@ impl Call {
 
 /// Like [`calls`], for a script of the repository's: those are met again and again.
 pub fn calls_in(files: &Files, script: &str) -> Vec<Call> {
-    files.cache().remember(("calls", script), || {
-        apex_files::cache::keep_out_if_secret(script);
-        calls(script)
-    })
+    // Once a command is split into words, a secret among them can no longer be told from a task's name.
+    files.cache().remember(("calls", script), || calls(&redact::secrets(script)))
 }
 
 pub fn calls(script: &str) -> Vec<Call> {

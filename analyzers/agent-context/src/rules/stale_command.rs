@@ -45,7 +45,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             .effort(2, "An edit to each cited line.")
         };
         Some(match claim.proof()? {
-            Fault::Undeclared(dead) => match dead.elsewhere {
+            Fault::Undeclared(dead) => match dead.elsewhere.filter(|_| dead.successor().is_none()) {
                 Some(other) => misplaced(
                     facts,
                     dead,

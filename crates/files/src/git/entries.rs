@@ -90,6 +90,11 @@ impl Git {
         Some(files.into_iter().map(describe).chain(left_out).collect())
     }
 
+    /// Whether a tracked file was never checked out, as against deleted.
+    pub fn is_left_out(&self, file: &str) -> bool {
+        self.index().is_none_or(|index| index.get(file).is_some_and(|entry| entry.is_left_out))
+    }
+
     /// The files of the scanned commit; none before the first commit.
     pub fn tree(&self) -> Result<BTreeMap<String, Entry>, String> {
         let Some(head) = self.head() else { return Ok(BTreeMap::new()) };
