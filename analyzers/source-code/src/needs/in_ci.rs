@@ -27,8 +27,10 @@ struct Provided<'a> {
 }
 
 pub fn steps(facts: &Facts) -> Vec<SetUpStep> {
+    // Whoever runs an end-to-end suite looks up what it needs.
+    let is_opt_in = |gate: &Gate| regex!(r"e2e|playwright|cypress").is_match(&gate.command);
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
-    for tests in facts.commands.gates.iter().filter(|gate| gate.purpose == Purpose::Test) {
+    for tests in facts.commands.gates.iter().filter(|gate| gate.purpose == Purpose::Test && !is_opt_in(gate)) {
         let job = &facts.commands.jobs[tests.job];
         let all = services(job).chain(before_tests(facts, job, tests)).chain(variables(job, tests));
         for Provided { subject, written, words, place: (file, line) } in all.filter(|one| seen.insert(one.written)) {
@@ -165,7 +167,11 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
             let has_no_fallback = |file: &&apex_files::File| {
                 let content = facts.files.text(&file.path).unwrap_or_default();
                 let asks = regex!(r"\.get\(|getenv\(|\?\?|\|\||\bif\b");
-                !content.lines().any(|line| line.contains(name) && asks.is_match(line))
+                let lines: Vec<&str> = content.lines().collect();
+                !lines
+                    .iter()
+                    .enumerate()
+                    .any(|(at, line)| line.contains(name) && lines[at..].iter().take(2).any(|near| asks.is_match(near)))
             };
             let reading =
                 || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten().filter(has_no_fallback);
