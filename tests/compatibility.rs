@@ -42,7 +42,9 @@ fn assert_keeps_shape(old: &Value, new: &Value, at: &str) {
 
 fn printed(repo: &TestRepo, arguments: &[&str]) -> Value {
     let run = apex(repo.path(), arguments);
-    assert_eq!((run.code, run.stderr.as_str()), (0, ""), "{arguments:?}");
+    // The stored settings accept a rule that finds nothing in the stored repository.
+    let is_quiet = run.stderr.lines().all(|line| line.contains("the acceptance of `ci-gate-unmentioned`"));
+    assert!(run.code == 0 && is_quiet, "{arguments:?}: {}", run.stderr);
     json(&run)
 }
 

@@ -105,6 +105,6 @@ fn neither_turning_a_rule_off_nor_reading_nothing_is_progress() {
     scan_on(&repo, "2025-06-01", &[]);
     scan_on(repo.write("apex.toml", "rules.stale-path.enabled = false"), "2025-06-02", &[]);
     assert!(scans(&repo)[1]["since_previous"]["fixed"][0].is_null());
-    let empty = scan_on(&repo, "2025-06-03", &["--only", "github-data"]).stdout;
+    let empty = apex(repo.path(), &["scan", "--offline", "--now", "2025-06-03", "--only", "github-data"]).stdout;
     assert!(empty.contains("none of the chosen sources could be read") && !empty.contains("productive"), "{empty}");
 }

@@ -36,8 +36,15 @@ pub fn apex(folder: &Path, arguments: &[&str]) -> Run {
 /// Scans `folder` into its default output folder, and returns the findings.
 pub fn scan(folder: &Path, flags: &[&str]) -> Value {
     let run = apex(folder, &[&["scan", ".", "--offline", "--now", NOW, "--format", "json"], flags].concat());
-    assert_eq!(run.code, 0, "{}", run.stderr);
-    serde_json::from_str(&run.stdout).unwrap()
+    findings_of(&run)
+}
+
+/// The findings that a scan printed. Its exit code must be 0, or 2 if it read nothing.
+pub fn findings_of(run: &Run) -> Value {
+    let findings = json(run);
+    let has_read = findings["metadata"]["data_sources_used"][0].is_object();
+    assert_eq!(run.code, if has_read { 0 } else { 2 }, "{}", run.stderr);
+    findings
 }
 
 pub fn of_rule<'a>(findings: &'a Value, rule: &str) -> Vec<&'a Value> {

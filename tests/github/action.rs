@@ -176,7 +176,7 @@ fn a_release_is_used_only_for_its_tag_and_only_if_its_checksum_holds() {
             digest::sha256_hex(if is_intact { std::fs::read(release.join(archive)).unwrap() } else { Vec::new() });
         runner.store.write("release/SHA256SUMS", format!("{sum}  {archive}\n"));
         runner.github.insert("action_ref", reference.to_owned());
-        let job = passed(runner.run(TestRepo::new().path(), &[]));
+        let job = passed(runner.run(TestRepo::with(&[("a.py", "")]).path(), &[]));
         assert_eq!(
             (job.log.contains("built in"), job.log.contains("does not match its checksum")),
             (is_built, !is_intact)

@@ -218,13 +218,13 @@ impl Stage {
         self.scan_as(|_| {})
     }
 
-    /// Runs this analyzer alone, and insists on exit code 0.
+    /// Runs this analyzer alone, and insists that it warns of nothing.
     pub fn scan_as(&self, adjust: impl FnOnce(&mut Command)) -> Value {
         let mut command = self.command(&["--only", "github-data", "--format", "json"]);
         adjust(&mut command);
         let run = Run::from(command.output().unwrap());
-        assert_eq!((run.code, run.stderr.as_str()), (0, ""));
-        serde_json::from_str(&run.stdout).unwrap()
+        assert_eq!(run.stderr.lines().count(), usize::from(run.code != 0), "{}", run.stderr);
+        support::findings_of(&run)
     }
 
     pub fn metric(&self, name: &str) -> Option<u64> {

@@ -123,8 +123,7 @@ pub fn scan(repo: &TestRepo, logs: &[Log]) -> Value {
 pub fn scan_with(folder: &Path, variables: &[(&str, &Path)]) -> Value {
     let mut command = support::command(folder, &["scan", "--only", "agent-logs", "--now", NOW, "--format", "json"]);
     let run = support::Run::from(command.envs(variables.iter().copied()).output().unwrap());
-    assert_eq!(run.code, 0, "{}", run.stderr);
-    serde_json::from_str(&run.stdout).unwrap()
+    support::findings_of(&run)
 }
 
 /// Each finding as `rule key`, sorted.

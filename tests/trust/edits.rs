@@ -9,7 +9,7 @@ use crate::support::*;
 /// A line of a guide, and what it must be after the fix.
 const LINES: [(&str, &str); 13] = [
     ("Routes are in `src/routes.py`.", "Routes are in `app/urls.py`."),
-    ("Café: `src/routes.py:12`, or `src/routes.py`.", "Café: `app/urls.py:12`, or `app/urls.py`."),
+    ("Café: `src/routes.py:12`, and `src/routes.py`.", "Café: `app/urls.py:12`, and `app/urls.py`."),
     ("See [routes.py](src/routes.py).", "See [urls.py](app/urls.py)."),
     ("See [`src/routes.py`](./src/routes.py#L1).", "See [`app/urls.py`](./app/urls.py#L1)."),
     ("See [src/routes.py](src/routes.py).", "See [app/urls.py](app/urls.py)."),

@@ -22,7 +22,7 @@ impl Workspace {
     /// Whether any file of the scanned folder can be read.
     pub fn has_files(&self) -> bool {
         let scanned = self.files.under(self.files.scanned_folder());
-        scanned.iter().any(|file| file.kind == Kind::Regular && file.role != Role::Excluded)
+        scanned.iter().any(|file| matches!(file.kind, Kind::Regular | Kind::Link(_)) && file.role != Role::Excluded)
     }
 
     /// What is excluded, or missing from the clone. A folder of which nothing is in view stands for its files.
