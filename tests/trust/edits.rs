@@ -16,7 +16,7 @@ const LINES: [(&str, &str); 13] = [
     ("See [the routes](src/routes.py).", "See [the routes](app/urls.py)."),
     ("Start `python src/routes.py` first.", "Start `python app/urls.py` first."),
     ("`src/routes.py` → `app/urls.py`", "`src/routes.py` → `app/urls.py`"),
-    ("The site's are in `web/src/routes.py`.", "The site's are in `web/src/routes.py`."),
+    ("Their types are in `src/routes.pyi`.", "Their types are in `src/routes.pyi`."),
     ("Run `npm run check` to check.", "Run `npm run typecheck` to check."),
     ("Run `npm run check -w web`, then `npm run check`.", "Run `npm run check -w web`, then `npm run typecheck`."),
     ("Run `npm run check -w web && npm run check`.", "Run `npm run check -w web && npm run typecheck`."),
@@ -31,7 +31,7 @@ fn after_renames(guide: &str) -> TestRepo {
         ("web/package.json", r#"{"name": "web", "scripts": {"check": "tsc -p ."}}"#),
         ("src/routes.py", "ROUTES = []\n"),
         ("src/main.py", "print()\n"),
-        ("web/src/routes.py", "PAGES = {}\n"),
+        ("src/routes.pyi", "PAGES: dict\n"),
     ]);
     repo.rename("src/routes.py", "app/urls.py").write("package.json", manifest("typecheck")).commit("Rename");
     repo

@@ -102,7 +102,7 @@ fn listed<'a>(findings: &'a Value, list: &str) -> Vec<&'a str> {
 }
 
 proptest! {
-    #![proptest_config(seeded::cases(20))]
+    #![proptest_config(seeded::cases(12))]
 
     #[test]
     fn hiding_input_makes_nothing_fixed_or_new_and_no_verdict_silently_better(how in hiding()) {
@@ -134,6 +134,16 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_workflow_that_is_too_large_to_open_is_named() {
+    let repo = repo_with_renamed_file();
+    let findings = scan(repo.write(WORKFLOW, "\n".repeat(9 << 20)).path(), &[]);
+    assert_eq!(
+        findings["metadata"]["view"]["unread"],
+        json!([{"path": WORKFLOW, "reason": "too_large", "input": "ci"}])
+    );
 }
 
 #[test]

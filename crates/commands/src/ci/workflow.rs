@@ -1,7 +1,7 @@
 //! One parsed CI file.
 
-use apex_files::Files;
 use apex_files::formats::{self, Located};
+use apex_files::{Files, Target};
 use apex_model::limits::Budget;
 use apex_model::{Reason, Skipped, path, text};
 use serde_json::Value;
@@ -22,7 +22,9 @@ pub struct Workflow {
 
 impl Workflow {
     pub fn read(files: &Files, file: &str, skipped: &mut Vec<Skipped>) -> Option<Self> {
-        let content = files.text(file)?;
+        let Target::File(real) = files.resolve(file) else { return None };
+        let content =
+            files.read(&real).map_err(|reason| skipped.push(Skipped { path: file.to_owned(), reason })).ok()?;
         let data = formats::yaml(&content)
             .map_err(|error| skipped.push(Skipped { path: file.to_owned(), reason: error.reason() }))
             .ok()?;
