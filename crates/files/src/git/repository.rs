@@ -45,7 +45,7 @@ impl Git {
     /// Why there is no commit to scan.
     pub fn lack_of_head(&self) -> Gap {
         match self.local().config_snapshot().string("extensions.refStorage") {
-            Some(format) if format.to_string() != "files" => Gap::new(
+            Some(format) if format.as_slice() != b"files" => Gap::new(
                 Reason::NotSupported,
                 "its refs are in a reftable, which apex cannot read; `git refs migrate --ref-format=files` converts them",
             ),
