@@ -155,6 +155,13 @@ fn a_pull_request_fails_only_for_what_it_adds_and_needs_no_api() {
     repo.git(&["switch", "-q", "--detach", "main"]);
     repo.git(&["merge", "-q", "--no-ff", "-m", "Merge", "topic"]);
     runner.github.insert("sha", repo.head());
+    // As Git LFS in a private repository, whose checkout keeps no credentials.
+    repo.write(".git/info/attributes", "*.py filter=lfs\n");
+    for (key, value) in
+        [("clean", "cat"), ("smudge", r#"test "$GIT_LFS_SKIP_SMUDGE" = 1 && cat"#), ("required", "true")]
+    {
+        repo.git(&["config", &format!("filter.lfs.{key}"), value]);
+    }
     let job = runner.run(repo.path(), &inputs);
     assert_eq!(job.failed_step.as_deref(), Some("gate"), "{}", job.log);
     assert!(job.steps.contains(&"upload".into()) && job.log.contains("::warning file=AGENTS.md,line=5,"));
@@ -176,7 +183,7 @@ fn a_release_is_used_only_for_its_tag_and_only_if_its_checksum_holds() {
             digest::sha256_hex(if is_intact { std::fs::read(release.join(archive)).unwrap() } else { Vec::new() });
         runner.store.write("release/SHA256SUMS", format!("{sum}  {archive}\n"));
         runner.github.insert("action_ref", reference.to_owned());
-        let job = passed(runner.run(TestRepo::new().path(), &[]));
+        let job = passed(runner.run(TestRepo::with(&[("a.py", "")]).path(), &[]));
         assert_eq!(
             (job.log.contains("built in"), job.log.contains("does not match its checksum")),
             (is_built, !is_intact)

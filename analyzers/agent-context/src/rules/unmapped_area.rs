@@ -131,6 +131,7 @@ fn problem(history: &History, guide: &Guide, first: &PathMention, folder: &str, 
         folder,
         format!("The map in {name} leaves out {area}, where {} landed", count(commits, "commit")),
     )
+    .having_searched(&[Input::Guides])
     .gather(
         guide.original,
         format!("The map in {name} leaves out {{count}} busy folders"),

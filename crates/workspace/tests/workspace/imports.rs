@@ -32,3 +32,14 @@ fn imports_lead_to_the_files_that_each_language_means() {
         );
     }
 }
+
+#[test]
+fn among_many_namesakes_each_importer_gets_the_one_module_that_is_in_no_package() {
+    let repo = TestRepo::without_git();
+    for app in 0..40 {
+        repo.write(&format!("apps/a{app}/__init__.py"), "").write(&format!("apps/a{app}/utils.py"), "import utils\n");
+    }
+    let view = repo.write("shared/lib/utils.py", "").open();
+    let imports = view.sources().unwrap().all().iter().flat_map(|source| &source.outline.imports);
+    assert_eq!(Vec::from_iter(imports.map(|import| import.target.as_deref())), [Some("shared/lib/utils.py"); 40]);
+}
