@@ -20,6 +20,7 @@ fn the_schemas_match_the_types() {
         ("findings", schema_for!(apex_model::Findings)),
         ("report", schema_for!(apex_model::Report)),
         ("claims", schema_for!(apex_model::claim::ClaimList)),
+        ("sessions", schema_for!(apex_model::sessions::SessionsOutput)),
         ("rollup", schema_for!(apex::rollup::Rollup)),
         ("scan", schema_for!(apex_model::ScanRecord)),
         ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),

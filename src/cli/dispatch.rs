@@ -9,7 +9,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::common::EXIT_ERROR;
 use super::{
-    claims, completions, config, diff, doctor, fix, history, merge, output, rollup, rules, runs, scan, show, skills,
+    claims, completions, config, diff, doctor, fix, history, merge, output, rollup, rules, runs, scan, sessions, show,
+    skills,
 };
 
 /// Parsers recurse, and some input is deep.
@@ -36,6 +37,8 @@ enum Command {
     Fix(fix::Arguments),
     /// List what the guides claim, and whether each claim is true
     Claims(claims::Arguments),
+    /// Show what agents' sessions cost, why, and whether a change to a guide helped
+    Sessions(sessions::Arguments),
     /// Compare two scans: what is new, fixed or changed
     Diff(diff::Arguments),
     /// Show past scans and their trend
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Show(arguments) => show::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
         Command::Claims(arguments) => claims::run(&arguments),
+        Command::Sessions(arguments) => sessions::run(arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Rollup(arguments) => rollup::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),

@@ -17,6 +17,7 @@ mod rollup;
 mod rules;
 mod runs;
 mod scan;
+mod sessions;
 mod show;
 mod skills;
 mod verbose;

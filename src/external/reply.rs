@@ -61,6 +61,7 @@ impl From<Reported> for Problem {
             key: reported.key,
             subject: None,
             dead_reference: None,
+            costs: Default::default(),
             group: reported.group,
             stance: reported.stance,
             title: reported.title,

@@ -15,6 +15,7 @@ pub mod rollup;
 pub mod rules;
 pub mod runs;
 pub mod sarif;
+pub mod sessions;
 pub mod settings;
 pub mod skills;
 pub mod terminal;

@@ -34,6 +34,8 @@ pub fn summary(findings: &Findings, at: &OutputPaths, width: usize) -> String {
     lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
     let claims = findings.summary.claims.filter(|claims| *claims != ClaimCounts::default());
     lines.extend(claims.map(|claims| format!("Claims in the guides: {claims}")));
+    let sessions = findings.sessions.iter().map(|overview| super::sessions::headline(&overview.totals));
+    lines.extend(sessions.map(|read| format!("Agent logs: read {read}; see {BOLD}apex sessions{BOLD:#}")));
     lines.push(String::new());
     let top = findings.start_here(SHOWN_FINDINGS);
     for finding in &top {

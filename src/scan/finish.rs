@@ -75,6 +75,10 @@ fn without_root(analysis: Analysis, root: &str) -> serde_json::Result<Analysis> 
     if root.matches(['/', '\\']).count() <= 1 {
         return Ok(analysis);
     }
+    // A tree of values takes many times the memory of the text, and most reports never name the root.
+    if !serde_json::to_string(&analysis)?.contains(serde_json::to_string(root)?.trim_matches('"')) {
+        return Ok(analysis);
+    }
     let mut value = serde_json::to_value(analysis)?;
     visit(&mut value, "", &format!("{root}/"));
     serde_json::from_value(value)

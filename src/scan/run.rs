@@ -119,6 +119,7 @@ fn outside(
 fn add_settings(record: &mut ScanRecord, settings: &Settings, reports: &[StoredReport], workspace: &Workspace) {
     let disabled = settings.rules.iter().filter(|(_, rule)| rule.enabled == Some(false));
     record.rules_disabled = disabled.map(|(id, _)| id.clone()).collect();
+    record.prices = settings.prices.clone();
     record.rule_impacts = settings.rules.iter().filter_map(|(id, rule)| Some((id.clone(), rule.impact?))).collect();
     let facts = reports.iter().flat_map(|stored| &stored.report.analysis.facts);
     let cited = facts.filter(|fact| fact.kind.is_need()).map(|fact| &fact.evidence[..]);

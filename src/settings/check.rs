@@ -41,6 +41,14 @@ pub fn check(Placed { layer, origin }: &Placed, external: &[&str]) -> Result<()>
     if let Some(Err(message)) = layer.since.as_deref().map(str::parse::<Window>) {
         return fault("since".to_owned(), format!("`since`: {message}"));
     }
+    for (model, price) in layer.prices.iter().flat_map(|prices| &prices.0) {
+        if ![price.input, price.output, price.cache_read, price.cache_write]
+            .iter()
+            .all(|part| (0.0..1e9).contains(part))
+        {
+            return fault(format!("prices.{model}"), "a price must be a number of dollars, from 0 up".to_owned());
+        }
+    }
     for (index, pattern) in layer.exclude.iter().enumerate() {
         if let Err(error) = exclusion(pattern) {
             return fault(format!("exclude.{index}"), format!("`exclude`: {error}"));

@@ -19,12 +19,13 @@ const LARGEST_SETTINGS: u64 = 1 << 20;
 const LONGEST_KEY: usize = 80;
 
 /// What only a flag or the user's own file may say, and what it would choose.
-const TRUSTED_KEYS: [(&str, &str); 6] = [
+const TRUSTED_KEYS: [(&str, &str); 7] = [
     ("out", "the output folder"),
     ("analyzers", "a program to run"),
     ("github", "a host or a token"),
     ("logs.paths", "a folder of logs"),
     ("logs.contributor", "your name"),
+    ("prices", "what tokens cost"),
     ("skills.audit", "an audit log"),
 ];
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
+use apex_model::cost::Prices;
 use apex_model::{Acceptance, Score, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,8 @@ pub struct Layer {
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
     pub logs: Logs,
+    /// Dollars for a million tokens, by the start of a model's name. Ignored in a repository's own file.
+    pub prices: Option<Prices>,
     pub skills: Skills,
     pub github: Github,
     pub history: History,

@@ -29,5 +29,6 @@ pub fn resolve(stack: &mut Stack, window: &Window) -> Result<Options> {
         quotes: stack.first("logs.quotes", Some(true), |layer| layer.logs.quotes.filter(|quotes| !quotes))
             == Some(true),
         window: window.clone(),
+        until: None,
     })
 }

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use apex_files::Location;
 use apex_github_data::{Access, GithubData};
+use apex_model::cost::Prices;
 use apex_model::time::Window;
 use apex_model::{Acceptance, digest};
 use apex_workspace::Analyzer;
@@ -48,6 +49,7 @@ pub struct Settings {
     pub rules: BTreeMap<String, RuleSettings>,
     pub accept: Vec<Acceptance>,
     pub logs: apex_agent_logs::Options,
+    pub prices: Prices,
     pub skills: apex_skill_routing::Options,
     pub github: Access,
     /// 0 keeps every record.
@@ -85,6 +87,7 @@ impl Settings {
         let (rules, accept) = (tune_rules(&mut stack), stack.all("accept", |layer| &layer.accept));
         let logs = logs::resolve(&mut stack, &since)?;
         let skills = skills::resolve(stack.first("skills.audit", None, |layer| layer.skills.audit.clone()), &logs)?;
+        let prices = stack.first("prices", None, |layer| layer.prices.clone()).unwrap_or_default();
         let github = Access {
             api_url: stack.first("github.api_url", None, |layer| layer.github.api_url.clone()),
             token_variable: stack.first("github.token_variable", None, |layer| layer.github.token_variable.clone()),
@@ -103,6 +106,7 @@ impl Settings {
             rules,
             accept,
             logs,
+            prices,
             skills,
             github,
             retention_days: retention.unwrap_or_default(),

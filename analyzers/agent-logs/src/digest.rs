@@ -1,15 +1,21 @@
 //! Reduces each log to the little that is kept of it, as it is read.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use apex_model::cost::Tokens;
 use apex_model::{Agent, Reason, quote, redact};
 use apex_sessions::checkout::Checkout;
 use apex_sessions::find::{Log, WorkTrees};
 use apex_sessions::read::{self, Sink, Tally};
-use apex_sessions::session::{Action, EventId, Kind, Outcome, Session};
+use apex_sessions::session::{EventId, Kind, Outcome, Session};
 
+use crate::cost;
 use crate::facts::{Facts, Seen, Stretch};
 use crate::options::Options;
 use crate::pushback::pushback;
 use crate::rules::RULES;
+use crate::usage::{self, Deed};
 
 /// Real session ids are UUIDs or the like.
 const LONGEST_ID: usize = 80;
@@ -21,6 +27,19 @@ pub enum Counted {
     Pushback,
     Interrupt,
     ToolCall,
+    FailedCall,
+    /// Refused, denied or cancelled.
+    StoppedCall,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CountedEvent {
+    pub id: EventId,
+    pub kind: Counted,
+    /// How long before the digest's last event it was, in seconds.
+    pub age: u32,
+    /// Until the agent's next event.
+    pub seconds: u16,
 }
 
 /// One session's part of one log.
@@ -30,18 +49,20 @@ pub struct Digest {
     pub agent: Agent,
     pub log: String,
     pub last_time: i64,
-    pub events: Vec<(EventId, Counted)>,
+    pub events: Vec<CountedEvent>,
+    /// With the model of each.
+    pub replies: Vec<(EventId, Arc<str>, Tokens)>,
     /// With the id of the rule that saw it.
     pub seen: Vec<(&'static str, Seen)>,
-    pub reads: Vec<(EventId, String)>,
+    pub deeds: Vec<(EventId, Deed)>,
 }
 
 pub struct Reading<'a> {
     pub facts: &'a Facts<'a>,
     pub options: &'a Options,
     pub trees: &'a WorkTrees,
-    /// Events before this time are left out.
-    pub start: i64,
+    /// Events at other times are left out.
+    pub period: RangeInclusive<i64>,
 }
 
 impl Reading<'_> {
@@ -79,10 +100,11 @@ impl Sink for Digester<'_> {
     }
 
     fn take(&mut self, session: &Session) {
-        let Reading { facts, trees, start, .. } = *self.reading;
+        let Reading { facts, trees, ref period, .. } = *self.reading;
         let Some(agent) = session.agent.filter(|_| self.wants(session)) else { return };
         self.content = Some(EventId::of((self.content, session)));
-        let Some(last_time) = session.events.iter().map(|event| event.time).max().filter(|last| *last >= start) else {
+        let Some(last_time) = session.events.iter().map(|event| event.time).filter(|time| period.contains(time)).max()
+        else {
             return;
         };
         let roots: Vec<String> = trees.roots.iter().map(|root| root.to_string_lossy().into_owned()).collect();
@@ -94,7 +116,10 @@ impl Sink for Digester<'_> {
             last_time,
             events: Vec::with_capacity(session.events.len()),
             seen: Vec::new(),
-            reads: Vec::new(),
+            replies: (session.replies.iter().filter(|reply| period.contains(&reply.time)))
+                .map(|reply| (reply.id, reply.model.clone(), reply.tokens))
+                .collect(),
+            deeds: Vec::new(),
         };
         self.has_agent_acted &= self.digests.last().is_some_and(|last| last.session == digest.session);
         for event in &session.events {
@@ -102,27 +127,33 @@ impl Sink for Digester<'_> {
                 Kind::Prompt(text) if self.has_agent_acted && pushback(text).is_some() => Counted::Pushback,
                 Kind::Prompt(_) => Counted::Prompt,
                 Kind::Interrupt => Counted::Interrupt,
-                Kind::Tool(_) => Counted::ToolCall,
+                Kind::Tool(tool) => match tool.outcome {
+                    Outcome::Succeeded | Outcome::Unknown => Counted::ToolCall,
+                    Outcome::Failed | Outcome::NotFound => Counted::FailedCall,
+                    Outcome::Refused | Outcome::Denied | Outcome::Cancelled => Counted::StoppedCall,
+                },
             };
             // A session's first prompt cannot be about anything that the agent did.
             self.has_agent_acted = true;
-            digest.events.extend((event.time >= start).then_some((event.id, counted)));
-        }
-        for (event, tool) in
-            session.tools().filter(|(_, tool)| matches!(tool.outcome, Outcome::Succeeded | Outcome::Unknown))
-        {
-            let Action::Read(written) = &tool.action else { continue };
-            let file = checkout.place(tool, written).filter(|file| facts.files.get(file).is_some());
-            digest.reads.extend(file.map(|file| (event.id, file)));
+            if period.contains(&event.time) {
+                let age = u32::try_from(last_time - event.time).unwrap_or(u32::MAX);
+                let seconds = u16::try_from(session.seconds_after(event)).unwrap_or(u16::MAX);
+                digest.events.push(CountedEvent { id: event.id, kind: counted, age, seconds });
+            }
         }
         let stretch = Stretch::new(facts, session, &checkout);
+        digest.deeds = usage::deeds(&stretch);
         for rule in RULES.iter().filter(|rule| self.reading.options.quotes || !rule.needs_quotes) {
-            for mut seen in (rule.observe)(&stretch).into_iter().filter(|seen| is_fit_to_store(&seen.key)) {
+            let mut all = (rule.observe)(&stretch);
+            cost::charge(session, &mut all);
+            for mut seen in all.into_iter().filter(|seen| is_fit_to_store(&seen.key)) {
                 seen.quote = self.reading.quote(seen.quote, &checkout);
                 seen.remedy = self.reading.quote(seen.remedy, &checkout);
                 digest.seen.push((rule.info.id, seen));
             }
         }
+        digest.seen.shrink_to_fit();
+        digest.deeds.shrink_to_fit();
         self.digests.push(digest);
     }
 }

@@ -1,10 +1,15 @@
 //! What the rules know of the repository, and of the session before them.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use apex_commands::{Call, Commands, Manifest, Task, Wanted};
-use apex_files::Files;
+use apex_files::{Files, Role};
 use apex_guides::{Catalogue, Category, ContextFile, Trigger};
+use apex_model::cost::Cost;
 use apex_model::{Availability, Evidence, Subject, path, regex, text};
 use apex_sessions::checkout::Checkout;
+use apex_sessions::looks::{Look, looks};
 use apex_sessions::session::{Event, EventId, Run, Session};
 use apex_workspace::{Scan, Workspace};
 use rayon::prelude::*;
@@ -13,12 +18,17 @@ use crate::prohibitions::{self, Prohibition};
 use crate::setup::{self, SetupError};
 use crate::versions::Versions;
 
+/// After this many more events, what an agent does is no longer all about one failure.
+const LONGEST_RECOVERY: usize = 15;
+
 pub struct Facts<'a> {
     pub workspace: &'a Workspace,
     pub now: i64,
     pub files: &'a Files,
     pub context: &'a Catalogue,
     pub commands: &'a Commands,
+    /// Those of the repository's source files.
+    pub code_extensions: HashSet<&'a str>,
     pub prohibitions: Vec<Prohibition<'a>>,
     /// The instructions, the agents' settings and hooks, and the files that declare tasks, as they changed.
     pub guides: Vec<Versions>,
@@ -43,6 +53,7 @@ impl<'a> Facts<'a> {
             files: &workspace.files,
             context,
             commands,
+            code_extensions: workspace.files.with_role(Role::Source).map(|file| path::extension(&file.path)).collect(),
             prohibitions: prohibitions::prohibitions(context),
             guides: read(context.instructions().map(|file| file.path.as_str()).collect()),
             settings: read(settings.map(|file| file.path.as_str()).collect()),
@@ -59,6 +70,12 @@ impl<'a> Facts<'a> {
         let naming = self.context.instructions().filter(|file| names(file.text()));
         let file = naming.min_by_key(|file| file.trigger())?;
         Some(file.quote(file.text().lines().position(&names)? + 1, subject, detail))
+    }
+
+    /// Whether a guide that agents load without being asked has a line of which `holds` is true.
+    pub fn is_told(&self, holds: impl Fn(&str) -> bool) -> bool {
+        let mut eager = self.context.instructions().filter(|file| file.trigger().is_some_and(|at| at <= Trigger::Glob));
+        eager.any(|file| file.text().lines().any(&holds))
     }
 
     /// When a guide that agents load without being asked last gained a line of which `holds` is true.
@@ -101,12 +118,45 @@ pub struct Stretch<'a> {
     pub checkout: &'a Checkout,
     /// Each command, with the set-up error that it met.
     pub runs: Vec<(Run<'a>, Option<SetupError<'a>>)>,
+    pub looks: Vec<Looked<'a>>,
+}
+
+/// A path that a call read or searched.
+pub struct Looked<'a> {
+    pub event: &'a Event,
+    pub look: Look<'a>,
+    /// The repository's file, if it is one.
+    pub file: Option<String>,
+    /// Its part of what the call printed.
+    pub bytes: u64,
 }
 
 impl<'a> Stretch<'a> {
     pub fn new(facts: &'a Facts<'a>, session: &'a Session, checkout: &'a Checkout) -> Self {
         let runs = session.runs().map(|run| (run, setup::setup_error(&run, checkout, facts.commands))).collect();
-        Self { facts, session, checkout, runs }
+        let mut looked = Vec::new();
+        for (event, tool) in session.tools() {
+            let of_call = looks(tool);
+            let bytes = tool.output_bytes / of_call.len().max(1) as u64;
+            for look in of_call {
+                let file = checkout.place(tool, &look.path).and_then(|file| facts.files.get(&file));
+                // A command may print more than the file.
+                let bytes = file.map_or(bytes, |file| bytes.min(2 * file.size));
+                looked.push(Looked { event, look, file: file.map(|file| file.path.clone()), bytes });
+            }
+        }
+        Self { facts, session, checkout, runs, looks: looked }
+    }
+
+    /// The agent's next calls, up to a person's next words.
+    pub fn after(&self, event: &Event) -> impl Iterator<Item = &'a Event> + use<'a> {
+        self.session.events[event.position + 1..].iter().take(LONGEST_RECOVERY).take_while(|next| next.tool().is_some())
+    }
+
+    /// The repository's files that the agent had edited by then.
+    pub fn edited_before(&self, event: &Event) -> Vec<String> {
+        let tools = self.session.events[..event.position].iter().filter_map(Event::tool);
+        tools.flat_map(|tool| tool.edited().iter().filter_map(|file| self.checkout.place(tool, file))).collect()
     }
 
     /// How to start the one task of the repository that is all of a command's work.
@@ -138,6 +188,10 @@ pub struct Seen {
     pub quote: Option<String>,
     pub remedy: Option<String>,
     pub measure: Option<u64>,
+    /// The events whose calls it cost: its own, or the call after a prompt, unless a recovery is known.
+    pub events: Range<usize>,
+    /// Worked out from `events`, once the rule has seen the whole stretch.
+    pub cost: Option<Box<Cost>>,
 }
 
 impl Seen {
@@ -151,6 +205,8 @@ impl Seen {
             quote: None,
             remedy: None,
             measure: None,
+            events: event.position..event.position + if event.tool().is_some() { 1 } else { 2 },
+            cost: None,
         }
     }
 
@@ -163,6 +219,21 @@ impl Seen {
 
     pub fn quoting(self, text: &str) -> Self {
         Self { quote: Some(text.to_owned()), ..self }
+    }
+
+    /// It cost the calls up to the one that worked.
+    pub fn until(self, recovery: Option<&Event>) -> Self {
+        let end = recovery.map_or(self.events.end, |event| event.position.min(self.events.start + LONGEST_RECOVERY));
+        Self { events: self.events.start..end.max(self.events.end), ..self }
+    }
+
+    /// For an event that a rule needs for comparison, and that wasted nothing.
+    pub fn free_unless(self, is_waste: bool) -> Self {
+        if is_waste { self } else { Self { events: 0..0, ..self } }
+    }
+
+    pub fn mended_by(self, remedy: Option<String>) -> Self {
+        Self { remedy, ..self }
     }
 
     pub fn measuring(self, measure: u64) -> Self {

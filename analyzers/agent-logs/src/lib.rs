@@ -6,8 +6,12 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod checks;
+mod cost;
 mod digest;
 mod facts;
+mod interventions;
+mod lint;
 mod options;
 mod prohibitions;
 mod pushback;
@@ -16,20 +20,22 @@ mod review;
 mod rules;
 mod setup;
 mod skill_use;
+mod usage;
 mod versions;
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use apex_model::digest::revision;
 use apex_model::rule::{RuleAcrossSources, RuleInfo};
-use apex_model::{Analysis, Availability, Gap, Reason, Source, words};
+use apex_model::{Analysis, Availability, Gap, Reason, Source, time, words};
 use apex_sessions::find::{self, Found, WorkTrees};
 use apex_sessions::session::EventId;
 use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Scan, TeamAnalyzer};
 use rayon::prelude::*;
 use tracing::debug;
 
-use crate::review::{review_with, window_start};
+use crate::review::{period, review_with};
 use digest::Reading;
 use facts::Facts;
 use report::LogsRead;
@@ -94,13 +100,15 @@ impl AgentLogs {
     fn read(&self, scan: &Scan, contents: &mut Vec<(String, EventId)>) -> Availability<Vec<Contribution>> {
         let (options, location) = (&self.options, &scan.workspace.location);
         let trees = WorkTrees::of(location);
-        let (own, in_git) = find::all(&options.paths, &options.homes, location, &scan.workspace.files, &trees);
+        let (mut own, mut in_git) = find::all(&options.paths, &options.homes, location, &scan.workspace.files, &trees);
+        // A log with no times of its own may have been copied since, and is no later than the scan.
+        own.logs.iter_mut().chain(&mut in_git.logs).for_each(|log| log.time = log.time.min(scan.now.as_second()));
         let tried = words::list(own.tried.iter().chain(&in_git.tried), usize::MAX);
         if [&own, &in_git].iter().all(|found| found.logs.is_empty() && found.skipped.is_empty()) {
             return Err(no_logs(&tried, None, Vec::new()));
         }
         let facts = Facts::collect(scan)?;
-        let reading = Reading { facts: &facts, options, trees: &trees, start: window_start(scan, &options.window) };
+        let reading = Reading { facts: &facts, options, trees: &trees, period: period(scan, options) };
         let mut counted = HashSet::new();
         let (mut parts, empty): (Vec<_>, Vec<_>) = [(options.contributor.as_str(), own), (CHECKPOINTS, in_git)]
             .into_iter()
@@ -111,7 +119,7 @@ impl AgentLogs {
         let was_any_read = empty.iter().any(|part| part.analysis.scope.metric("logs_read") > Some(0));
         let gaps: Vec<Gap> = empty.into_iter().flat_map(|part| part.analysis.scope.gaps).collect();
         let Some(first) = parts.first_mut() else {
-            return Err(no_logs(&tried, was_any_read.then_some(reading.start), gaps));
+            return Err(no_logs(&tried, was_any_read.then_some(&reading.period), gaps));
         };
         first.analysis.scope.gaps.extend(gaps);
         parts.iter_mut().for_each(|part| review_with(&facts, &mut part.analysis));
@@ -131,9 +139,10 @@ fn read_logs(reading: &Reading, found: Found, contents: &mut Vec<(String, EventI
     read
 }
 
-fn no_logs(tried: &str, window_start: Option<i64>, gaps: Vec<Gap>) -> Gap {
-    let since =
-        window_start.map_or(String::new(), |start| format!(" since {} (see --since)", apex_model::time::date(start)));
+fn no_logs(tried: &str, period: Option<&RangeInclusive<i64>>, gaps: Vec<Gap>) -> Gap {
+    let since = period.map_or(String::new(), |period| {
+        format!(" since {} (see --since) and up to {}", time::date(*period.start()), time::date(*period.end()))
+    });
     let places =
         if tried.is_empty() { "there is no home folder to look in".to_owned() } else { format!("tried {tried}") };
     let faults: String = gaps.iter().map(|gap| format!("; {}", gap.detail)).collect();

@@ -16,6 +16,8 @@ pub struct Options {
     pub contributor: String,
     pub quotes: bool,
     pub window: Window,
+    /// In seconds since 1970. What happened later is left out.
+    pub until: Option<i64>,
 }
 
 impl Default for Options {
@@ -26,6 +28,7 @@ impl Default for Options {
             contributor: "local".to_owned(),
             quotes: true,
             window: Window::default(),
+            until: None,
         }
     }
 }

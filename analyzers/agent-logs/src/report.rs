@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use apex_model::sessions::Usage;
 use apex_model::words::{self, slug};
 use apex_model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sighting, Skipped, Subject, time};
 use apex_sessions::read::Tally;
 use apex_sessions::session::EventId;
 use apex_workspace::Contribution;
 
-use crate::digest::{Counted, Digest};
+use crate::cost::model_name;
+use crate::digest::{Counted, CountedEvent, Digest};
 use crate::facts::Seen;
+use crate::interventions;
 
 const NAMED_FILES: usize = 3;
 
@@ -29,29 +32,36 @@ pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<Eve
     digests.sort_by(|a, b| (a.last_time, a.events.len(), &a.log).cmp(&(b.last_time, b.events.len(), &b.log)));
     let mut sessions: BTreeMap<String, SessionRecord> = BTreeMap::new();
     let mut sightings: BTreeMap<(&str, String, Option<Subject>), BTreeMap<String, Sighting>> = BTreeMap::new();
-    let mut readers: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    let (mut tools, mut totals, mut replayed) = (BTreeSet::new(), [0; 4], 0);
+    let (mut tools, mut totals, mut replayed) = (BTreeSet::new(), [0; 6], 0);
     for digest in digests {
-        let fresh: Vec<_> = digest.events.iter().filter(|(id, _)| counted.insert(*id)).collect();
+        let fresh: Vec<_> = digest.events.iter().filter(|event| counted.insert(event.id)).collect();
         replayed += digest.events.len() - fresh.len();
         if fresh.is_empty() {
             continue;
         }
         tools.insert(slug(digest.agent));
-        fresh.iter().for_each(|(_, kind)| totals[*kind as usize] += 1);
+        fresh.iter().for_each(|event| totals[event.kind as usize] += 1);
         let record = SessionRecord {
             id: digest.session.clone(),
             time: time::instant(digest.last_time),
             has_frustration_signal: false,
+            usage: None,
         };
         let session =
             sessions.entry(record.id.clone()).and_modify(|earlier| earlier.time = record.time).or_insert(record);
-        session.has_frustration_signal |= fresh.iter().any(|(_, kind)| *kind == Counted::Pushback);
-        let fresh: HashSet<EventId> = fresh.iter().map(|(id, _)| *id).collect();
-        for (_, file) in digest.reads.into_iter().filter(|(id, _)| fresh.contains(id)) {
-            readers.entry(file).or_default().insert(digest.session.clone());
+        session.has_frustration_signal |= fresh.iter().any(|event| event.kind == Counted::Pushback);
+        let usage = session.usage.get_or_insert_with(|| Usage { started: session.time, ..Usage::default() });
+        fresh.iter().for_each(|event| add_event(usage, event, digest.last_time));
+        for of_model in digest.replies.chunk_by(|a, b| a.1 == b.1) {
+            let sum = usage.tokens.entry(model_name(&of_model[0].1)).or_default();
+            of_model.iter().filter(|(id, ..)| counted.insert(*id)).for_each(|(.., tokens)| sum.add(*tokens));
         }
+        let fresh: HashSet<EventId> = fresh.iter().map(|event| event.id).collect();
+        digest.deeds.into_iter().filter(|(id, _)| fresh.contains(id)).for_each(|(_, deed)| deed.add_to(usage));
         for (rule, seen) in digest.seen.into_iter().filter(|(_, seen)| fresh.contains(&seen.event)) {
+            if interventions::is_error(&seen.key) {
+                usage.met.insert(seen.key.clone());
+            }
             note(
                 sightings.entry((rule, seen.key.clone(), seen.subject.clone())).or_default(),
                 &digest.session,
@@ -64,15 +74,16 @@ pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<Eve
         ("prompts", totals[Counted::Prompt as usize] + totals[Counted::Pushback as usize]),
         ("prompts_with_frustration_signals", totals[Counted::Pushback as usize]),
         ("interrupts", totals[Counted::Interrupt as usize]),
-        ("tool_calls", totals[Counted::ToolCall as usize]),
+        ("tool_calls", totals[Counted::ToolCall as usize..].iter().sum()),
         ("events_replayed", replayed),
     ] {
         analysis.scope.measure(metric, value);
     }
     analysis.sessions = sessions.into_values().collect();
     analysis.count_sessions();
-    for (file, sessions) in readers {
-        analysis.activity.entry(file).or_default().agent_reads = sessions.len();
+    for usage in analysis.sessions.iter_mut().filter_map(|session| session.usage.as_mut()) {
+        usage.reads.shrink_to_fit();
+        usage.reads.iter().for_each(|file| analysis.activity.entry(file.path.clone()).or_default().agent_reads += 1);
     }
     let observation = |((rule, key, subject), by_session): ((&str, _, _), BTreeMap<_, _>)| Observation {
         rule: rule.to_owned(),
@@ -85,12 +96,20 @@ pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<Eve
     Contribution { contributor: Some(contributor.to_owned()), tools: tools.into_iter().collect(), analysis }
 }
 
+fn add_event(usage: &mut Usage, event: &CountedEvent, last_time: i64) {
+    usage.started = usage.started.min(time::instant(last_time - i64::from(event.age)));
+    usage.seconds += u64::from(event.seconds);
+    usage.tool_calls += u64::from(matches!(event.kind, Counted::ToolCall | Counted::FailedCall | Counted::StoppedCall));
+    usage.failed_calls += u64::from(matches!(event.kind, Counted::FailedCall | Counted::StoppedCall));
+    usage.stopped_calls += u64::from(event.kind == Counted::StoppedCall);
+}
+
 /// A session's sighting points at its largest measure, or else at its latest event.
 fn note(by_session: &mut BTreeMap<String, Sighting>, session: &str, log: &str, seen: Seen) {
     let location = if seen.line == 0 { format!("{log} {session}") } else { format!("{log}:{}", seen.line) };
     let (time, measures) = (time::instant(seen.time), seen.measure.into_iter().collect());
-    let mut new =
-        Sighting { session: session.to_owned(), time, location, snippet: seen.quote, remedy: seen.remedy, measures };
+    let (snippet, remedy, cost) = (seen.quote, seen.remedy, seen.cost);
+    let mut new = Sighting { session: session.to_owned(), time, location, snippet, remedy, measures, cost };
     let Some(kept) = by_session.get_mut(session) else {
         by_session.insert(session.to_owned(), new);
         return;
@@ -99,6 +118,8 @@ fn note(by_session: &mut BTreeMap<String, Sighting>, session: &str, log: &str, s
         std::mem::swap(kept, &mut new);
     }
     kept.time = kept.time.max(new.time);
+    kept.remedy = kept.remedy.take().or(new.remedy);
+    new.cost.iter().for_each(|cost| kept.cost.get_or_insert_default().add(cost));
     kept.measures.append(&mut new.measures);
     kept.measures.sort_unstable();
 }
@@ -117,6 +138,12 @@ fn scope(tallies: &[(String, Tally)], mut skipped: Vec<Skipped>) -> Scope {
         let records = words::count(sum(|tally| tally.malformed), "cut-off or malformed record");
         let detail = format!("skipped {records} in {}; the rest was read", words::code_list(damaged, NAMED_FILES));
         scope.gaps.push(Gap::new(Reason::SyntaxError, detail));
+    }
+    let unprompted: Vec<&String> = own().filter(|(_, tally)| tally.lacks_prompts).map(|(name, _)| name).collect();
+    if !unprompted.is_empty() {
+        let names = words::code_list(unprompted, NAMED_FILES);
+        let detail = format!("tool calls but no prompt that apex recognises in {names}; the format may have changed");
+        scope.gaps.push(Gap::new(Reason::NotSupported, detail));
     }
     skipped.extend(own().filter_map(|(name, tally)| Some(Skipped { path: name.clone(), reason: tally.fault? })));
     skipped.sort();

@@ -1,11 +1,13 @@
 //! Checks observations against the repository as it is now.
 
-use apex_model::time::Window;
+use std::ops::RangeInclusive;
+
 use apex_model::{Analysis, Availability, Review};
 use apex_workspace::Scan;
 use tracing::debug;
 
 use crate::facts::Facts;
+use crate::interventions;
 use crate::options::Options;
 use crate::rules::RULES;
 
@@ -15,11 +17,11 @@ pub fn review<'a>(
     options: &Options,
     analyses: impl IntoIterator<Item = &'a mut Analysis>,
 ) -> Availability<()> {
-    let (facts, start) = (Facts::collect(scan)?, window_start(scan, &options.window));
+    let (facts, period) = (Facts::collect(scan)?, period(scan, options));
     for analysis in analyses {
-        analysis.sessions.retain(|session| session.time.as_second() >= start);
+        analysis.sessions.retain(|session| period.contains(&session.time.as_second()));
         for observation in &mut analysis.observations {
-            observation.sightings.retain(|sighting| sighting.time.as_second() >= start);
+            observation.sightings.retain(|sighting| period.contains(&sighting.time.as_second()));
         }
         if !options.quotes {
             strip_quotes(analysis);
@@ -48,8 +50,12 @@ pub fn review_with(facts: &Facts, analysis: &mut Analysis) {
         observation.review = Review { guide: Some(facts.context.main_guide_path().to_owned()), ..review };
         true
     });
+    analysis.interventions = interventions::around(facts, &analysis.sessions);
 }
 
-pub fn window_start(scan: &Scan, window: &Window) -> i64 {
-    scan.workspace.history().map_or_else(|_| window.start(scan.now).as_second(), |history| history.start)
+/// The times of the events that count, in seconds since 1970.
+pub fn period(scan: &Scan, options: &Options) -> RangeInclusive<i64> {
+    let history = scan.workspace.history();
+    let start = history.map_or_else(|_| options.window.start(scan.now).as_second(), |history| history.start);
+    start..=options.until.unwrap_or(i64::MAX).min(scan.now.as_second())
 }

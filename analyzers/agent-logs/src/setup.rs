@@ -73,6 +73,9 @@ const ERRORS: &[(&str, &[&str])] = &[
             r"^Your (Ruby) version is .*, but your Gemfile",
             r"^error: (rustc) [\d.]+ is not supported",
             r"requires a different (Python):",
+            r"has been compiled by a more recent version of the (Java) Runtime",
+            r"^(?:> )?(?:Gradle|Android Gradle plugin|Dependency) requires (?:at least )?(JVM|Java) ",
+            r"ERR_PNPM_UNSUPPORTED_ENGINE.*\((?:bad )?(pnpm)",
         ],
     ),
 ];
@@ -102,7 +105,7 @@ pub struct SetupError<'a> {
 pub fn setup_error<'a>(run: &Run<'a>, checkout: &Checkout, commands: &Commands) -> Option<SetupError<'a>> {
     // Most outputs hold none of these, and a search for plain words is many times faster than the patterns.
     let hint = regex!(
-        r"not found|No such file|not recognized|no such (?:sub)?command|Failed to spawn|Missing script|No rule to make|ERROR no task|contain recipe|does not exist|No module named|Cannot find|cannot load such|find gem|[Ee]nv(?:ironment)? var|not set|must be set|is required|unbound var|KeyError|Docker daemon|ECONNREFUSED|onnection refused|build constraints|requires |unknown (?:flag|option)|unrecognized arg|unexpected arg|not trusted|is blocked|is incompatible|Ruby version|is not supported"
+        r"not found|No such file|not recognized|no such (?:sub)?command|Failed to spawn|Missing script|No rule to make|ERROR no task|contain recipe|does not exist|No module named|Cannot find|cannot load such|find gem|[Ee]nv(?:ironment)? var|not set|must be set|is required|unbound var|KeyError|Docker daemon|ECONNREFUSED|onnection refused|build constraints|requires |unknown (?:flag|option)|unrecognized arg|unexpected arg|not trusted|is blocked|is incompatible|Ruby version|Java Runtime|UNSUPPORTED_ENGINE|is not supported"
     );
     static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
         let compile = |pattern: &str| Regex::new(pattern).expect("a valid built-in pattern");
@@ -179,6 +182,10 @@ pub fn subject(observation: &Observation, commands: &Commands) -> Option<Subject
         }),
         _ => None,
     }
+}
+
+pub fn is_kind(kind: &str) -> bool {
+    ERRORS.iter().any(|(own, _)| *own == kind)
 }
 
 /// The word by which a guide that deals with the error would name it.

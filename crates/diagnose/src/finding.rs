@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use apex_model::cost::{Costs, Prices};
 use apex_model::{Effort, Evidence, Finding, Impact, Problem, SizedAction};
 use indexmap::IndexSet;
 
@@ -12,7 +13,7 @@ use crate::wording::{self, Wording};
 const MOST_JOINED_TITLES: usize = 4;
 
 /// The finding has no id yet.
-pub fn of(Cause { fingerprint, members }: &Cause) -> Option<Finding> {
+pub fn of(Cause { fingerprint, members }: &Cause, prices: &Prices) -> Option<Finding> {
     let mut problems: Vec<&Problem> = members.iter().map(|member| &member.problem).collect();
     problems.sort_by_key(|problem| problem.evidence.first().and_then(Evidence::place));
     let lead = *problems.iter().rev().max_by_key(|problem| (problem.impact.score, problem.confidence))?;
@@ -24,6 +25,15 @@ pub fn of(Cause { fingerprint, members }: &Cause) -> Option<Finding> {
     let Wording { title, mut description, mut action } = wording::of(lead, &problems);
     let joined: IndexSet<&String> = members.iter().flat_map(|member| &member.joined_titles).collect();
     description.extend(joined.iter().take(MOST_JOINED_TITLES).map(|title| format!(" {title}.")));
+    let mut costs = Costs::default();
+    // A problem that is joined to several places of one subject is counted once.
+    let mut counted = BTreeSet::new();
+    problems
+        .iter()
+        .filter(|problem| counted.insert((&problem.key, &problem.costs)))
+        .for_each(|problem| costs.add(&problem.costs));
+    let cost = costs.total(prices);
+    description.extend(cost.iter().map(|cost| format!(" It took at least {cost}.")));
     let examples: IndexSet<&str> =
         problems.iter().filter_map(|problem| problem.action.example_fix.as_deref()).collect();
     action.example_fix = (!examples.is_empty()).then(|| Vec::from_iter(examples).join("\n"));
@@ -53,6 +63,7 @@ pub fn of(Cause { fingerprint, members }: &Cause) -> Option<Finding> {
             reasoning: lead.impact.reasoning.clone(),
         },
         effort: Effort { score: effort.score, level: effort_level, reasoning: effort.reasoning.clone() },
+        cost,
         priority_score: (ratio * 100.0).round() / 100.0,
         confidence: lead.confidence,
         action: SizedAction { action, effort_size },

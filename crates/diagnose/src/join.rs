@@ -83,6 +83,7 @@ fn absorb<'a>(lead: &mut Member<'a>, other: Member<'a>) {
     let added: Vec<Evidence> = problem.evidence.into_iter().filter(|new| !is_cited(new)).collect();
     lead.evidence.extend(added);
     lead.edits.extend(problem.edits);
+    lead.costs.overlay(problem.costs);
     lead.quiet = problem.quiet.and(lead.quiet);
     lead.confidence = lead.confidence.max(problem.confidence);
     if problem.impact.score > lead.impact.score {
@@ -104,6 +105,7 @@ pub fn add_failures<'a>(members: &mut [Member<'a>], facts: &Facts, origins: &Ori
         member.shown_by.insert(Source::AgentLogs);
         member.joined_titles.push(format!("Agents ran into {name} in {}", case.spread()));
         member.problem.evidence.extend(sessions);
+        member.problem.costs.overlay(case.costs());
     }
 }
 

@@ -3,6 +3,7 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 mod causes;
+mod changes;
 mod collect;
 mod compare;
 mod finding;
@@ -13,6 +14,7 @@ mod marks;
 mod member;
 mod merge;
 mod metadata;
+mod overview;
 mod pair;
 mod rules;
 mod summary;

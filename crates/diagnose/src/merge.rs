@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use apex_model::baseline::Entry;
+use apex_model::cost::Prices;
 use apex_model::rule::RuleAcrossSources;
 use apex_model::{Accepted, Facts, Finding, Findings, Hotspot, Problem, SCHEMA_VERSION, ScanRecord, StoredReport};
 
@@ -11,7 +12,7 @@ use crate::collect::{self, Origins};
 use crate::compare::mark;
 use crate::member::{Member, fingerprint};
 use crate::trend::history_record;
-use crate::{finding, join, limit, marks, metadata, summary, verdict, weigh};
+use crate::{finding, join, limit, marks, metadata, overview, summary, verdict, weigh};
 
 pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossSources]) -> Findings {
     let mut reports: Vec<&StoredReport> = reports.iter().collect();
@@ -24,7 +25,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
     let (open, marks) = marks::split(open);
     let (shown, left_out) = limit::split(open, record.baseline.as_ref());
     let causes = causes::gather(shown);
-    let findings = ranked(causes.iter().filter_map(finding::of).collect());
+    let findings = ranked(causes.iter().filter_map(|cause| finding::of(cause, &record.prices)).collect());
 
     let metadata = metadata::of(record, &reports, &causes);
     let always_on = analyses().filter_map(|analysis| analysis.scope.metric("always_on_tokens")).max();
@@ -35,6 +36,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
         sections: (reports.iter().map(|stored| &stored.report))
             .filter_map(|report| Some((report.metadata.analyzer.clone(), report.analysis.section.clone()?)))
             .collect(),
+        sessions: overview::of(&reports, &findings, &record.prices),
         code_map: analyses()
             .map(|analysis| &analysis.code_map)
             .rfind(|map| !map.is_empty())
@@ -84,7 +86,7 @@ fn ranked(mut findings: Vec<Finding>) -> Vec<Finding> {
 
 fn entry(member: Member) -> Option<Entry> {
     let cause = Cause { fingerprint: fingerprint(&member.problem.group), members: vec![member] };
-    finding::of(&cause).as_ref().map(Entry::from)
+    finding::of(&cause, &Prices::default()).as_ref().map(Entry::from)
 }
 
 fn acceptance(problem: Problem) -> Accepted {

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::cost::Costs;
 use crate::evidence::{Evidence, EvidenceType};
 use crate::observation::{Observation, Review, Sighting};
 use crate::subject::Subject;
 use crate::taxonomy::Source;
-use crate::{time, words};
+use crate::{redact, time, words};
 
 /// One event is an anecdote, and two may be a coincidence.
 const FEWEST_SESSIONS: usize = 3;
@@ -23,17 +24,19 @@ pub struct Case<'a> {
     pub review: &'a Review,
     /// One for each session, newest first, with its contributor.
     pub sightings: Vec<(&'a Sighting, &'a str)>,
+    /// How many sessions were read, whether or not they met it.
+    pub sessions_read: usize,
 }
 
 /// Takes each observation with its contributor. If two disagree about the repository's state, the first wins.
-pub fn pool<'a>(observations: impl Iterator<Item = (&'a Observation, &'a str)>) -> Vec<Case<'a>> {
+pub fn pool<'a>(observations: impl Iterator<Item = (&'a Observation, &'a str)>, sessions_read: usize) -> Vec<Case<'a>> {
     let mut by_key: BTreeMap<(&str, &str), Vec<Case>> = BTreeMap::new();
     for (Observation { rule, key, subject, review, sightings }, contributor) in observations {
         let (cases, subject) = (by_key.entry((rule, key)).or_default(), subject.as_ref());
         // A report of version 1 has no subjects, and is pooled by its key alone.
         let known = cases.iter().position(|case| case.subject.zip(subject).is_none_or(|(a, b)| a == b));
         let at = known.unwrap_or_else(|| {
-            cases.push(Case { rule, key, subject, review, sightings: Vec::new() });
+            cases.push(Case { rule, key, subject, review, sightings: Vec::new(), sessions_read });
             cases.len() - 1
         });
         cases[at].subject = cases[at].subject.or(subject);
@@ -81,6 +84,31 @@ impl<'a> Case<'a> {
 
     pub fn measures(&self) -> impl Iterator<Item = u64> {
         self.sightings.iter().flat_map(|(seen, _)| seen.measures.iter().copied())
+    }
+
+    pub fn costs(&self) -> Costs {
+        let known = self.sightings.iter().filter_map(|(seen, _)| Some((seen.session.clone(), *seen.cost.clone()?)));
+        Costs(known.collect())
+    }
+
+    /// The part of all sessions that met it, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        self.sightings.len() as f64 / self.sessions_read.max(1) as f64
+    }
+
+    /// What worked in most sessions, and of equals the shortest. One that was cut or redacted comes last.
+    pub fn best_remedy(&self) -> Option<&'a str> {
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        let remedies = self.sightings.iter().filter_map(|(seen, _)| seen.remedy.as_deref());
+        remedies.for_each(|remedy| *uses.entry(remedy).or_default() += 1);
+        let is_whole = |remedy: &str| !remedy.ends_with('…') && !remedy.contains(redact::MARK);
+        let best = uses.into_iter().max_by_key(|(remedy, uses)| (is_whole(remedy), *uses, Reverse(remedy.len())));
+        best.map(|(remedy, _)| remedy)
+    }
+
+    /// The quote of the latest session that has one.
+    pub fn snippet(&self) -> Option<&'a str> {
+        self.sightings.iter().find_map(|(seen, _)| seen.snippet.as_deref())
     }
 
     /// "13 sessions"

@@ -27,7 +27,8 @@ impl<'a> Facts<'a> {
             let contributor = report.metadata.contributor.as_deref().unwrap_or("");
             report.analysis.observations.iter().map(move |observation| (observation, contributor))
         });
-        Self { all, by_subject, cases: case::pool(observations) }
+        let sessions_read = reports.iter().map(|report| report.analysis.sessions.len()).sum();
+        Self { all, by_subject, cases: case::pool(observations, sessions_read) }
     }
 
     pub fn of_kind(&self, kind: FactKind) -> impl Iterator<Item = &'a Fact> {

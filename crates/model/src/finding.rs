@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cost::TotalCost;
 use crate::edit::Edit;
 use crate::evidence::Evidence;
 use crate::problem::Action;
@@ -29,6 +30,9 @@ pub struct Finding {
     pub evidence: Vec<Evidence>,
     pub impact: Impact,
     pub effort: Effort,
+    /// Present when agents' logs show what it took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<TotalCost>,
     /// Impact divided by effort, to two decimals.
     pub priority_score: f64,
     pub confidence: Confidence,

@@ -13,6 +13,7 @@ use crate::finding::{Accepted, Finding, Mark, State};
 use crate::report::{Area, Covered, Hotspot};
 use crate::scan::{ScanIdentity, SourceGap, is_external};
 use crate::score::Confidence;
+use crate::sessions::Overview;
 use crate::summary::{Level, OverallScore, Summary};
 use crate::taxonomy::Source;
 use crate::trend::Point;
@@ -28,6 +29,9 @@ pub struct Findings {
     /// What an analyzer has to show besides findings, by its name. Only those that found evidence have one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sections: BTreeMap<String, serde_json::Value>,
+    /// What agents' sessions cost. Absent when no log was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sessions: Option<Overview>,
     pub overall_score: OverallScore,
     /// Two or three sentences of Markdown.
     pub executive_summary: String,

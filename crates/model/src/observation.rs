@@ -4,8 +4,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cost::Cost;
 use crate::evidence::Evidence;
 use crate::score::Score;
+use crate::sessions::Usage;
 use crate::subject::Subject;
 
 /// One subject of one rule, and the sessions that met it.
@@ -37,6 +39,12 @@ pub struct Review {
     /// The existing path that agents most likely wanted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_path: Option<String>,
+    /// The repository's own command for the job.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The agent's settings file in which a hook belongs, if it has hooks that apex can write.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<String>,
     /// When the repository last acted on it. It is reported only if a session met it after that.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
@@ -66,6 +74,9 @@ pub struct Sighting {
     /// For a rule that measures, one figure for each time: seconds, bytes of output, or signs of frustration.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<u64>,
+    /// What the session spent on it, from each failure to its recovery.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Box<Cost>>,
 }
 
 /// Listed so that a session in two people's reports is counted once.
@@ -78,4 +89,7 @@ pub struct SessionRecord {
     /// Whether a person corrected the agent or lost patience.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_frustration_signal: bool,
+    /// Absent in older reports.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
 }

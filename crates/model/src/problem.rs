@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cost::Costs;
 use crate::edit::Edit;
 use crate::evidence::Evidence;
 use crate::redact;
@@ -51,6 +52,9 @@ pub struct Problem {
     /// Present when it is only a mark on the code map.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quiet: Option<Quiet>,
+    /// Only a merge works these out, so no report stores them.
+    #[serde(skip)]
+    pub costs: Costs,
 }
 
 /// For a problem that is true, and that a maintainer would seldom act on. Settings that name its rule make it a finding.
@@ -219,6 +223,10 @@ impl Problem {
     pub fn edit(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
         self.edits.extend(edits);
         self
+    }
+
+    pub fn costing(self, costs: Costs) -> Self {
+        Self { costs, ..self }
     }
 
     pub fn weigh_by(self, path: &str) -> Self {

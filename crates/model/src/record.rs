@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::acceptance::Acceptances;
 use crate::baseline::Baseline;
+use crate::cost::Prices;
 use crate::report::{REPORT_VERSION, Report};
 use crate::scan::{ScanIdentity, SourceGap};
 use crate::score::Score;
@@ -32,6 +33,9 @@ pub struct ScanRecord {
     /// Likewise the acceptances: those of the settings, and the comments in the files that facts cite.
     #[serde(default)]
     pub acceptances: Acceptances,
+    /// The prices in the user's settings.
+    #[serde(default, skip_serializing_if = "Prices::is_empty")]
+    pub prices: Prices,
     /// The scan ids of the log reports that were there, and that a scan without agent-logs kept but did not merge.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs_left_out: Vec<String>,
@@ -61,6 +65,7 @@ impl ScanRecord {
             rules_disabled: Vec::new(),
             rule_impacts: BTreeMap::new(),
             acceptances: Acceptances::default(),
+            prices: Prices::default(),
             logs_left_out: Vec::new(),
             baseline: None,
             past: Past::default(),

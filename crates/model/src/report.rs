@@ -11,6 +11,7 @@ use crate::claim::ClaimCounts;
 use crate::fact::Fact;
 use crate::observation::{Observation, SessionRecord};
 use crate::problem::Problem;
+use crate::sessions::Intervention;
 use crate::taxonomy::Source;
 
 /// The version of the findings, the history, the snapshot, external reports and all printed JSON.
@@ -72,6 +73,9 @@ pub struct Analysis {
     /// The agent sessions that were read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sessions: Vec<SessionRecord>,
+    /// The commits around which a merge compares the team's sessions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interventions: Vec<Intervention>,
     /// How much work each path saw in the window.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub activity: BTreeMap<String, Activity>,

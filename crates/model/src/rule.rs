@@ -1,5 +1,6 @@
 //! A rule: its manual page, and a function from facts to problems.
 
+use crate::cost::Costs;
 use crate::facts::Facts;
 use crate::problem::{Action, Problem, Stance};
 use crate::redact;
@@ -65,6 +66,7 @@ impl RuleInfo {
             dead_reference: None,
             limit: None,
             quiet: None,
+            costs: Costs::default(),
         }
     }
 }

@@ -19,6 +19,16 @@ pub fn thousands(number: u64) -> String {
     }
 }
 
+/// Cut to two or three digits, and never up: "870", "41,000", "3.2 million".
+pub fn rounded(number: u64) -> String {
+    match number {
+        0..10_000 => thousands(number),
+        10_000..1_000_000 => thousands(number / 1000 * 1000),
+        1_000_000..100_000_000 => format!("{}.{} million", number / 1_000_000, number / 100_000 % 10),
+        _ => format!("{} million", thousands(number / 1_000_000)),
+    }
+}
+
 pub fn percent(part: usize, whole: usize) -> String {
     format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)
 }

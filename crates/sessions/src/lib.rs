@@ -4,6 +4,7 @@
 
 pub mod checkout;
 pub mod find;
+pub mod looks;
 pub mod read;
 pub mod session;
 pub mod shell;

@@ -2,9 +2,14 @@
 
 use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use apex_commands::Call;
 use apex_model::Agent;
+use apex_model::cost::Tokens;
+
+/// In seconds. A longer step is mostly a wait for somebody's approval.
+const LONGEST_STEP: u64 = 300;
 
 /// A session, or a stretch of a very long one.
 #[derive(Debug, Default, Hash)]
@@ -17,7 +22,23 @@ pub struct Session {
     pub folder: Option<String>,
     /// The remote's address, where the harness records it.
     pub remote: Option<String>,
+    /// The git branch on which it started.
+    pub branch: Option<String>,
     pub events: Vec<Event>,
+    pub replies: Vec<Reply>,
+}
+
+/// One answer of the model, with what it used.
+#[derive(Debug, Hash)]
+pub struct Reply {
+    pub id: EventId,
+    /// In seconds since 1970.
+    pub time: i64,
+    /// Empty where the log does not say.
+    pub model: Arc<str>,
+    pub tokens: Tokens,
+    /// How many tool calls it made.
+    pub calls: u64,
 }
 
 /// Equal for an event and its replay in a fork, a resumed session or another copy. It is never stored.
@@ -35,6 +56,8 @@ impl EventId {
 #[derive(Debug, Hash)]
 pub struct Event {
     pub id: EventId,
+    /// Its place in [`Session::events`].
+    pub position: usize,
     /// Its line in the log; 0 in a store that has no lines.
     pub line: usize,
     /// In seconds since 1970.
@@ -63,6 +86,10 @@ pub struct ToolUse {
     pub output_bytes: u64,
     /// From the call to its result, which includes any wait for approval.
     pub seconds: Option<u64>,
+    /// The agent asked to run it outside its sandbox.
+    pub is_escalated: bool,
+    /// The reply that made the call, by its place in [`Session::replies`].
+    pub reply: Option<usize>,
 }
 
 #[derive(Debug, Default, Hash)]
@@ -131,6 +158,13 @@ impl Run<'_> {
     }
 }
 
+impl ToolUse {
+    /// The files that it wrote, as it names them.
+    pub fn edited(&self) -> &[String] {
+        if let Action::Edit(files) = &self.action { files } else { &[] }
+    }
+}
+
 impl Event {
     pub fn tool(&self) -> Option<&ToolUse> {
         if let Kind::Tool(tool) = &self.kind { Some(tool) } else { None }
@@ -143,6 +177,13 @@ impl Event {
 }
 
 impl Session {
+    /// The seconds from an event to the agent's next one. A wait for a person's next prompt does not count.
+    pub fn seconds_after(&self, event: &Event) -> u64 {
+        let next = self.events.get(event.position + 1).filter(|next| next.tool().is_some());
+        let gap = next.and_then(|next| u64::try_from(next.time - event.time).ok());
+        gap.or_else(|| event.tool()?.seconds).unwrap_or(0).min(LONGEST_STEP)
+    }
+
     pub fn tools(&self) -> impl Iterator<Item = (&Event, &ToolUse)> {
         self.events.iter().filter_map(|event| Some((event, event.tool()?)))
     }

@@ -18,6 +18,17 @@ pub fn typed(call: &Call) -> impl Iterator<Item = &str> + Clone {
     call.wrappers.iter().chain(&call.words).map(String::as_str)
 }
 
+/// What stands before a call's program: its variables and wrappers, as in `CI=1 uv run`.
+pub fn prefix(call: &Call) -> &str {
+    let program = call.words.first().map_or("", String::as_str);
+    let mut places = call.text.match_indices(program).map(|(at, _)| at);
+    let is_whole = |at: &usize| {
+        let (before, after) = (&call.text[..*at], &call.text[at + program.len()..]);
+        (before.is_empty() || before.ends_with(' ')) && (after.is_empty() || after.starts_with(' '))
+    };
+    places.find(is_whole).map_or("", |at| call.text[..at].trim_end())
+}
+
 impl<'a> Run<'a> {
     /// The calls that do the command's work.
     pub fn work(&self) -> impl Iterator<Item = &'a Call> + use<'a> {
@@ -42,5 +53,11 @@ impl<'a> Run<'a> {
 
     pub fn worked(&self) -> bool {
         self.tool.outcome == Outcome::Succeeded && !self.failed()
+    }
+
+    /// It worked, or its exit code was not logged and what it printed shows no failure.
+    pub fn seems_to_have_worked(&self) -> bool {
+        let has_ended = self.tool.outcome == Outcome::Unknown && !self.tool.output.trim().is_empty();
+        self.worked() || has_ended && !self.failed() && !self.tool.output.starts_with("Command ")
     }
 }

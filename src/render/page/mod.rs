@@ -27,9 +27,10 @@ const SCRIPT: &str = concat!(
     include_str!("../../../templates/inventory.js"),
     include_str!("../../../templates/start.js"),
 );
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 8] = [
     ("trend.html", include_str!("../../../templates/trend.html")),
     ("evidence.html", include_str!("../../../templates/evidence.html")),
+    ("sessions.html", include_str!("../../../templates/sessions.html")),
     ("report.html", include_str!("../../../templates/report.html")),
     ("overview.html", include_str!("../../../templates/overview.html")),
     ("pictures.html", include_str!("../../../templates/pictures.html")),

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use apex_commands::Call;
 use apex_sessions::shell::{is_plumbing, typed};
 
@@ -24,24 +22,26 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     let recovery = |(at, (run, error)): (usize, &(Run, Option<SetupError>))| {
         let error = error.as_ref()?;
         let later = &stretch.runs[at + 1..stretch.runs.len().min(at + 1 + MOST_TRIES)];
-        let remedy = remedy(error, later)?;
-        Some(Seen { remedy: Some(remedy), ..Seen::of_error(error, run) })
+        let (remedy, worked) = remedy(error, later)?;
+        let is_same_turn = stretch.after(run.event).any(|next| next.id == worked.id);
+        Some(Seen::of_error(error, run).mended_by(Some(remedy)).until(is_same_turn.then_some(worked)))
     };
     stretch.runs.iter().enumerate().filter_map(recovery).collect()
 }
 
 /// The same job done another way, or done again after a step that prepares it.
-fn remedy(error: &SetupError, later: &[(Run, Option<SetupError>)]) -> Option<String> {
+fn remedy<'a>(error: &SetupError, later: &[(Run<'a>, Option<SetupError>)]) -> Option<(String, &'a Event)> {
     let prepares = regex!(r"(?-u:\b)(?:install|sync|ci|up|start|trust|allow|activate|setup|bootstrap|use)(?-u:\b)");
     let mut preparation = None;
-    for (run, _) in later.iter().filter(|(run, error)| error.is_none() && run.worked()) {
+    for (run, _) in later.iter().filter(|(run, error)| error.is_none() && run.seems_to_have_worked()) {
         for call in run.script.calls() {
             if is_same_job(error.call, call) {
                 let is_changed = call.text.split(' ').any(|word| error.call.text.split(' ').all(|old| old != word));
-                return match preparation {
+                let remedy = match preparation {
                     Some(step) => Some(format!("{step} && {}", call.text)),
                     None => (is_changed || error.key.starts_with("flag:")).then(|| call.text.clone()),
                 };
+                return Some((remedy?, run.event));
             }
             if !is_plumbing(call) && prepares.is_match(&call.text) {
                 preparation = Some(&call.text);
@@ -78,15 +78,7 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
 
 pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let (fault, advice) = setup::explain(case.recurring()?.key);
-    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    case.sightings
-        .iter()
-        .filter_map(|(seen, _)| seen.remedy.as_deref())
-        .for_each(|remedy| *uses.entry(remedy).or_default() += 1);
-    let best = uses
-        .into_iter()
-        .max_by_key(|(remedy, uses)| (*uses, std::cmp::Reverse(remedy.len())))
-        .map(|(remedy, _)| remedy);
+    let best = case.best_remedy();
     let then = |remedy: &Option<String>| remedy.as_deref().map_or("a variant".to_owned(), code);
     let title =
         format!("In {} a command failed because {fault}, until the agent found the form that works", case.sessions());

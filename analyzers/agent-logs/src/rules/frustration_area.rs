@@ -24,7 +24,11 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
             (_, Some((tool, Action::Edit(files)))) => {
                 for file in files.iter().filter_map(|file| stretch.checkout.place(tool, file)) {
                     let key = format!("area:{}", path::parent(&file));
-                    seen.extend(noted.insert(key.clone()).then(|| Seen::new(key.clone(), event).measuring(0)));
+                    seen.extend(
+                        noted
+                            .insert(key.clone())
+                            .then(|| Seen::new(key.clone(), event).measuring(0).free_unless(false)),
+                    );
                     *edits_this_turn.entry(key).or_default() += 1;
                 }
             }

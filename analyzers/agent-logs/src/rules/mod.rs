@@ -1,23 +1,41 @@
 //! A log rule works in three steps, because its sessions may be spread over several people's machines.
 
+mod dependency_source_read;
 mod failed_then_working_command;
 mod frustration_area;
+mod improvised_helper;
 mod instruction_ignored;
+mod large_file_reread;
 mod noisy_command;
 mod permission_friction;
 mod phantom_path;
 mod prelude;
+mod recurring_detour;
+mod recurring_lint_failure;
 mod recurring_setup_error;
 mod repeated_correction;
+mod repeated_request;
+mod repeated_warning;
+mod reported_check_failure;
+mod sandbox_denial;
+mod shell_mismatch;
 mod slow_command;
 mod tasks;
 mod unknown_skill;
 
+use apex_model::cost::Prices;
 use apex_model::rule::RuleInfo;
 use apex_model::{Case, Observation, Problem, Review};
 use tracing::debug;
 
 use crate::facts::{Facts, Seen, Stretch};
+
+/// A cause that took this long, or this many tokens besides those from the cache, is one step more serious.
+const COSTLY_MINUTES: u64 = 30;
+const COSTLY_TOKENS: u64 = 1_000_000;
+/// One that took less than both of these is one step less so.
+const CHEAP_MINUTES: u64 = 2;
+const CHEAP_TOKENS: u64 = 50_000;
 
 pub struct Rule {
     pub info: &'static RuleInfo,
@@ -54,6 +72,16 @@ rules![
     slow_command,
     unknown_skill,
     permission_friction,
+    recurring_lint_failure,
+    reported_check_failure,
+    sandbox_denial,
+    recurring_detour,
+    shell_mismatch,
+    large_file_reread,
+    dependency_source_read,
+    repeated_request quoting true,
+    improvised_helper,
+    repeated_warning,
 ];
 
 /// A judge is given one case, and all the cases of its rule.
@@ -64,6 +92,7 @@ fn judge_all(cases: &[Case], judge: fn(&Case, &[Case]) -> Option<Problem>) -> Ve
             debug!("{}: `{}`, seen in {}, {why}", case.rule, case.key, case.sessions());
             return None;
         };
+        problem = weigh(problem.costing(case.costs()));
         if let Some(score) = case.review.impact {
             problem = problem.impact_from_settings(score);
         }
@@ -71,4 +100,17 @@ fn judge_all(cases: &[Case], judge: fn(&Case, &[Case]) -> Option<Problem>) -> Ve
         Some(problem.about(case.subject.cloned()))
     };
     cases.iter().filter_map(conclude).collect()
+}
+
+/// Without tokens, a log may lack times too, and what it shows is not known to be cheap.
+fn weigh(problem: Problem) -> Problem {
+    let Some(cost) = problem.costs.total(&Prices::default()) else { return problem };
+    let (score, tokens) = (problem.impact.score.get(), cost.tokens.uncached());
+    let (score, verdict) = match (cost.minutes, tokens) {
+        (COSTLY_MINUTES.., _) | (_, COSTLY_TOKENS..) => (score + 1, "That is costly"),
+        (..CHEAP_MINUTES, 1..CHEAP_TOKENS) => (score.saturating_sub(1), "That is cheap"),
+        _ => return problem,
+    };
+    let reasoning = format!("{} {verdict}: {cost}.", problem.impact.reasoning);
+    problem.impact(score, reasoning)
 }

@@ -20,7 +20,8 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     let measured = |run: &Run| {
         let is_alone = || run.script.calls().iter().filter(|call| call.program() != "cd").count() == 1;
         let task = stretch.sole_task(run).filter(|_| is_alone())?;
-        Some(Seen::new(format!("output:{task}"), run.event).measuring(run.tool.output_bytes))
+        let bytes = run.tool.output_bytes;
+        Some(Seen::new(format!("output:{task}"), run.event).measuring(bytes).free_unless(bytes >= FLOOD))
     };
     stretch.runs.iter().map(|(run, _)| run).filter(shows_all).filter_map(measured).collect()
 }

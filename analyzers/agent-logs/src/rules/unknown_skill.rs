@@ -17,7 +17,17 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         _ => None,
     });
     let named = unknown.filter(|(_, name)| regex!(r"^[A-Za-z0-9_:.-]{1,80}$").is_match(name));
-    named.map(|(event, name)| Seen::new(format!("skill:{name}"), event)).collect()
+    let seen = |(event, name): (&Event, &str)| {
+        // A plugin's skill has the plugin's name in front.
+        let full_name = stretch.after(event).filter_map(Event::tool).find_map(|tool| match &tool.action {
+            Action::Skill(full) if tool.outcome == Outcome::Succeeded && full.ends_with(&format!(":{name}")) => {
+                Some(full.clone())
+            }
+            _ => None,
+        });
+        Seen::new(format!("skill:{name}"), event).mended_by(full_name)
+    };
+    named.map(seen).collect()
 }
 
 pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
@@ -56,5 +66,13 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
             format!("Add a skill named {named}"),
             "Write down how the team does this job. If the skill comes from a plugin, enable that in the repository's settings; if it is not wanted, remove what names it.",
         );
-    Some(problem)
+    let Some(full_name) = case.best_remedy().map(code) else { return Some(problem) };
+    let problem = problem.effort(1, "One line in the guide.").action(
+        ActionType::AddDocs,
+        format!("Name the skill {full_name} in {}", case.guide()),
+        format!(
+            "That is the name that then worked. If not everyone has its plugin, add a skill named {named} instead."
+        ),
+    );
+    Some(problem.example_fix(format!("- The {named} skill is called {full_name}.")))
 }

@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::found::{Found, Log, Store};
 use super::homes::Homes;
 use super::work_trees::WorkTrees;
-use crate::read::cursor_store;
 use crate::read::json::Loose;
+use crate::read::{cursor_store, tools};
 
 /// Past this length Claude Code cuts a project folder's name, and appends a hash.
 const LONGEST_CLAUDE_NAME: usize = 200;
@@ -118,19 +118,19 @@ fn cursor(search: &mut Search, projects: &Path) {
 }
 
 fn cursor_editor(search: &mut Search, user: &Path) {
-    let mut wanted = Vec::new();
+    let (mut wanted, file) = (Vec::new(), user.join("globalStorage/state.vscdb"));
     for (_, workspace) in entries(&user.join("workspaceStorage")) {
         let described = json_file(&workspace.join("workspace.json"));
-        let Some(address) = described["folder"].str().strip_prefix("file://") else { continue };
-        let folder = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
-        let folder = regex!(r"^/([A-Za-z]:)").replace(&folder, "$1");
-        if search.trees.hold(Path::new(&*folder)) {
-            let conversations = cursor_store::conversations_of(&workspace.join("state.vscdb"));
+        let Some(folder) = described["folder"].as_str().filter(|folder| folder.starts_with("file://")) else {
+            continue;
+        };
+        let folder = tools::local_path(folder);
+        if search.trees.hold(Path::new(&folder)) {
+            let conversations = cursor_store::conversations_of(&workspace, &file);
             wanted.extend(conversations.into_iter().map(|id| (id, folder.to_string())));
         }
     }
     if !wanted.is_empty() {
-        let file = user.join("globalStorage/state.vscdb");
         let log = Log::file(&file, "state.vscdb".to_owned(), false);
         search.found.logs.push(Log { store: Store::CursorConversations(file, wanted), ..log });
     }

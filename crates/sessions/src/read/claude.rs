@@ -1,9 +1,10 @@
 //! Claude Code: one record a line, with tool calls and results as blocks of messages.
 
+use apex_model::cost::Tokens;
 use apex_model::regex;
 use serde_json::Value;
 
-use super::json::Loose;
+use super::json::{Loose, Unused, unused};
 use super::recorder::{Reader, Recorder};
 use crate::session::EventId;
 
@@ -24,6 +25,7 @@ pub struct Claude;
 impl Reader for Claude {
     fn read(&mut self, record: &Value, log: &mut Recorder) {
         log.identify(record["sessionId"].str());
+        log.on_branch(record["gitBranch"].str());
         log.enter(record["cwd"].str());
         log.tick(record["timestamp"].time());
         // A fork replays records with their `uuid` and time under a new session id.
@@ -39,6 +41,7 @@ impl Reader for Claude {
                     let call = block["id"].str();
                     log.call(EventId::of((id, call)), call, block["name"].str(), &block["input"]);
                 }
+                reply(record, id, log);
             }
             "user" if blocks("tool_result").next().is_some() => {
                 for block in blocks("tool_result") {
@@ -49,18 +52,48 @@ impl Reader for Claude {
             "attachment" if record["attachment"]["commandMode"] == "prompt" && is_typed(record) => {
                 say(log, id, &record["attachment"]["prompt"].text());
             }
+            "user" if is_automatic(record) => log.prompted_otherwise(),
             "user" | "attachment" => {}
             other => log.tally.pass_over(other, BOOKKEEPING),
         }
     }
+
+    /// File contents, reasoning, subagents' progress and second copies of results are most of a log's bytes.
+    fn unused(&self) -> Unused {
+        unused! {
+            "toolUseResult" "data" "normalizedMessages" "snapshot" "thinking" "signature" "old_string" "new_string"
+            "source" "parentUuid" "userType" "slug" "version" "role" "description" "todos" "caller" "toolUseID"
+            "parentToolUseID" "sourceToolAssistantUUID" "stop_reason" "stop_sequence" "cache_creation" "service_tier"
+            "inference_geo" "server_tool_use" "iterations" "requestId"
+        }
+    }
+}
+
+/// One reply spans several records, which share the message's id.
+fn reply(record: &Value, own_id: EventId, log: &mut Recorder) {
+    let (message, usage) = (&record["message"], &record["message"]["usage"]);
+    let tokens = Tokens {
+        input: usage["input_tokens"].amount(),
+        output: usage["output_tokens"].amount(),
+        cache_read: usage["cache_read_input_tokens"].amount(),
+        cache_write: usage["cache_creation_input_tokens"].amount(),
+    };
+    log.use_model(message["model"].str());
+    log.reply(message["id"].as_str().map_or(own_id, |id| EventId::of(("reply", id))), tokens);
 }
 
 fn is_typed(record: &Value) -> bool {
-    ["isMeta", "isCompactSummary", "isSidechain"].iter().all(|flag| record[flag] != true)
-        && record["planContent"].is_null()
-        && !record["entrypoint"].str().starts_with("sdk-cli")
-        && !matches!(record["promptSource"].str(), "system" | "sdk")
-        && matches!(record["origin"]["kind"].str(), "" | "human")
+    record["isMeta"] != true && !is_automatic(record) && matches!(record["origin"]["kind"].str(), "" | "human")
+}
+
+/// The editor extension and the desktop app send typed words through the SDK too, and say so in `origin`.
+fn is_automatic(record: &Value) -> bool {
+    let is_from_program =
+        record["entrypoint"].str().starts_with("sdk-cli") || matches!(record["promptSource"].str(), "system" | "sdk");
+    record["isCompactSummary"] == true
+        || record["isSidechain"] == true
+        || !record["planContent"].is_null()
+        || is_from_program && record["origin"]["kind"] != "human"
 }
 
 fn say(log: &mut Recorder, id: EventId, text: &str) {
@@ -73,7 +106,9 @@ fn say(log: &mut Recorder, id: EventId, text: &str) {
     let text = &text[preamble.find(text).map_or(0, |found| found.end())..];
     if text.starts_with("[Request interrupted") {
         log.interrupt(id);
-    } else if !injected.is_match(text) {
+    } else if injected.is_match(text) {
+        log.prompted_otherwise();
+    } else {
         log.prompt(id, text);
     }
 }

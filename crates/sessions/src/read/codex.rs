@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
+use apex_model::cost::Tokens;
 use apex_model::regex;
 use serde_json::{Value, json};
 
-use super::json::{self, Loose};
+use super::json::{self, Loose, Unused, unused};
 use super::recorder::{Reader, Recorder};
-use super::tools;
+use super::{code_mode, tools};
 use crate::session::{EventId, Outcome};
 
 const BOOKKEEPING: &str = "compacted world_state inter_agent_communication_metadata reasoning agent_message \
-    web_search_call tool_search_call tool_search_output image_generation_call ghost_snapshot compaction";
+    web_search_call tool_search_call tool_search_output image_generation_call ghost_snapshot compaction \
+    token_usage_record retained_context security_risk_score inter_agent_communication";
 /// Ids of this length are random. Shorter ones are counters, which unrelated sessions share.
 const UNIQUE_ID_LENGTH: usize = 16;
 
@@ -30,6 +32,10 @@ pub struct Codex {
     /// The call that started each running process, and the process that each poll asks about.
     processes: HashMap<String, String>,
     polls: HashMap<String, String>,
+    /// The code-mode call that is running, until a record says which command it started.
+    script: Option<String>,
+    /// The session's tokens so far.
+    used: Tokens,
 }
 
 impl Reader for Codex {
@@ -40,7 +46,8 @@ impl Reader for Codex {
             "session_meta" => self.header(payload, log),
             "turn_context" => {
                 self.enter_turn(payload);
-                log.enter(payload["cwd"].str());
+                log.use_model(payload["model"].str());
+                log.enter(&tools::local_path(payload["cwd"].str()));
             }
             "event_msg" => self.event(payload, log),
             "response_item" => self.item(payload, log),
@@ -48,6 +55,16 @@ impl Reader for Codex {
             "" if record["id"].is_string() => self.header(record, log),
             "" if record["record_type"] == "state" => {}
             _ => self.item(record, log),
+        }
+    }
+
+    /// Reasoning, instructions and second copies of results are most of a log's bytes.
+    fn unused(&self) -> Unused {
+        unused! {
+            "encrypted_content" "replacement_history" "base_instructions" "rate_limits" "stdout" "parsed_cmd"
+            "unified_diff" "summary" "last_agent_message" "sandbox_policy" "permission_profile" "collaboration_mode"
+            "user_instructions" "developer_instructions" "formatted_output" "internal_chat_message_metadata_passthrough"
+            "file_system_sandbox_policy" "reasoning_output_tokens" "total_tokens" "model_context_window" "tools"
         }
     }
 }
@@ -66,7 +83,11 @@ impl Codex {
         self.lineage = Some(header["forked_from_id"].as_str().unwrap_or(&log.session.id).to_owned());
         self.is_unattended = *source == "exec" || source.get("subagent").is_some();
         log.session.remote = header["git"]["repository_url"].as_str().map(str::to_owned);
-        log.enter(header["cwd"].str());
+        if self.is_unattended {
+            log.prompted_otherwise();
+        }
+        log.on_branch(header["git"]["branch"].str());
+        log.enter(&tools::local_path(header["cwd"].str()));
     }
 
     fn enter_turn(&mut self, payload: &Value) {
@@ -86,12 +107,16 @@ impl Codex {
             ("task_started", _) => self.enter_turn(event),
             ("user_message", _) => self.say(event["message"].str(), log),
             ("turn_aborted", _) if event["reason"] == "interrupted" => log.interrupt(self.id(&self.turn, "aborted")),
+            ("token_count", _) => self.count(&event["info"], log),
             ("exec_command_end", _) => ended(event["call_id"].str(), event, log),
             ("item_completed", "UserMessage") => self.say(&item["content"].text(), log),
             ("item_completed", "CommandExecution") => {
-                let call = item["id"].str();
-                log.call(self.id(call, ""), call, "shell", item);
-                ended(call, item, log);
+                let (script, own) = (self.script.take(), item["id"].str());
+                match &script {
+                    Some(call) => log.correct_call(call, "shell", item),
+                    None => log.call(self.id(own, ""), own, "shell", item),
+                }
+                ended(script.as_deref().unwrap_or(own), item, log);
             }
             ("item_completed", "FileChange") => {
                 for file in item["changes"].as_object().into_iter().flat_map(|changes| changes.keys()) {
@@ -102,17 +127,39 @@ impl Codex {
         }
     }
 
+    /// The count is written again whenever the rate limits are, with the same total.
+    fn count(&mut self, info: &Value, log: &mut Recorder) {
+        let total = tokens(&info["total_token_usage"]);
+        if info.is_object() && std::mem::replace(&mut self.used, total) != total {
+            log.reply(EventId::of((self.id(&self.turn, "reply"), total)), tokens(&info["last_token_usage"]));
+        }
+    }
+
+    /// A call that only waits for what an earlier one started.
+    fn poll(&mut self, call: &str, process: String, log: &mut Recorder) {
+        log.call(self.id(call, ""), call, "poll", &Value::Null);
+        self.polls.insert(call.to_owned(), process);
+    }
+
     fn item(&mut self, item: &Value, log: &mut Recorder) {
         let call = item["call_id"].str();
         match (item["type"].str(), item["name"].str()) {
             ("message" | "", _) if item["role"] == "user" => self.say(&item["content"].text(), log),
             ("message" | "", _) if item["role"].is_string() => {}
-            ("function_call", "write_stdin") => {
+            ("function_call", "write_stdin" | "wait") => {
                 let arguments = json::record(item["arguments"].str().as_bytes()).unwrap_or_default();
-                self.polls.insert(call.to_owned(), arguments["session_id"].to_string());
+                let cell = arguments["cell_id"].as_str().map(|cell| format!("cell {cell}"));
+                self.poll(call, cell.unwrap_or_else(|| arguments["session_id"].to_string()), log);
             }
             ("function_call", name) => log.call(self.id(call, ""), call, name, &item["arguments"]),
-            ("custom_tool_call", "exec") => log.call(self.id(call, ""), call, "shell", &scripted(item["input"].str())),
+            ("custom_tool_call", "exec") => match code_mode::polled(item["input"].str()) {
+                Some(process) => self.poll(call, process.to_owned(), log),
+                None => {
+                    let (tool, input) = code_mode::call(item["input"].str());
+                    log.call(self.id(call, ""), call, tool, &input);
+                    self.script = (tool == "shell").then(|| call.to_owned());
+                }
+            },
             ("custom_tool_call", name) => log.call(self.id(call, ""), call, name, &item["input"]),
             ("local_shell_call", _) => log.call(self.id(call, ""), call, "shell", &item["action"]),
             ("function_call_output" | "custom_tool_call_output", _) => self.output(call, &item["output"].text(), log),
@@ -125,14 +172,17 @@ impl Codex {
         if let Some(found) = regex!(r"^\s*<environment_context>\s*<cwd>([^<]+)</cwd>").captures(text) {
             log.enter(&found[1]);
         }
-        let text = text.rsplit("## My request for Codex:").next().unwrap_or(text).trim();
+        let text = regex!(r"## My request(?: for Codex)?:").split(text).last().unwrap_or(text).trim();
         if !self.is_unattended && !regex!(r"^(?:<[A-Za-z_ -]+[ >]|# AGENTS\.md instructions|Warning: )").is_match(text)
         {
             log.prompt(self.id(&self.turn, text), text);
+        } else if text.starts_with("<user_action>") {
+            log.prompted_otherwise();
         }
     }
 
     fn output(&mut self, call: &str, text: &str, log: &mut Recorder) {
+        self.script = None;
         let started_by = self.polls.remove(call).and_then(|process| self.processes.remove(&process));
         let call = started_by.as_deref().unwrap_or(call);
         if let Some(old) = text.starts_with("{\"output\"").then(|| json::record(text.as_bytes())).flatten() {
@@ -140,6 +190,9 @@ impl Codex {
             return log.result(call, outcome, old["output"].str());
         }
         let (header, output) = text.split_once("\nOutput:").unwrap_or((text, text));
+        if header.starts_with("Script ") {
+            return self.script_output(call, header, output, log);
+        }
         let status = regex!(
             r"(?m)^(?:(?:Process exited with code|Exit code:) (-?[0-9]+)|Process running with session ID ([0-9]+))$"
         );
@@ -152,18 +205,42 @@ impl Codex {
                 log.progress(call, output);
             }
             _ if text.starts_with("apply_patch verification failed") => log.result(call, Outcome::Failed, output),
-            // With no exit code, as in code mode, only a marker says how it went.
+            // With no exit code, only a marker says how it went.
             _ => match tools::outcome(true, text) {
                 Outcome::Failed => log.progress(call, output),
                 marked => log.result(call, marked, output),
             },
         }
     }
+
+    /// Unless a script prints an exit code, nobody knows whether its command worked.
+    fn script_output(&mut self, call: &str, header: &str, output: &str, log: &mut Recorder) {
+        let printed = code_mode::printed(output);
+        let cell = regex!(r"^Script running with cell ID (\S+)").captures(header);
+        match (cell.map(|found| format!("cell {}", &found[1])).or(printed.process), printed.exit_code) {
+            (Some(process), _) => {
+                self.processes.insert(process, call.to_owned());
+                log.progress(call, &printed.output);
+            }
+            (None, Some(code)) => log.result(call, tools::outcome_of_exit(code), &printed.output),
+            (None, None) => log.progress(call, &printed.output),
+        }
+    }
+}
+
+/// Codex's input includes what it read from and wrote to the cache.
+fn tokens(usage: &Value) -> Tokens {
+    let (cache_read, cache_write) = (usage["cached_input_tokens"].amount(), usage["cache_write_input_tokens"].amount());
+    let input = usage["input_tokens"].amount().saturating_sub(cache_read).saturating_sub(cache_write);
+    Tokens { input, output: usage["output_tokens"].amount(), cache_read, cache_write }
 }
 
 fn ended(call: &str, end: &Value, log: &mut Recorder) {
     let outcome = match end["exit_code"].integer() {
-        _ if end["status"] == "declined" => Outcome::Refused,
+        _ if end["status"] == "declined" => match tools::outcome(true, end["aggregated_output"].str()) {
+            Outcome::Denied => Outcome::Denied,
+            _ => Outcome::Refused,
+        },
         code => code.map_or(Outcome::Unknown, tools::outcome_of_exit),
     };
     log.replace_output(call);
@@ -171,13 +248,4 @@ fn ended(call: &str, end: &Value, log: &mut Recorder) {
     if let Some(seconds) = end["duration"]["secs"].as_u64() {
         log.set_duration(call, Some(seconds));
     }
-}
-
-/// The commands in a code-mode script, as the arguments of one shell call.
-fn scripted(source: &str) -> Value {
-    let field = |name: &str| -> Vec<String> {
-        let fields = regex!(r#"(?-u:\b)(cmd|workdir)"?\s*:\s*("(?:[^"\\]|\\.)*")"#).captures_iter(source);
-        fields.filter(|found| &found[1] == name).filter_map(|found| serde_json::from_str(&found[2]).ok()).collect()
-    };
-    json!({ "cmd": field("cmd").join("\n"), "workdir": field("workdir").first() })
 }

@@ -1,12 +1,13 @@
 //! GitHub Copilot CLI: one event a line. Subagents share their parent's file.
 
+use apex_model::cost::Tokens;
 use apex_model::regex;
 use serde_json::Value;
 
-use super::json::Loose;
+use super::json::{Loose, Unused, unused};
 use super::recorder::{Reader, Recorder};
 use super::tools;
-use crate::session::Outcome;
+use crate::session::{EventId, Outcome};
 
 /// The first halves of the event types that say nothing to a rule.
 const BOOKKEEPING: &str = "session assistant system tool subagent hook skill permission user external_tool";
@@ -27,10 +28,18 @@ impl Reader for Copilot {
         match record["type"].str() {
             "session.start" | "session.resume" => {
                 log.identify(data["sessionId"].str());
+                log.on_branch(data["context"]["branch"].str());
                 log.enter(data["context"]["cwd"].str());
             }
             "session.context_changed" => log.enter(data["cwd"].str()),
             "user.message" if is_typed(record) => log.prompt(id, &data["content"].text()),
+            "user.message" => log.prompted_otherwise(),
+            "session.shutdown" => {
+                for (model, metrics) in data["modelMetrics"].as_object().into_iter().flatten() {
+                    log.use_model(model);
+                    log.total(EventId::of((id, model)), tokens(&metrics["usage"]));
+                }
+            }
             "abort" => log.interrupt(id),
             "tool.execution_start" => log.call(id, call, data["toolName"].str(), &data["arguments"]),
             "tool.execution_complete" => completed(call, data, log),
@@ -42,6 +51,17 @@ impl Reader for Copilot {
             other => log.tally.pass_over(other.split('.').next().unwrap_or(other), BOOKKEEPING),
         }
     }
+
+    fn unused(&self) -> Unused {
+        unused! { "transformedContent" "detailedContent" "reasoningOpaque" "reasoningText" "encryptedContent" }
+    }
+}
+
+/// Copilot's input includes what it read from and wrote to the cache.
+fn tokens(usage: &Value) -> Tokens {
+    let (cache_read, cache_write) = (usage["cacheReadTokens"].amount(), usage["cacheWriteTokens"].amount());
+    let input = usage["inputTokens"].amount().saturating_sub(cache_read).saturating_sub(cache_write);
+    Tokens { input, output: usage["outputTokens"].amount(), cache_read, cache_write }
 }
 
 fn is_typed(record: &Value) -> bool {

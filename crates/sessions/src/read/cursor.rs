@@ -49,7 +49,8 @@ impl Reader for Cursor {
                 let typed = query.map(|found| found.extract::<1>().1[0]).or((!text.starts_with('<')).then_some(&*text));
                 log.prompt(id(log, 0), &typed.unwrap_or("").replace("[REDACTED]", ""));
             }
-            "user" | "assistant" | "tool" => {}
+            "user" => log.prompted_otherwise(),
+            "assistant" | "tool" => {}
             _ if record["error"].str().starts_with("User aborted") => log.interrupt(id(log, 0)),
             _ => log.tally.pass_over(record["type"].str(), "turn_ended"),
         }

@@ -1,8 +1,10 @@
 //! The Cursor editor's `state.vscdb`, which unlike its transcripts holds tool results.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use apex_model::Agent;
+use apex_model::cost::Tokens;
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -11,11 +13,17 @@ use super::recorder::Recorder;
 use super::{sqlite, tools};
 use crate::session::Outcome;
 
-/// The conversations of the workspace whose own database is `file`.
-pub fn conversations_of(file: &Path) -> Vec<String> {
+/// The conversations of a workspace. Cursor 3 lists them in the `global` database, and earlier versions in its own.
+pub fn conversations_of(workspace: &Path, global: &Path) -> BTreeSet<String> {
+    let in_global = || -> rusqlite::Result<Vec<String>> {
+        let (database, id) = (sqlite::open(global)?, workspace.file_name().unwrap_or_default().to_string_lossy());
+        let mut query = database.prepare("SELECT composerId FROM composerHeaders WHERE workspaceId = ?1")?;
+        query.query_map([id], |row| row.get(0))?.collect()
+    };
     let listed = |database: Connection| lookup(&database, "ItemTable", "composer.composerData");
-    let listed = sqlite::open(file).ok().and_then(listed).unwrap_or_default();
-    listed["allComposers"].items().iter().filter_map(|item| item["composerId"].as_str().map(str::to_owned)).collect()
+    let listed = sqlite::open(&workspace.join("state.vscdb")).ok().and_then(listed).unwrap_or_default();
+    let in_own = listed["allComposers"].items().iter().filter_map(|item| item["composerId"].as_str());
+    in_own.map(str::to_owned).chain(in_global().unwrap_or_default()).collect()
 }
 
 /// Reads the conversations that are `wanted`, each with its workspace; or else all of them.
@@ -73,4 +81,7 @@ fn bubble(name: &str, bubble: &Value, log: &mut Recorder) {
         log.result(name, outcome, text);
         log.set_duration(name, None);
     }
+    let (input, output) = (bubble["tokenCount"]["inputTokens"].amount(), bubble["tokenCount"]["outputTokens"].amount());
+    log.use_model(bubble["modelInfo"]["modelName"].str());
+    log.total(log.local_id(name), Tokens { input, output, ..Tokens::default() });
 }

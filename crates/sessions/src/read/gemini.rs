@@ -1,9 +1,10 @@
 //! Gemini CLI: one document, or a header line and then messages, each of which may be written again.
 
+use apex_model::cost::Tokens;
 use apex_model::regex;
 use serde_json::Value;
 
-use super::json::Loose;
+use super::json::{Loose, Unused, unused};
 use super::recorder::{Reader, Recorder};
 use super::tools;
 use crate::session::Outcome;
@@ -33,18 +34,37 @@ impl Reader for Gemini {
             "user" => {
                 let injected =
                     regex!(r"^\s*(?:[/?]|<(?:session_context|hook_context|state_snapshot)>|Please continue\.$)");
-                if !self.is_subagent && !injected.is_match(&text) {
+                if self.is_subagent || injected.is_match(&text) {
+                    log.prompted_otherwise();
+                } else {
                     log.prompt(id, &text);
                 }
             }
             "gemini" => {
-                record["toolCalls"].items().iter().zip(0..).for_each(|(call, at)| tool_call(record, at, call, log))
+                record["toolCalls"].items().iter().zip(0..).for_each(|(call, at)| tool_call(record, at, call, log));
+                log.use_model(record["model"].str());
+                log.reply(id, tokens(&record["tokens"]));
             }
             "info" if text.starts_with("Request cancelled") => log.interrupt(id),
             // What `$rewindTo` takes back has happened all the same, so it stays.
             "" => record["$set"]["messages"].items().iter().for_each(|message| self.read(message, log)),
             other => log.tally.pass_over(other, BOOKKEEPING),
         }
+    }
+
+    fn unused(&self) -> Unused {
+        unused! { "resultDisplay" "old_string" "new_string" "description" }
+    }
+}
+
+/// Gemini's input includes what it read from the cache.
+fn tokens(used: &Value) -> Tokens {
+    let cache_read = used["cached"].amount();
+    Tokens {
+        input: (used["input"].amount() + used["tool"].amount()).saturating_sub(cache_read),
+        output: used["output"].amount() + used["thoughts"].amount(),
+        cache_read,
+        cache_write: 0,
     }
 }
 

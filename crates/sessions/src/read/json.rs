@@ -1,56 +1,30 @@
 //! Parses a record without decoding the bulky fields that no reader looks at.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use apex_model::regex;
-use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-/// File contents, reasoning, images and second copies of results: most of a log's bytes.
-fn is_unused(key: &str) -> bool {
-    matches!(
-        key,
-        "toolUseResult"
-            | "normalizedMessages"
-            | "snapshot"
-            | "thinking"
-            | "thoughts"
-            | "signature"
-            | "usage"
-            | "old_string"
-            | "new_string"
-            | "encrypted_content"
-            | "replacement_history"
-            | "base_instructions"
-            | "rate_limits"
-            | "total_token_usage"
-            | "last_token_usage"
-            | "stdout"
-            | "parsed_cmd"
-            | "unified_diff"
-            | "summary"
-            | "last_agent_message"
-            | "sandbox_policy"
-            | "permission_profile"
-            | "collaboration_mode"
-            | "user_instructions"
-            | "developer_instructions"
-            | "formatted_output"
-            | "resultDisplay"
-            | "transformedContent"
-            | "detailedContent"
-            | "parentUuid"
-            | "userType"
-            | "gitBranch"
-            | "requestId"
-            | "slug"
-            | "version"
-            | "model"
-    )
+/// Says of a field's name that its value can be skipped. Each reader has its own, so none blinds another.
+pub type Unused = fn(&str) -> bool;
+
+macro_rules! unused {
+    ($($name:literal)+) => { |name| matches!(name, $($name)|+) };
 }
+pub(super) use unused;
 
 /// `None` unless `bytes` are one JSON object. Bad UTF-8 and lone surrogates are replaced.
 pub fn record(bytes: &[u8]) -> Option<Value> {
+    record_without(bytes, |_| false)
+}
+
+pub fn record_without(bytes: &[u8], unused: Unused) -> Option<Value> {
+    let parse = |text: &str| {
+        let mut parser = serde_json::Deserializer::from_str(text);
+        Pruner(unused).deserialize(&mut parser).ok().filter(|_| parser.end().is_ok())
+    };
     let repaired = || {
         let text = String::from_utf8_lossy(bytes);
         let escapes = regex!(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})");
@@ -58,9 +32,9 @@ pub fn record(bytes: &[u8]) -> Option<Value> {
             Some(_) => "\u{fffd}".to_owned(),
             None => found[0].to_owned(),
         });
-        serde_json::from_str(&text).ok()
+        parse(&text)
     };
-    let Pruned(value) = serde_json::from_slice(bytes).ok().or_else(repaired)?;
+    let value = str::from_utf8(bytes).ok().and_then(parse).or_else(repaired)?;
     value.is_object().then_some(value)
 }
 
@@ -71,11 +45,13 @@ pub trait Loose {
     /// The items, or none for anything but a list.
     fn items(&self) -> &[Value];
     /// The text of a string, a block or a list of blocks.
-    fn text(&self) -> std::borrow::Cow<'_, str>;
+    fn text(&self) -> Cow<'_, str>;
     /// The first of these fields that holds a string.
     fn first_of(&self, keys: &[&str]) -> Option<&str>;
     /// A whole number, also as a tool that rewrote the log may spell it: `1.0` or `"1"`.
     fn integer(&self) -> Option<i64>;
+    /// A count, or 0 for anything else.
+    fn amount(&self) -> u64;
     /// An ISO 8601 time or milliseconds since 1970, in seconds.
     fn time(&self) -> Option<i64>;
 }
@@ -89,7 +65,7 @@ impl Loose for Value {
         self.as_array().map_or(&[], Vec::as_slice)
     }
 
-    fn text(&self) -> std::borrow::Cow<'_, str> {
+    fn text(&self) -> Cow<'_, str> {
         match self {
             Value::Array(blocks) if blocks.len() == 1 => blocks[0].text(),
             Value::Array(blocks) => blocks.iter().map(Loose::text).collect::<Vec<_>>().join("\n").into(),
@@ -106,21 +82,29 @@ impl Loose for Value {
         self.as_f64().or_else(|| self.as_str()?.parse().ok()).map(|number| number as i64)
     }
 
+    fn amount(&self) -> u64 {
+        self.integer().and_then(|number| number.try_into().ok()).unwrap_or(0)
+    }
+
     fn time(&self) -> Option<i64> {
         let time = self.str().parse().ok().or_else(|| jiff::Timestamp::from_millisecond(self.integer()?).ok());
         time.map(jiff::Timestamp::as_second)
     }
 }
 
-struct Pruned(Value);
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> Deserialize<'de> for Pruned {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Pruner).map(Self)
+#[derive(Clone, Copy)]
+struct Pruner(Unused);
+
+impl<'de> DeserializeSeed<'de> for Pruner {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
     }
 }
-
-struct Pruner;
 
 macro_rules! scalars {
     ($($method:ident $type:ty),+) => {
@@ -142,16 +126,16 @@ impl<'de> Visitor<'de> for Pruner {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).map(|item| item.map(|Pruned(item)| item)).collect()
+        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Value, A::Error> {
         let mut kept = Map::new();
-        while let Some(key) = fields.next_key::<String>()? {
-            if is_unused(&key) {
+        while let Some(Key(key)) = fields.next_key()? {
+            if self.0(&key) {
                 fields.next_value::<IgnoredAny>()?;
             } else {
-                kept.insert(key, fields.next_value::<Pruned>()?.0);
+                kept.insert(key.into_owned(), fields.next_value_seed(self)?);
             }
         }
         Ok(Value::Object(kept))

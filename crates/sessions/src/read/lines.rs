@@ -14,7 +14,8 @@ const MOST_LINES_TO_RECOGNISE: usize = 200;
 
 /// Returns the first record, which for a file of one line is all of it.
 pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Result<Value> {
-    let (mut reader, mut first, mut line) = (None, None, Vec::new());
+    let mut reader: Option<Box<dyn Reader>> = None;
+    let (mut first, mut line) = (None, Vec::new());
     while !log.is_unwanted() && (reader.is_some() || log.line < MOST_LINES_TO_RECOGNISE) {
         line.clear();
         let mut length = input.by_ref().take(LONGEST_RECORD as u64).read_until(b'\n', &mut line)?;
@@ -27,7 +28,11 @@ pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Resu
         log.line += 1;
         log.tally.bytes += length;
         let content = unpadded(&line);
-        let Some(record) = (!content.is_empty()).then(|| log.tally.count(json::record(content))).flatten() else {
+        let parse = || match &reader {
+            Some(reader) => json::record_without(content, reader.unused()),
+            None => json::record(content),
+        };
+        let Some(record) = (!content.is_empty()).then(|| log.tally.count(parse())).flatten() else {
             continue;
         };
         if reader.is_none() {

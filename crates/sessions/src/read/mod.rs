@@ -1,6 +1,7 @@
 //! Streams a log of any harness into the event model. The format is told from the content, never from the name.
 
 mod claude;
+mod code_mode;
 mod codex;
 mod copilot;
 mod cursor;
@@ -16,7 +17,7 @@ mod other_evidence;
 mod recorder;
 mod sqlite;
 mod tally;
-mod tools;
+pub(crate) mod tools;
 
 pub use open::read;
 pub use recorder::Sink;

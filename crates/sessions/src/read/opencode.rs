@@ -1,5 +1,6 @@
 //! OpenCode: messages made of parts, whether they come from a database, from files or from an export.
 
+use apex_model::cost::Tokens;
 use serde_json::Value;
 
 use super::json::Loose;
@@ -24,7 +25,9 @@ pub fn is_session(record: &Value) -> bool {
 pub fn read(message: &Message, is_subagent: bool, log: &mut Recorder) {
     let Message { id, role, data, parts } = *message;
     log.tick(data["time"]["created"].time());
-    if role == "user" && !is_subagent {
+    if is_subagent {
+        log.prompted_otherwise();
+    } else if role == "user" {
         let is_typed = |part: &&Value| part["type"] == "text" && part["synthetic"] != true && part["ignored"] != true;
         let typed: Vec<&str> = parts.iter().filter(is_typed).chain([data]).map(|part| part["text"].str()).collect();
         let typed = typed.join("\n");
@@ -37,6 +40,15 @@ pub fn read(message: &Message, is_subagent: bool, log: &mut Recorder) {
             other => log.tally.pass_over(other, BOOKKEEPING),
         }
     }
+    let used = &data["tokens"];
+    let tokens = Tokens {
+        input: used["input"].amount(),
+        output: used["output"].amount() + used["reasoning"].amount(),
+        cache_read: used["cache"]["read"].amount(),
+        cache_write: used["cache"]["write"].amount(),
+    };
+    log.use_model(data["modelID"].as_str().unwrap_or(data["model"]["id"].str()));
+    log.reply(identity(log, id, &data["time"]["created"], &format!("{tokens:?}")), tokens);
     if data["error"]["name"] == "MessageAbortedError" {
         log.interrupt(log.local_id((id, "aborted")));
     }
@@ -52,9 +64,14 @@ fn identity(log: &Recorder, id: &str, time: &Value, content: &str) -> crate::ses
 fn tool_call(part: &Value, log: &mut Recorder) {
     let (state, call) = (&part["state"], part.first_of(&["callID", "id"]).unwrap_or(""));
     let tool = part.first_of(&["tool", "name"]).unwrap_or("");
-    log.tick(state["time"]["start"].time());
-    log.call(identity(log, call, &state["time"]["start"], call), call, tool, &state["input"]);
-    log.tick(state["time"]["end"].time());
+    // 2.x keeps the times in the part, and 1.x in its state.
+    let (start, end) = match &part["time"] {
+        Value::Object(_) => (part["time"].get("ran").unwrap_or(&part["time"]["created"]), &part["time"]["completed"]),
+        _ => (&state["time"]["start"], &state["time"]["end"]),
+    };
+    log.tick(start.time());
+    log.call(identity(log, call, start, call), call, tool, &state["input"]);
+    log.tick(end.time());
     let text = state.first_of(&["error", "output"]).or(state["error"]["message"].as_str());
     let text = text.map_or_else(|| state["content"].text(), Into::into);
     let outcome = match (state["status"].str(), state["metadata"]["exit"].integer()) {

@@ -1,14 +1,16 @@
 //! Collects what a reader finds: pairs results with their calls, and hands long sessions on in stretches.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use apex_model::Agent;
+use apex_model::cost::Tokens;
 use serde_json::Value;
 
-use super::json::Loose;
+use super::json::{Loose, Unused};
 use super::tally::Tally;
 use super::tools;
-use crate::session::{Action, Event, EventId, Kind, Outcome, Session, ToolUse};
+use crate::session::{Action, Event, EventId, Kind, Outcome, Reply, Session, ToolUse};
 
 /// With the limits below, a stretch takes about 10 MB at most, however long the log is.
 const STRETCH: usize = 1000;
@@ -38,6 +40,12 @@ pub struct Recorder<'a> {
     /// The events of this stretch, by their id and by the name that their result will use.
     by_id: HashMap<EventId, usize>,
     by_call: HashMap<String, usize>,
+    by_reply: HashMap<EventId, usize>,
+    /// The first event that no reply has been charged with.
+    uncharged: usize,
+    model: Arc<str>,
+    has_calls: bool,
+    has_prompt: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -53,12 +61,17 @@ impl<'a> Recorder<'a> {
             is_unwanted: false,
             by_id: HashMap::new(),
             by_call: HashMap::new(),
+            by_reply: HashMap::new(),
+            uncharged: 0,
+            model: Arc::default(),
+            has_calls: false,
+            has_prompt: false,
         }
     }
 
     /// Ends the session so far, and starts the next one of a store that holds many.
     pub fn begin(&mut self, agent: Agent, id: &str) {
-        self.flush();
+        self.end_session();
         self.session = Session { agent: Some(agent), id: id.to_owned(), ..Session::default() };
         (self.clock, self.folder, self.is_unwanted) = (None, None, false);
     }
@@ -68,6 +81,52 @@ impl<'a> Recorder<'a> {
         if self.session.id.is_empty() {
             id.clone_into(&mut self.session.id);
         }
+    }
+
+    /// The first branch that a log gives is its session's. Call it before [`Self::enter`].
+    pub fn on_branch(&mut self, branch: &str) {
+        if self.session.branch.is_none() && !branch.is_empty() {
+            self.session.branch = Some(branch.to_owned());
+        }
+    }
+
+    pub fn use_model(&mut self, model: &str) {
+        if !model.is_empty() && *self.model != *model {
+            self.model = model.into();
+        }
+    }
+
+    /// The reply that made the calls since the last one. Of several records of one reply, the fullest counts.
+    pub fn reply(&mut self, id: EventId, tokens: Tokens) {
+        if tokens == Tokens::default() {
+            return;
+        }
+        let Session { replies, events, .. } = &mut self.session;
+        let at = *self.by_reply.entry(id).or_insert(replies.len());
+        if at == replies.len() {
+            let time = self.clock.unwrap_or(self.fallback_time);
+            replies.push(Reply { id, time, model: self.model.clone(), tokens, calls: 0 });
+        } else if tokens.output > replies[at].tokens.output {
+            replies[at].tokens = tokens;
+        }
+        for event in &mut events[self.uncharged..] {
+            if let Kind::Tool(tool) = &mut event.kind {
+                tool.reply = Some(at);
+                replies[at].calls += 1;
+            }
+        }
+        self.uncharged = events.len();
+    }
+
+    /// Tokens that the log gives only as a sum, and that belong to no one call.
+    pub fn total(&mut self, id: EventId, tokens: Tokens) {
+        self.uncharged = self.session.events.len();
+        self.reply(id, tokens);
+    }
+
+    /// The session got its task from something other than typed words: a parent agent, a script or a command.
+    pub fn prompted_otherwise(&mut self) {
+        self.has_prompt = true;
     }
 
     pub fn enter(&mut self, folder: &str) {
@@ -97,6 +156,7 @@ impl<'a> Recorder<'a> {
     pub fn prompt(&mut self, id: EventId, text: &str) {
         let text = text.trim();
         if !text.is_empty() {
+            self.has_prompt = true;
             self.push(id, Kind::Prompt(text[..text.floor_char_boundary(LONGEST_PROMPT)].to_owned()));
         }
     }
@@ -107,21 +167,39 @@ impl<'a> Recorder<'a> {
 
     /// `call` is the name by which the result will refer to it.
     pub fn call(&mut self, id: EventId, call: &str, tool: &str, input: &Value) {
+        let at = self.push(id, Kind::Tool(self.describe(tool, input)));
+        self.by_call.insert(call.to_owned(), at);
+        self.has_calls = true;
+    }
+
+    /// A later record says more exactly what a call did.
+    pub fn correct_call(&mut self, call: &str, tool: &str, input: &Value) {
+        let described = self.describe(tool, input);
+        if let Some(tool) = self.tool(call) {
+            *tool = ToolUse { reply: tool.reply, is_escalated: tool.is_escalated, ..described };
+        }
+    }
+
+    fn describe(&self, tool: &str, input: &Value) -> ToolUse {
         let mut tool = tools::describe(tool, input);
         tool.folder = match (tool.folder, &self.folder) {
             (Some(own), Some(base)) if !crate::checkout::is_absolute(&own) => Some(format!("{base}/{own}")),
             (own, base) => own.or_else(|| base.clone()),
         };
-        let at = self.push(id, Kind::Tool(tool));
-        self.by_call.insert(call.to_owned(), at);
+        tool
     }
 
     /// Output of a command that is still running.
     pub fn progress(&mut self, call: &str, output: &str) {
         let Some(tool) = self.tool(call) else { return };
-        if matches!(tool.action, Action::Run(_)) && tool.outcome == Outcome::Unknown {
-            tool.output_bytes = tool.output_bytes.saturating_add(tools::full_size(output));
-            tool.output = ends(&(std::mem::take(&mut tool.output) + &ends(output)));
+        match tool.action {
+            _ if tool.outcome != Outcome::Unknown => {}
+            Action::Run(_) => {
+                tool.output_bytes = tool.output_bytes.saturating_add(tools::full_size(output));
+                let earlier = std::mem::take(&mut tool.output);
+                tool.output = if earlier.is_empty() { ends(output) } else { ends(&(earlier + &ends(output))) };
+            }
+            _ => tool.output_bytes = output.len() as u64,
         }
     }
 
@@ -168,8 +246,14 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(mut self) -> Tally {
-        self.flush();
+        self.end_session();
         self.tally
+    }
+
+    fn end_session(&mut self) {
+        self.flush();
+        self.tally.lacks_prompts |= self.has_calls && !self.has_prompt && !self.is_unwanted;
+        (self.has_calls, self.has_prompt) = (false, false);
     }
 
     fn push(&mut self, id: EventId, kind: Kind) -> usize {
@@ -180,7 +264,8 @@ impl<'a> Recorder<'a> {
             self.flush();
         }
         let at = self.session.events.len();
-        self.session.events.push(Event { id, line: self.line, time: self.clock.unwrap_or(self.fallback_time), kind });
+        let time = self.clock.unwrap_or(self.fallback_time);
+        self.session.events.push(Event { id, position: at, line: self.line, time, kind });
         self.by_id.insert(id, at);
         at
     }
@@ -192,6 +277,9 @@ impl<'a> Recorder<'a> {
         self.session.events.clear();
         self.by_id.clear();
         self.by_call.clear();
+        self.session.replies.clear();
+        self.by_reply.clear();
+        self.uncharged = 0;
     }
 }
 
@@ -208,4 +296,9 @@ fn ends(output: &str) -> String {
 /// One harness's records, turned into events.
 pub trait Reader {
     fn read(&mut self, record: &Value, log: &mut Recorder);
+
+    /// The fields of this format that the reader never looks at, at any depth. They are not decoded.
+    fn unused(&self) -> Unused {
+        |_| false
+    }
 }

@@ -12,6 +12,8 @@ pub struct Tally {
     pub malformed: usize,
     /// Of a type that no reader knows.
     pub unknown: usize,
+    /// A session has tool calls and no prompt that its reader knows, which is how a changed format shows.
+    pub lacks_prompts: bool,
     /// Why the log was not read, or not to its end.
     pub fault: Option<Reason>,
     /// It is another analyzer's evidence, or none of its sessions turned out to be this repository's.

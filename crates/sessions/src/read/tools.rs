@@ -57,7 +57,17 @@ pub fn describe(tool: &str, input: &Value) -> ToolUse {
     };
     let is_run = matches!(action, Some(Action::Run(_)));
     let folder = input.first_of(&["workdir", "cwd", "working_directory", "dir_path", "directory"]).filter(|_| is_run);
-    ToolUse { action: action.unwrap_or_default(), folder: folder.map(str::to_owned), ..ToolUse::default() }
+    let is_escalated = input["sandbox_permissions"] == "require_escalated"
+        || input["with_escalated_permissions"] == true
+        || input["dangerouslyDisableSandbox"] == true;
+    ToolUse { action: action.unwrap_or_default(), folder: folder.map(local_path), is_escalated, ..ToolUse::default() }
+}
+
+/// A folder may be written as a `file://` address.
+pub fn local_path(written: &str) -> String {
+    let Some(address) = written.strip_prefix("file://") else { return written.to_owned() };
+    let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
+    regex!(r"^/([A-Za-z]:)").replace(&decoded, "$1").into_owned()
 }
 
 fn script(input: &Value) -> Option<Script> {
@@ -87,7 +97,7 @@ pub fn outcome(is_error: bool, output: &str) -> Outcome {
         ),
         (
             regex!(
-                r"(?s)^(?:Permission to use .* has been denied|Permission for this action (?:was|has been) denied|Tool execution denied by policy|The user has specified a rule|Permission denied and could not request)"
+                r"(?s)^(?:Permission to use .* has been denied|Permission for this action (?:was|has been) denied|Tool execution denied by policy|The user has specified a rule|Permission denied and could not request|(?:\w+ failed[^`]*)?`[^\n]*` rejected: )"
             ),
             Outcome::Denied,
         ),

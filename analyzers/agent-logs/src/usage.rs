@@ -1,0 +1,97 @@
+//! What single calls add to a session's record: the checks that they ran, the files that they read and edited.
+
+use std::sync::LazyLock;
+
+use apex_commands::{Purpose, TOOLS};
+use apex_files::Role;
+use apex_model::sessions::{FileReads, Usage};
+use apex_model::{Regex, path};
+use apex_sessions::session::{EventId, Run};
+
+use crate::checks::{Check, has_failed_tests};
+use crate::facts::Stretch;
+use crate::lint;
+
+/// The programs that start a repository's own tasks.
+const RUNNERS: &str =
+    "npm pnpm yarn bun turbo deno make just task mise cargo uv poetry pdm poe tox nox gradlew mvnw rake composer";
+
+#[derive(Debug)]
+pub enum Deed {
+    EditedCode,
+    Ran { command: Box<str>, failed: bool },
+    Read { file: Box<str>, bytes: u64 },
+}
+
+impl Deed {
+    pub fn add_to(self, usage: &mut Usage) {
+        match self {
+            Self::EditedCode => usage.edited_code = true,
+            Self::Ran { command, failed } => {
+                if failed {
+                    usage.failed.insert(command.to_string());
+                }
+                usage.ran.insert(command.into());
+            }
+            Self::Read { file, bytes } => match usage.reads.binary_search_by(|read| read.path.as_str().cmp(&file)) {
+                Ok(at) => {
+                    usage.reads[at].reads += 1;
+                    usage.reads[at].bytes += bytes;
+                }
+                Err(at) => usage.reads.insert(at, FileReads { path: file.into(), reads: 1, bytes }),
+            },
+        }
+    }
+}
+
+pub fn deeds(stretch: &Stretch) -> Vec<(EventId, Deed)> {
+    let mut deeds = Vec::new();
+    let is_code = |file: String| match stretch.facts.files.role(&file) {
+        Some(role) => matches!(role, Role::Source | Role::Test),
+        // It has been moved or removed since, or lives on another branch.
+        None => stretch.facts.code_extensions.contains(path::extension(&file)),
+    };
+    // The last edit, because a fork's first ones are replays.
+    let mut edits = stretch.session.events.iter().rev().filter_map(|event| Some((event, event.tool()?)));
+    let edit =
+        edits.find(|(_, tool)| tool.edited().iter().filter_map(|file| stretch.checkout.place(tool, file)).any(is_code));
+    deeds.extend(edit.map(|(event, _)| (event.id, Deed::EditedCode)));
+    for looked in stretch.looks.iter().filter(|looked| !looked.look.is_search) {
+        let read = |file: &str| (looked.event.id, Deed::Read { file: file.into(), bytes: looked.bytes });
+        deeds.extend(looked.file.as_deref().map(read));
+    }
+    for (run, _) in stretch.runs.iter().filter(|(run, _)| run.was_started() && may_run_a_check(run)) {
+        let placed = run.work().filter_map(|call| Some((call, stretch.checkout.folder_of_call(run, call)?)));
+        let checks: Vec<Check> = placed.filter_map(|(call, folder)| Check::of(stretch.facts, call, &folder)).collect();
+        for check in &checks {
+            let failed = has_failed(run, check, checks.len() == 1);
+            deeds.push((run.event.id, Deed::Ran { command: check.command.as_str().into(), failed }));
+        }
+    }
+    deeds
+}
+
+/// Saves parsing the many commands that only look at files.
+fn may_run_a_check(run: &Run) -> bool {
+    static PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
+        let tools = TOOLS.iter().map(|tool| tool.command.split(' ').next().unwrap_or(tool.command));
+        let programs = Vec::from_iter(tools.chain(RUNNERS.split(' '))).join("|");
+        let wrapper = r"(?:(?:\w+=\S*|env|time|timeout|npx|bunx|bundle|exec|pipenv|run|--?\S*|[0-9]+\w?) +)*";
+        Regex::new(
+            &format!(r"(?m)(?:^|[;&|(]) *{wrapper}(?:[A-Za-z0-9_./-]*/)?(?:{programs})(?: |$)")
+                .replace(r"\w", "[A-Za-z0-9_]"),
+        )
+        .expect("a valid built-in pattern")
+    });
+    PROGRAMS.is_match(&run.script.text)
+}
+
+/// In a chain of checks, the output tells which one failed.
+fn has_failed(run: &Run, check: &Check, is_alone: bool) -> bool {
+    let shows_it = || match check.purpose {
+        Some(Purpose::Lint | Purpose::Types) => !lint::complaints(&run.tool.output).is_empty(),
+        Some(Purpose::Test) => has_failed_tests(&run.tool.output),
+        _ => false,
+    };
+    run.may_have_failed() && (is_alone && run.failed() || shows_it())
+}
