@@ -16,7 +16,7 @@ from pathlib import Path
 
 from measure import Cost, run, typical
 
-IDS = re.compile(rb'("(?:uuid|sessionId|call_id|turn_id|id)": ?")')
+IDS = re.compile(rb'("(?:uuid|sessionId|call_id|tool_use_id|turn_id|id)": ?")')
 CORES = 2
 RUNS = 3
 # jq is slow enough that a part of the logs gives its rate.

@@ -60,7 +60,8 @@ struct Workflow {
 
 /// A CI runner obeys `##[` anywhere in what is printed, so that is written with an escape.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value)?.replace("##[", r"##\u005b") + "\n")
+    let json = serde_json::to_string_pretty(value)? + "\n";
+    Ok(if json.contains("##[") { json.replace("##[", r"##\u005b") } else { json })
 }
 
 pub fn read<T: Format>(file: &Path) -> Result<T> {

@@ -21,7 +21,19 @@ pub struct Log {
 
 impl Log {
     pub fn new(id: &str) -> Self {
-        Self { id: id.to_owned(), clock: START, text: String::new() }.say("Please add a discount")
+        Self::starting(id, START)
+    }
+
+    pub fn starting(id: &str, clock: i64) -> Self {
+        Self { id: id.to_owned(), clock, text: String::new() }.say("Please add a discount")
+    }
+
+    /// Each of its replies so far used 10 tokens of input and 100 of output, and read 1,000 from the cache.
+    pub fn with_tokens(self) -> Self {
+        let usage = r#""usage":{"input_tokens":10,"output_tokens":100,"cache_read_input_tokens":1000}"#;
+        let text =
+            self.text.replace(r#""role":"assistant""#, &format!(r#""role":"assistant","model":"big-1",{usage}"#));
+        Self { text, ..self }
     }
 
     /// A new session that starts with a replay of this one.
@@ -73,6 +85,10 @@ impl Log {
 
     pub fn miss(self, file: &str) -> Self {
         self.tool("Read", json!({ "file_path": format!("{CHECKOUT}/{file}") }), true, "File does not exist.")
+    }
+
+    pub fn read(self, file: &str) -> Self {
+        self.tool("Read", json!({ "file_path": format!("{CHECKOUT}/{file}") }), false, "text")
     }
 
     pub fn edit(self, file: &str) -> Self {

@@ -58,7 +58,7 @@ pub fn command_for(facts: &Facts, purpose: Purpose) -> Option<String> {
 /// Whether an output shows tests that ran and failed.
 pub fn has_failed_tests(output: &str) -> bool {
     regex!(
-        r"(?m-u)^[ \t]*(?:--- FAIL: |FAILED \S+::|test result: FAILED|Tests?:? +[1-9][0-9]* failed|[1-9][0-9]* failing$)|\b[1-9][0-9]* failed(?:,| in )|Tests run: [0-9]+, Failures: [1-9]|tests? completed, [1-9][0-9]* failed|examples?, [1-9][0-9]* failures?"
+        r"(?m-u)^[ \t]*(?:--- FAIL: |FAILED [!-~]+::|test result: FAILED|Tests?:? +[1-9][0-9]* failed|[1-9][0-9]* failing$)|\b[1-9][0-9]* failed(?:,| in )|Tests run: [0-9]+, Failures: [1-9]|tests? completed, [1-9][0-9]* failed|examples?, [1-9][0-9]* failures?"
     )
     .is_match(output)
 }

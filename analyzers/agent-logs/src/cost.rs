@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use apex_model::cost::Cost;
-use apex_model::{redact, regex};
+use apex_model::cost::{Cost, Tokens};
+use apex_model::{redact, regex, text};
 use apex_sessions::session::Session;
 
 use crate::facts::Seen;
@@ -21,13 +21,23 @@ pub fn charge(session: &Session, seen: &mut [Seen]) {
             // A call cannot be divided, so the first to name it gets it.
             cost.tool_calls += u64::from(unclaimed.remove(&event.position).is_some());
             cost.seconds += session.seconds_after(event) / parts;
-            if let Some(reply) = tool.reply.map(|at| &session.replies[at]) {
-                cost.tokens.add(reply.tokens.share(reply.calls * parts));
-                cost.model.get_or_insert_with(|| model_name(&reply.model));
+            if let Some(at) = tool.reply {
+                cost.tokens.add(tokens_of_call(session, at, tool.output_bytes).share(parts));
+                cost.model.get_or_insert_with(|| model_name(&session.replies[at].model));
             }
         }
         seen.cost = (cost != Cost::default()).then(|| Box::new(cost));
     }
+}
+
+/// A call's share of its reply, and its result as the next reply takes it in. Its own reply's new input is not its
+/// doing: that is a prompt, an earlier result, or all of the context after the cache has expired.
+fn tokens_of_call(session: &Session, reply: usize, result_bytes: u64) -> Tokens {
+    let own = session.replies[reply].tokens.share(session.replies[reply].calls);
+    let next = session.replies.get(reply + 1).map(|next| next.tokens).unwrap_or_default();
+    let result = text::tokens(result_bytes as usize);
+    let cache_write = next.cache_write.min(result);
+    Tokens { input: next.input.min(result - cache_write), cache_write, ..own }
 }
 
 /// A model's name without its provider, whose part may name an account.

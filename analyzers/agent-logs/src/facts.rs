@@ -7,7 +7,7 @@ use apex_commands::{Call, Commands, Manifest, Task, Wanted};
 use apex_files::{Files, Role};
 use apex_guides::{Catalogue, Category, ContextFile, Trigger};
 use apex_model::cost::Cost;
-use apex_model::{Availability, Evidence, Subject, path, regex, text};
+use apex_model::{Agent, Availability, Evidence, Subject, path, regex, text};
 use apex_sessions::checkout::Checkout;
 use apex_sessions::looks::{Look, looks};
 use apex_sessions::session::{Event, EventId, Run, Session};
@@ -24,6 +24,8 @@ const LONGEST_RECOVERY: usize = 15;
 pub struct Facts<'a> {
     pub workspace: &'a Workspace,
     pub now: i64,
+    /// The agents that had a fair part of the sessions under review. Empty while logs are read.
+    pub agents: Vec<Agent>,
     pub files: &'a Files,
     pub context: &'a Catalogue,
     pub commands: &'a Commands,
@@ -50,6 +52,7 @@ impl<'a> Facts<'a> {
         Ok(Self {
             workspace,
             now,
+            agents: Vec::new(),
             files: &workspace.files,
             context,
             commands,
@@ -65,24 +68,33 @@ impl<'a> Facts<'a> {
         })
     }
 
+    /// What only another agent loads has told these sessions nothing. Advice goes to the main guide, so that counts.
+    pub fn reaches_agents(&self, file: &ContextFile) -> bool {
+        self.agents.is_empty()
+            || file.path == self.context.main_guide_path()
+            || self.agents.iter().any(|agent| file.trigger_for(*agent).is_some())
+    }
+
+    fn is_eager(&self, file: &ContextFile) -> bool {
+        self.reaches_agents(file) && file.trigger().is_some_and(|trigger| trigger <= Trigger::Glob)
+    }
+
     /// The most eagerly loaded line that `names` something.
     pub fn instruction(&self, names: impl Fn(&str) -> bool, subject: &str, detail: &str) -> Option<Evidence> {
         let naming = self.context.instructions().filter(|file| names(file.text()));
-        let file = naming.min_by_key(|file| file.trigger())?;
+        let file = naming.min_by_key(|file| (!self.reaches_agents(file), file.trigger()))?;
         Some(file.quote(file.text().lines().position(&names)? + 1, subject, detail))
     }
 
     /// Whether a guide that agents load without being asked has a line of which `holds` is true.
     pub fn is_told(&self, holds: impl Fn(&str) -> bool) -> bool {
-        let mut eager = self.context.instructions().filter(|file| file.trigger().is_some_and(|at| at <= Trigger::Glob));
+        let mut eager = self.context.instructions().filter(|file| self.is_eager(file));
         eager.any(|file| file.text().lines().any(&holds))
     }
 
     /// When a guide that agents load without being asked last gained a line of which `holds` is true.
     pub fn last_told(&self, holds: impl Fn(&str) -> bool) -> Option<i64> {
-        let is_eager = |guide: &&Versions| {
-            self.context.get(&guide.file).and_then(ContextFile::trigger).is_some_and(|trigger| trigger <= Trigger::Glob)
-        };
+        let is_eager = |guide: &&Versions| self.context.get(&guide.file).is_some_and(|file| self.is_eager(file));
         self.guides.iter().filter(is_eager).filter_map(|guide| guide.gained_line(&holds)).max()
     }
 
@@ -118,6 +130,8 @@ pub struct Stretch<'a> {
     pub checkout: &'a Checkout,
     /// Each command, with the set-up error that it met.
     pub runs: Vec<(Run<'a>, Option<SetupError<'a>>)>,
+    /// The commands that may do more than show or move text.
+    pub work: Vec<Run<'a>>,
     pub looks: Vec<Looked<'a>>,
 }
 
@@ -145,7 +159,7 @@ impl<'a> Stretch<'a> {
                 looked.push(Looked { event, look, file: file.map(|file| file.path.clone()), bytes });
             }
         }
-        Self { facts, session, checkout, runs, looks: looked }
+        Self { facts, session, checkout, runs, work: session.runs().filter(Run::may_do_work).collect(), looks: looked }
     }
 
     /// The agent's next calls, up to a person's next words.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_commands::{Manifest, Purpose};
-use apex_guides::Category;
+use apex_guides::{Category, ContextFile, Trigger};
 use apex_model::sessions::{Intervention, Measure};
 use apex_model::text::has_word;
 use apex_model::time::{self, DAY};
@@ -72,15 +72,13 @@ pub fn around(facts: &Facts, sessions: &[SessionRecord]) -> Vec<Intervention> {
     found
 }
 
-/// A doc that a guide only links to is read too seldom to change what most sessions do.
+/// Not another agent's guide, nor a doc that a guide only links to: too few sessions read those.
 fn watched<'a>(facts: &'a Facts) -> BTreeSet<&'a str> {
-    let is_doc = |file: &&str| {
-        facts.context.get(file).is_some_and(|file| {
-            file.category == Category::LinkedDoc && file.trigger() != Some(apex_guides::Trigger::Always)
-        })
+    let is_read = |file: &ContextFile| {
+        facts.reaches_agents(file) && (file.category != Category::LinkedDoc || file.trigger() == Some(Trigger::Always))
     };
-    let all = facts.guides.iter().chain(&facts.settings).chain(&facts.task_files);
-    all.map(|versions| versions.file.as_str()).filter(|file| !is_doc(file)).collect()
+    let guides = facts.guides.iter().filter(|guide| facts.context.get(&guide.file).is_some_and(is_read));
+    guides.chain(&facts.settings).chain(&facts.task_files).map(|versions| versions.file.as_str()).collect()
 }
 
 fn measures(facts: &Facts, edit: &Edit) -> Vec<Measure> {

@@ -107,7 +107,7 @@ impl AgentLogs {
         if [&own, &in_git].iter().all(|found| found.logs.is_empty() && found.skipped.is_empty()) {
             return Err(no_logs(&tried, None, Vec::new()));
         }
-        let facts = Facts::collect(scan)?;
+        let mut facts = Facts::collect(scan)?;
         let reading = Reading { facts: &facts, options, trees: &trees, period: period(scan, options) };
         let mut counted = HashSet::new();
         let (mut parts, empty): (Vec<_>, Vec<_>) = [(options.contributor.as_str(), own), (CHECKPOINTS, in_git)]
@@ -122,7 +122,7 @@ impl AgentLogs {
             return Err(no_logs(&tried, was_any_read.then_some(&reading.period), gaps));
         };
         first.analysis.scope.gaps.extend(gaps);
-        parts.iter_mut().for_each(|part| review_with(&facts, &mut part.analysis));
+        parts.iter_mut().for_each(|part| review_with(&mut facts, &mut part.analysis));
         Ok(parts)
     }
 }

@@ -1,39 +1,55 @@
 //! Reads linters' complaints from their output.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use apex_model::{Regex, regex};
+use apex_model::{Regex, RegexSet, regex};
 
-/// Each has the groups `rule` and, as a rule, `file` and `message`. One without `file` stands below its file's name.
-const FORMS: &[&str] = &[
+/// A sign of each linter's output, and its pattern, which is large and so compiled only once the sign shows.
+/// Each pattern has the groups `rule` and, as a rule, `file` and `message`. One without `file` stands below its file's name.
+const FORMS: [(&str, &str); 14] = [
     // Pylint
-    r"(?<file>FILE):\d+:\d+: [CRWEF]\d{4}: (?<message>.+) \((?<rule>[a-z-]+)\)$",
+    (r": [CRWEF][0-9]{4}: ", r"(?<file>FILE):\d+:\d+: [CRWEF]\d{4}: (?<message>.+) \((?<rule>[a-z-]+)\)$"),
     // Ruff's concise form, and Flake8
-    r"(?<file>FILE):\d+:\d+: (?<rule>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>.+)$",
+    (r"[0-9]: [A-Z]+[0-9]{3}", r"(?<file>FILE):\d+:\d+: (?<rule>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>.+)$"),
     // Ruff
-    r"^(?<rule>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>.+)\n *--> (?<file>FILE):\d+",
+    (r"--> [!-~]+\.py", r"^(?<rule>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>.+)\n *--> (?<file>FILE):\d+"),
     // RuboCop
-    r"(?<file>FILE):\d+:\d+: [CWE]: (?:\[Correctable\] )?(?<rule>[A-Z][A-Za-z]+/[A-Za-z/]+): (?<message>.+)$",
+    (
+        r": [CWE]: ",
+        r"(?<file>FILE):\d+:\d+: [CWE]: (?:\[Correctable\] )?(?<rule>[A-Z][A-Za-z]+/[A-Za-z/]+): (?<message>.+)$",
+    ),
     // golangci-lint, staticcheck and ktlint
-    r"(?<file>FILE):\d+(?::\d+)?:? (?<message>.+) \((?<rule>[a-z][a-z0-9_]+|S[AT]?\d{4}|[a-z]+:[a-z-]+)\)$",
+    (
+        r"[a-z0-9]\)$",
+        r"(?<file>FILE):\d+(?::\d+)?:? (?<message>.+) \((?<rule>[a-z][a-z0-9_]+|S[AT]?\d{4}|[a-z]+:[a-z-]+)\)$",
+    ),
     // Checkstyle, detekt and mypy
-    r"(?<file>FILE):\d+(?::\d+)?:? (?:error: )?(?<message>.+?) +\[(?<rule>[A-Z][A-Za-z]+|[a-z]+(?:-[a-z]+)+)\]$",
+    (
+        r"[A-Za-z]\]$",
+        r"(?<file>FILE):\d+(?::\d+)?:? (?:error: )?(?<message>.+?) +\[(?<rule>[A-Z][A-Za-z]+|[a-z]+(?:-[a-z]+)+)\]$",
+    ),
     // Checkstyle under Maven
-    r"(?<file>FILE):\[\d+(?:,\d+)?\] \([a-z]+\) (?<rule>[A-Z][A-Za-z]+): (?<message>.+)$",
+    (r"\] \([a-z]+\) ", r"(?<file>FILE):\[\d+(?:,\d+)?\] \([a-z]+\) (?<rule>[A-Z][A-Za-z]+): (?<message>.+)$"),
     // Error Prone
-    r"(?<file>FILE):(?:\d+: (?:error|warning):|\[\d+,\d+\]) \[(?<rule>[A-Z][A-Za-z]+)\] (?<message>.+)$",
+    (r"\.java:", r"(?<file>FILE):(?:\d+: (?:error|warning):|\[\d+,\d+\]) \[(?<rule>[A-Z][A-Za-z]+)\] (?<message>.+)$"),
     // PMD
-    r"(?<file>FILE):\d+:\t(?<rule>[A-Z][A-Za-z]+):\t(?<message>.+)$",
+    (r":\t", r"(?<file>FILE):\d+:\t(?<rule>[A-Z][A-Za-z]+):\t(?<message>.+)$"),
     // Biome
-    r"(?<file>FILE):\d+:\d+ lint/(?<rule>[a-z0-9]+/[A-Za-z]+).*\n\s*(?:[×✖!⚠i] )?(?<message>.*)$",
+    (r" lint/", r"(?<file>FILE):\d+:\d+ lint/(?<rule>[a-z0-9]+/[A-Za-z]+).*\n\s*(?:[×✖!⚠i] )?(?<message>.*)$"),
     // Oxlint
-    r"^ *[×x!⚠] (?<rule>[a-z-]+\([a-z/-]+\)): (?<message>.+)\n *(?:╭─|,-)\[(?<file>FILE):\d+",
+    (r"╭─\[|,-\[", r"^ *[×x!⚠] (?<rule>[a-z-]+\([a-z/-]+\)): (?<message>.+)\n *(?:╭─|,-)\[(?<file>FILE):\d+"),
     // Pyright
-    r"(?<file>FILE):\d+:\d+ - error: (?<message>.+) \((?<rule>report[A-Za-z]+)\)$",
+    (r"\(report", r"(?<file>FILE):\d+:\d+ - error: (?<message>.+) \((?<rule>report[A-Za-z]+)\)$"),
     // Clippy
-    r"^(?:error|warning): (?<message>.+)\n *--> (?<file>FILE):\d+.*\n(?:.+\n){1,30}?.*rust-clippy/[^#\s]+#(?<rule>[a-z_]+)",
+    (
+        r"rust-clippy",
+        r"^(?:error|warning): (?<message>.+)\n *--> (?<file>FILE):\d+.*\n(?:.+\n){1,30}?.*rust-clippy/[^#\s]+#(?<rule>[a-z_]+)",
+    ),
     // ESLint and Stylelint
-    r"^ *\d+:\d+ +(?:error|Error:|✖) +(?<message>.+?)  +(?<rule>@?[a-z][a-z0-9/-]+)$",
+    (
+        r"[0-9]:[0-9]+  +(?:error|Error:|✖)",
+        r"^ *\d+:\d+ +(?:error|Error:|✖) +(?<message>.+?)  +(?<rule>@?[a-z][a-z0-9/-]+)$",
+    ),
 ];
 
 /// These say that code is broken or half written, and no line in a guide prevents that.
@@ -81,19 +97,24 @@ pub struct Complaint<'a> {
 }
 
 pub fn complaints(output: &str) -> Vec<Complaint<'_>> {
-    static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-        let compile = |form: &&str| {
-            let form = form.replace("FILE", r"[A-Za-z0-9_./\\@+-]+\.[a-z]{1,6}").replace(r"\d", "[0-9]");
-            Regex::new(&format!("(?mR){form}")).expect("a valid built-in pattern")
-        };
-        FORMS.iter().map(compile).collect()
+    static SIGNS: LazyLock<RegexSet> = LazyLock::new(|| {
+        RegexSet::new(FORMS.iter().map(|(sign, _)| format!("(?mR){sign}"))).expect("valid built-in patterns")
     });
+    static PATTERNS: [OnceLock<Regex>; FORMS.len()] = [const { OnceLock::new() }; FORMS.len()];
+    let compiled = |at: usize| {
+        PATTERNS[at].get_or_init(|| {
+            let form = FORMS[at].1.replace("FILE", r"[A-Za-z0-9_./\\@+-]+\.[a-z]{1,6}").replace(r"\d", "[0-9]");
+            Regex::new(&format!("(?mR){form}")).expect("a valid built-in pattern")
+        })
+    };
     let mut found: Vec<Complaint> = Vec::new();
     if !regex!(r":\[?[0-9]").is_match(output) {
         return found;
     }
     // One output comes from one linter as a rule, and the forms overlap: the first that fits is taken.
-    let Some(pattern) = PATTERNS.iter().find(|pattern| pattern.is_match(output)) else { return found };
+    let Some(pattern) = SIGNS.matches(output).into_iter().map(compiled).find(|pattern| pattern.is_match(output)) else {
+        return found;
+    };
     for complaint in pattern.captures_iter(output) {
         let above = || output[..complaint.get_match().start()].lines().rfind(|line| is_file_name(line));
         let Some(file) = complaint.name("file").map(|file| file.as_str()).or_else(above) else { continue };

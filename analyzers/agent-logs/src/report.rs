@@ -50,7 +50,11 @@ pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<Eve
         let session =
             sessions.entry(record.id.clone()).and_modify(|earlier| earlier.time = record.time).or_insert(record);
         session.has_frustration_signal |= fresh.iter().any(|event| event.kind == Counted::Pushback);
-        let usage = session.usage.get_or_insert_with(|| Usage { started: session.time, ..Usage::default() });
+        let usage = session.usage.get_or_insert_with(|| Usage {
+            started: session.time,
+            agent: Some(digest.agent),
+            ..Usage::default()
+        });
         fresh.iter().for_each(|event| add_event(usage, event, digest.last_time));
         for of_model in digest.replies.chunk_by(|a, b| a.1 == b.1) {
             let sum = usage.tokens.entry(model_name(&of_model[0].1)).or_default();

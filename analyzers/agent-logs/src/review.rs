@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use apex_model::{Analysis, Availability, Review};
+use apex_model::{Agent, Analysis, Availability, Review};
 use apex_workspace::Scan;
 use tracing::debug;
 
@@ -11,13 +11,16 @@ use crate::interventions;
 use crate::options::Options;
 use crate::rules::RULES;
 
+/// An agent's guides count if it had more than one in this many sessions.
+const FAIR_PART: usize = 10;
+
 /// Checks reports that were made elsewhere or earlier against the repository as it is now.
 pub fn review<'a>(
     scan: &Scan,
     options: &Options,
     analyses: impl IntoIterator<Item = &'a mut Analysis>,
 ) -> Availability<()> {
-    let (facts, period) = (Facts::collect(scan)?, period(scan, options));
+    let (mut facts, period) = (Facts::collect(scan)?, period(scan, options));
     for analysis in analyses {
         analysis.sessions.retain(|session| period.contains(&session.time.as_second()));
         for observation in &mut analysis.observations {
@@ -26,7 +29,7 @@ pub fn review<'a>(
         if !options.quotes {
             strip_quotes(analysis);
         }
-        review_with(&facts, analysis);
+        review_with(&mut facts, analysis);
     }
     Ok(())
 }
@@ -40,7 +43,11 @@ fn strip_quotes(analysis: &mut Analysis) {
     }
 }
 
-pub fn review_with(facts: &Facts, analysis: &mut Analysis) {
+pub fn review_with(facts: &mut Facts, analysis: &mut Analysis) {
+    let agents = || analysis.sessions.iter().filter_map(|session| session.usage.as_ref()?.agent);
+    let is_usual = |agent: &Agent| agents().filter(|own| own == agent).count() * FAIR_PART > agents().count();
+    facts.agents = Agent::ALL.iter().copied().filter(is_usual).collect();
+    let facts = &*facts;
     analysis.observations.retain_mut(|observation| {
         let rule = RULES.iter().find(|rule| rule.info.id == observation.rule && !observation.sightings.is_empty());
         let Some(review) = rule.and_then(|rule| (rule.review)(facts, observation)) else {

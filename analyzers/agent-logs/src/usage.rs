@@ -1,12 +1,14 @@
 //! What single calls add to a session's record: the checks that they ran, the files that they read and edited.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use apex_commands::{Purpose, TOOLS};
 use apex_files::Role;
+use apex_model::path;
 use apex_model::sessions::{FileReads, Usage};
-use apex_model::{Regex, path};
 use apex_sessions::session::{EventId, Run};
+use apex_sessions::shell;
 
 use crate::checks::{Check, has_failed_tests};
 use crate::facts::Stretch;
@@ -15,6 +17,9 @@ use crate::lint;
 /// The programs that start a repository's own tasks.
 const RUNNERS: &str =
     "npm pnpm yarn bun turbo deno make just task mise cargo uv poetry pdm poe tox nox gradlew mvnw rake composer";
+
+/// A program stands among this many words, after its variables and wrappers.
+const LEADING_WORDS: usize = 5;
 
 #[derive(Debug)]
 pub enum Deed {
@@ -60,7 +65,7 @@ pub fn deeds(stretch: &Stretch) -> Vec<(EventId, Deed)> {
         let read = |file: &str| (looked.event.id, Deed::Read { file: file.into(), bytes: looked.bytes });
         deeds.extend(looked.file.as_deref().map(read));
     }
-    for (run, _) in stretch.runs.iter().filter(|(run, _)| run.was_started() && may_run_a_check(run)) {
+    for run in stretch.work.iter().filter(|run| may_run_a_check(run)) {
         let placed = run.work().filter_map(|call| Some((call, stretch.checkout.folder_of_call(run, call)?)));
         let checks: Vec<Check> = placed.filter_map(|(call, folder)| Check::of(stretch.facts, call, &folder)).collect();
         for check in &checks {
@@ -71,19 +76,14 @@ pub fn deeds(stretch: &Stretch) -> Vec<(EventId, Deed)> {
     deeds
 }
 
-/// Saves parsing the many commands that only look at files.
+/// Saves parsing a command that starts neither a task nor a known tool.
 fn may_run_a_check(run: &Run) -> bool {
-    static PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
+    static PROGRAMS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
         let tools = TOOLS.iter().map(|tool| tool.command.split(' ').next().unwrap_or(tool.command));
-        let programs = Vec::from_iter(tools.chain(RUNNERS.split(' '))).join("|");
-        let wrapper = r"(?:(?:\w+=\S*|env|time|timeout|npx|bunx|bundle|exec|pipenv|run|--?\S*|[0-9]+\w?) +)*";
-        Regex::new(
-            &format!(r"(?m)(?:^|[;&|(]) *{wrapper}(?:[A-Za-z0-9_./-]*/)?(?:{programs})(?: |$)")
-                .replace(r"\w", "[A-Za-z0-9_]"),
-        )
-        .expect("a valid built-in pattern")
+        tools.chain(RUNNERS.split_whitespace()).collect()
     });
-    PROGRAMS.is_match(&run.script.text)
+    let mut words = shell::commands(&run.script.text).flat_map(|command| command.split(' ').take(LEADING_WORDS));
+    words.any(|word| PROGRAMS.contains(path::name(word)))
 }
 
 /// In a chain of checks, the output tells which one failed.

@@ -40,7 +40,7 @@ pub mod time;
 pub mod trend;
 pub mod words;
 
-pub use ::regex::{Captures, Regex};
+pub use ::regex::{Captures, Regex, RegexSet};
 pub use acceptance::{AcceptComment, Acceptance, Acceptances};
 pub use agent::Agent;
 pub use availability::{Availability, Gap, Reason, Skipped, isolated};

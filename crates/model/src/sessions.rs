@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Agent;
 use crate::cost::{Tokens, TotalCost};
 
 /// What one session did and spent. It holds names from the repository and keys of observations, and no quote.
@@ -14,6 +15,8 @@ use crate::cost::{Tokens, TotalCost};
 pub struct Usage {
     #[schemars(with = "String")]
     pub started: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<Agent>,
     /// Without the waits for a person.
     pub seconds: u64,
     pub tool_calls: u64,

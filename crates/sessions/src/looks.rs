@@ -27,14 +27,10 @@ pub fn looks(tool: &ToolUse) -> Vec<Look<'_>> {
     }
 }
 
-/// Most commands in a log only look at files. Parsing each would double the time to read it, so patterns do here.
 fn in_shell(script: &str) -> Vec<Look<'_>> {
-    let commands = regex!(r#"(?:[^;&|\n()'"\\]|'[^']*'|"(?:[^"\\]|\\.)*"|\\(?s:.))+"#);
     let words = regex!(r#"(?:[^ \t'"]|'[^']*'|"(?:[^"\\]|\\.)*")+"#);
-    // What follows a here-document's opening is data.
-    let script = script.split("<<").next().unwrap_or(script);
     let (mut found, mut folder) = (Vec::new(), String::new());
-    for command in commands.find_iter(script).map(|command| command.as_str().trim()) {
+    for command in crate::shell::commands(script) {
         let (program, rest) = command.split_once(' ').unwrap_or((command, ""));
         let arguments = words.find_iter(rest).map(|word| word.as_str().trim_matches(['\'', '"']));
         let mut plain = arguments.take_while(|word| !word.starts_with('>')).filter(|word| !word.starts_with('-'));

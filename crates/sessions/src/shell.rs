@@ -1,5 +1,8 @@
 //! What a shell command in a log did, beyond its exit code.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use apex_commands::Call;
 use apex_model::regex;
 
@@ -10,7 +13,32 @@ const PLUMBING: &str = "[ awk bat cat cd cp curl cut date diff echo export false
     printf pushd popd pwd rg rm sed set sleep sort tail tee test touch tr tree true type uniq wc which xargs";
 
 pub fn is_plumbing(call: &Call) -> bool {
-    PLUMBING.split_whitespace().any(|program| program == call.program())
+    is_plumbing_program(call.program())
+}
+
+fn is_plumbing_program(program: &str) -> bool {
+    static PROGRAMS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| PLUMBING.split_whitespace().collect());
+    PROGRAMS.contains(program)
+}
+
+/// A script's commands as text, up to any here-document. Most commands in a log only look at files, and parsing
+/// them all would double the time to read it, so this knows only quotes and separators.
+pub fn commands(script: &str) -> impl Iterator<Item = &str> {
+    let (mut quote, mut previous) = (None, ' ');
+    let is_separator = move |c: char| {
+        let before = std::mem::replace(&mut previous, c);
+        match (quote, c) {
+            _ if before == '\\' && quote != Some('\'') => previous = ' ',
+            (None, '\'' | '"') => quote = Some(c),
+            (None, ';' | '|' | '\n' | '(' | ')') => return true,
+            (None, '&') => return before != '>',
+            (Some(open), _) if open == c => quote = None,
+            _ => {}
+        }
+        false
+    };
+    let script = &script[..memchr::memmem::find(script.as_bytes(), b"<<").unwrap_or(script.len())];
+    script.split(is_separator).map(str::trim).filter(|command| !command.is_empty())
 }
 
 /// The words as they were typed, wrappers included.
@@ -33,6 +61,12 @@ impl<'a> Run<'a> {
     /// The calls that do the command's work.
     pub fn work(&self) -> impl Iterator<Item = &'a Call> + use<'a> {
         self.script.calls().iter().filter(|call| !is_plumbing(call))
+    }
+
+    /// A quick guess at whether [`Self::work`] has any call.
+    pub fn may_do_work(&self) -> bool {
+        let is_work = |command: &str| !is_plumbing_program(command.split(' ').next().unwrap_or(command));
+        self.was_started() && commands(&self.script.text).any(is_work)
     }
 
     /// Whether the exit code may be that of a later part, as with `| tail`.

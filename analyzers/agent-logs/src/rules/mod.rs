@@ -32,10 +32,10 @@ use crate::facts::{Facts, Seen, Stretch};
 
 /// A cause that took this long, or this many tokens besides those from the cache, is one step more serious.
 const COSTLY_MINUTES: u64 = 30;
-const COSTLY_TOKENS: u64 = 1_000_000;
+const COSTLY_TOKENS: u64 = 500_000;
 /// One that took less than both of these is one step less so.
-const CHEAP_MINUTES: u64 = 2;
-const CHEAP_TOKENS: u64 = 50_000;
+const CHEAP_MINUTES: u64 = 1;
+const CHEAP_TOKENS: u64 = 10_000;
 
 pub struct Rule {
     pub info: &'static RuleInfo,

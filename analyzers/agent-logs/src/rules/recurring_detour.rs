@@ -19,7 +19,8 @@ const FOLDER: &str = "in another folder";
 const SHAPE_LENGTH: usize = 8;
 
 pub fn observe(stretch: &Stretch) -> Vec<Seen> {
-    let unexplained = stretch.runs.iter().filter(|(run, error)| error.is_none() && run.may_have_failed());
+    let unexplained =
+        stretch.runs.iter().filter(|(run, error)| error.is_none() && run.may_have_failed() && run.may_do_work());
     unexplained.filter_map(|(run, _)| detour(stretch, run)).collect()
 }
 
@@ -76,7 +77,10 @@ fn error_line<'a>(run: &Run<'a>) -> Option<&'a str> {
     let is_about_code = regex!(r"\.[a-z]{1,4}(?::[0-9]+[:,]|\([0-9]+,)|^error\[E[0-9]|AssertionError").is_match(line)
         || checks::has_failed_tests(output)
         || !lint::complaints(output).is_empty();
-    (!is_about_code && sandbox_denial::denial(run).is_none() && shell_mismatch::fault(run).is_none()).then_some(line)
+    // After a failed `cd`, the program may never have started.
+    let is_from_cd = line.contains("cd:");
+    (!is_about_code && !is_from_cd && sandbox_denial::denial(run).is_none() && shell_mismatch::fault(run).is_none())
+        .then_some(line)
 }
 
 /// An error without what differs from one time to the next: paths, numbers and quoted names.

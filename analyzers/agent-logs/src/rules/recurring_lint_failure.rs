@@ -23,7 +23,9 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         r"lint|check|clippy|ruff|flake8|mypy|pyright|detekt|rubocop|biome|commit|gradle|mvn|make|just|task|run |tox|nox"
     );
     let mut seen = Vec::new();
-    for (run, _) in stretch.runs.iter().filter(|(run, _)| run.was_started() && may_lint.is_match(&run.script.text)) {
+    for (run, _) in stretch.runs.iter().filter(|(run, _)| {
+        (run.may_do_work() || run.script.text.contains("git commit")) && may_lint.is_match(&run.script.text)
+    }) {
         let mut complaints = lint::complaints(&run.tool.output);
         complaints.retain(|complaint| !lint::is_about_unfinished_code(&complaint.rule));
         let is_commit =

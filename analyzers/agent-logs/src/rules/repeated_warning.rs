@@ -22,13 +22,13 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         r"(?m)^(?:[^ \n]+:[0-9]+(?::[0-9]+)?: |\(node:[0-9]+\) (?:\[[A-Z0-9]+\] )?)(?:warning|[A-Za-z]+Warning): (.+)$"
     );
     let mut seen = Vec::new();
-    for (run, _) in stretch.runs.iter().filter(|(run, _)| run.tool.output.contains("arning: ")) {
+    for run in stretch.work.iter().filter(|run| run.tool.output.contains("arning: ")) {
         let lines: BTreeMap<&str, &str> = warning
             .captures_iter(&run.tool.output)
             .map(|found| found.extract())
             .map(|(line, [message])| (message, line))
             .collect();
-        for (message, line) in lines.into_iter().filter(|_| run.work().next().is_some()) {
+        for (message, line) in lines {
             let key = format!("warning:{}", &sha256_hex(message)[..HASH_LENGTH]);
             // The run itself was not wasted.
             seen.push(Seen::new(key, run.event).quoting(line).measuring(line.len() as u64).free_unless(false));

@@ -17,9 +17,9 @@ pub const INFO: RuleInfo = RuleInfo {
 const CACHES: [(&str, &str); 13] = [
     ("go-build", "GOCACHE"),
     ("pkg/mod", "GOMODCACHE"),
-    ("golangci-lint", "GOLANGCI_LINT_CACHE"),
     ("Caches/mise", "MISE_CACHE_DIR"),
     (".cache/mise", "MISE_CACHE_DIR"),
+    ("golangci-lint", "GOLANGCI_LINT_CACHE"),
     (".cache/uv", "UV_CACHE_DIR"),
     ("Caches/uv", "UV_CACHE_DIR"),
     (".cache/pip", "PIP_CACHE_DIR"),
@@ -47,7 +47,7 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         let seen = Seen::new(format!("sandbox:{} {kind}", slug(agent)), run.event).quoting(&without_hashes(line));
         is_sure.then(|| seen.mended_by(remedy).until(retry.map(|retry| retry.event)))
     };
-    stretch.runs.iter().filter_map(|(run, _)| seen(run)).collect()
+    stretch.work.iter().filter_map(seen).collect()
 }
 
 fn without_hashes(line: &str) -> String {
@@ -95,7 +95,10 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
         _ => "the network",
     };
     let quotes = case.sightings.iter().filter_map(|(seen, _)| seen.snippet.as_deref());
-    let variables: BTreeSet<&str> = quotes.filter_map(variable).collect();
+    let were_set = CACHES.iter().map(|(_, variable)| *variable).filter(|variable| {
+        case.sightings.iter().any(|(seen, _)| seen.remedy.as_ref().is_some_and(|set| set.starts_with(variable)))
+    });
+    let variables: BTreeSet<&str> = quotes.filter_map(variable).chain(were_set).collect();
     let moved = |form: fn(&str, String) -> String| {
         let each =
             variables.iter().map(|name| form(name, format!("/tmp/agent-{}", name.to_lowercase().replace('_', "-"))));

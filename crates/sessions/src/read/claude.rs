@@ -58,6 +58,11 @@ impl Reader for Claude {
         }
     }
 
+    fn is_idle(&self, start: &[u8]) -> bool {
+        let own_fields = &start[..memchr::memchr_iter(b'{', start).nth(1).unwrap_or(start.len())];
+        memchr::memmem::find(own_fields, br#""type":"progress""#).is_some()
+    }
+
     /// File contents, reasoning, subagents' progress and second copies of results are most of a log's bytes.
     fn unused(&self) -> Unused {
         unused! {

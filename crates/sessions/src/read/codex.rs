@@ -58,6 +58,16 @@ impl Reader for Codex {
         }
     }
 
+    fn is_idle(&self, start: &[u8]) -> bool {
+        const PAYLOAD: &[u8] = br#""payload":{"type":""#;
+        let Some(at) = memchr::memmem::find(start, PAYLOAD) else { return false };
+        let kind = start[at + PAYLOAD.len()..].split(|byte| *byte == b'"').next();
+        matches!(
+            kind,
+            Some(b"reasoning" | b"agent_reasoning" | b"agent_message" | b"task_complete" | b"patch_apply_end")
+        )
+    }
+
     /// Reasoning, instructions and second copies of results are most of a log's bytes.
     fn unused(&self) -> Unused {
         unused! {

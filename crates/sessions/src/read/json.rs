@@ -15,14 +15,17 @@ macro_rules! unused {
 }
 pub(super) use unused;
 
+/// Few objects in a log keep more, so their maps never grow.
+const USUAL_FIELDS: usize = 7;
+
 /// `None` unless `bytes` are one JSON object. Bad UTF-8 and lone surrogates are replaced.
 pub fn record(bytes: &[u8]) -> Option<Value> {
     record_without(bytes, |_| false)
 }
 
 pub fn record_without(bytes: &[u8], unused: Unused) -> Option<Value> {
-    let parse = |text: &str| {
-        let mut parser = serde_json::Deserializer::from_str(text);
+    let parse = |bytes: &[u8]| {
+        let mut parser = serde_json::Deserializer::from_slice(bytes);
         Pruner(unused).deserialize(&mut parser).ok().filter(|_| parser.end().is_ok())
     };
     let repaired = || {
@@ -32,9 +35,9 @@ pub fn record_without(bytes: &[u8], unused: Unused) -> Option<Value> {
             Some(_) => "\u{fffd}".to_owned(),
             None => found[0].to_owned(),
         });
-        parse(&text)
+        parse(text.as_bytes())
     };
-    let value = str::from_utf8(bytes).ok().and_then(parse).or_else(repaired)?;
+    let value = parse(bytes).or_else(repaired)?;
     value.is_object().then_some(value)
 }
 
@@ -130,7 +133,7 @@ impl<'de> Visitor<'de> for Pruner {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Value, A::Error> {
-        let mut kept = Map::new();
+        let mut kept = Map::with_capacity(USUAL_FIELDS);
         while let Some(Key(key)) = fields.next_key()? {
             if self.0(&key) {
                 fields.next_value::<IgnoredAny>()?;

@@ -1,6 +1,6 @@
 //! Logs of one record a line. The first record that a harness recognises decides the format.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use apex_model::Agent;
 use serde_json::Value;
@@ -12,22 +12,26 @@ use super::{claude, codex, copilot, cursor, gemini};
 /// A log shows its format at once, unless its first records are damaged.
 const MOST_LINES_TO_RECOGNISE: usize = 200;
 
+/// In bytes: enough of a record to hold its type.
+const START: usize = 512;
+
 /// Returns the first record, which for a file of one line is all of it.
 pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Result<Value> {
     let mut reader: Option<Box<dyn Reader>> = None;
     let (mut first, mut line) = (None, Vec::new());
     while !log.is_unwanted() && (reader.is_some() || log.line < MOST_LINES_TO_RECOGNISE) {
-        line.clear();
-        let mut length = input.by_ref().take(LONGEST_RECORD as u64).read_until(b'\n', &mut line)?;
+        let length = read_line(&mut input, &mut line)?;
         if length == 0 {
             break;
-        }
-        if length == LONGEST_RECORD && !line.ends_with(b"\n") {
-            length += input.skip_until(b'\n')?;
         }
         log.line += 1;
         log.tally.bytes += length;
         let content = unpadded(&line);
+        let start = &content[..content.len().min(START)];
+        if content.ends_with(b"}") && reader.as_ref().is_some_and(|reader| reader.is_idle(start)) {
+            log.tally.records += 1;
+            continue;
+        }
         let parse = || match &reader {
             Some(reader) => json::record_without(content, reader.unused()),
             None => json::record(content),
@@ -47,6 +51,23 @@ pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Resu
         }
     }
     Ok(first.unwrap_or_default())
+}
+
+/// Keeps no more of a line than a record may have, and returns its whole length. It is faster than `read_until`.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
+    line.clear();
+    let mut length = 0;
+    loop {
+        let buffer = input.fill_buf()?;
+        let end = memchr::memchr(b'\n', buffer);
+        let taken = end.map_or(buffer.len(), |end| end + 1);
+        line.extend_from_slice(&buffer[..taken.min(LONGEST_RECORD - line.len())]);
+        input.consume(taken);
+        length += taken;
+        if end.is_some() || taken == 0 {
+            return Ok(length);
+        }
+    }
 }
 
 /// A crash can leave NUL bytes around a record that is whole.

@@ -297,6 +297,11 @@ fn ends(output: &str) -> String {
 pub trait Reader {
     fn read(&mut self, record: &Value, log: &mut Recorder);
 
+    /// Whether a record that starts like this says nothing to the reader. It is not parsed at all.
+    fn is_idle(&self, _start: &[u8]) -> bool {
+        false
+    }
+
     /// The fields of this format that the reader never looks at, at any depth. They are not decoded.
     fn unused(&self) -> Unused {
         |_| false
