@@ -4,7 +4,7 @@ use apex_model::sessions::{Comparison, Overview, Share, Totals, Verdict};
 use apex_model::words::{code_list, count, percent, rounded, thousands};
 
 use super::one_line;
-use super::terminal::{BOLD, DIM};
+use super::terminal::{BOLD, DIM, sessions_read};
 
 const SHOWN_WEEKS: usize = 12;
 const SHOWN_CAUSES: usize = 8;
@@ -26,22 +26,9 @@ pub fn text(overview: &Overview) -> String {
     parts.iter().filter(|(_, lines)| !lines.is_empty()).map(part).collect()
 }
 
-/// "288 sessions, 18,838 tool calls (4% failed)"
-pub fn headline(totals: &Totals) -> String {
-    let (sessions, calls) = (count(totals.sessions as usize, "session"), totals.tool_calls as usize);
-    match calls {
-        0 => sessions,
-        _ => format!(
-            "{sessions}, {} ({} failed)",
-            count(calls, "tool call"),
-            percent(totals.failed_calls as usize, calls)
-        ),
-    }
-}
-
 fn totals(totals: &Totals) -> Vec<String> {
     let mut lines =
-        vec![format!("{BOLD}{}{BOLD:#}, {} of work", headline(totals), count(totals.minutes as usize, "minute"))];
+        vec![format!("{BOLD}{}{BOLD:#}, {} of work", sessions_read(totals), count(totals.minutes as usize, "minute"))];
     let [input, output, read, written] =
         [totals.tokens.input, totals.tokens.output, totals.tokens.cache_read, totals.tokens.cache_write].map(rounded);
     lines.push(match totals.models.is_empty() {

@@ -18,7 +18,9 @@ fn assert_story(logs: &Path, tool: &str, keys: &[&str]) {
     assert_eq!(report["metadata"]["tools"], json!([tool]));
     assert_eq!(column(&report["observations"], "key"), keys, "{tool}");
     let metrics = ["sessions_parsed", "sessions_with_frustration_signals", "prompts", "tool_calls", "records_unknown"];
-    assert_eq!(metrics.map(|name| report["scope"]["metrics"][name].clone()), [1, 1, 2, 3, 0], "{tool}");
+    // Codex needs one more call, to wait for a slow command.
+    let calls = if tool == "codex" { 4 } else { 3 };
+    assert_eq!(metrics.map(|name| report["scope"]["metrics"][name].clone()), [1, 1, 2, calls, 0], "{tool}");
     assert!(report["observations"][0]["sightings"][0]["time"].as_str().unwrap().starts_with("2025-03-03"));
 }
 

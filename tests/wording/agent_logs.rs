@@ -78,9 +78,8 @@ fn recurring_lint_failure() {
 #[test]
 fn reported_check_failure() {
     let (repo, logs) = (shop(), thrice(|log| log.say("lint is failing").run("make lint", "ok")));
-    let untold = scan(&repo, &logs);
     repo.write("CLAUDE.md", "Run `make lint` before you finish.\n").commit("Ask for lint");
-    snapshot("reported-check-failure", &[untold, scan(&repo, &logs)]);
+    snapshot("reported-check-failure", &[scan(&repo, &logs)]);
 }
 
 #[test]

@@ -145,10 +145,10 @@ fn by_header<'a>(model: &Model, candidates: &[Candidate], file: &'a File) -> Opt
             .captures_iter(&header);
     let declared =
         named.map(|found| found.extract::<2>()).find(|(command, _)| !reach_of(model, command).through.is_empty());
-    let tool = regex!(r"(?i)generated (?:by|with|using|via|from) (?:the )?[`'\x22]?([\w@./-]{4,}\w)")
+    let tool = regex!(r"(?i)generated (?:by|with|using|via|from) (?:the )?[`'\x22]?([\w@./-]{2,}\w)")
         .captures(&header)
         .map(|found| path::name(&found[1]).to_lowercase());
-    let tool = tool.filter(|tool| !regex!(r"^(running|script|tool|code|this|command)$").is_match(tool));
+    let tool = tool.filter(|tool| !regex!(r"^(running|script|tool|code|this|command|the|from|for)$").is_match(tool));
     let by_task = || {
         let runs_it = |candidate: &&Candidate| {
             let is_it = |text: &str| {
@@ -172,7 +172,7 @@ fn by_header<'a>(model: &Model, candidates: &[Candidate], file: &'a File) -> Opt
 /// The files that its commands or programs plainly write, each with the line that does.
 fn written_by(model: &Model, candidate: &Candidate) -> Vec<(String, Evidence)> {
     let writes = regex!(
-        r#"(?:write(?:File(?:Sync)?|_text|_file)?|WriteFile|file_put_contents|(?i:out(?:put)?|dest|target)\w* *:?=)\(?[^'"\n]*['"]([\w./-]+\.\w+)['"]"#
+        r#"(?:write(?:File(?:Sync)?|_text|_file)?|WriteFile|file_put_contents|\b(?i:out(?:put)?|dest|target)(?:_\w+|[A-Z]\w*)? *:?=)\(?[^'"\n]*['"]([\w./-]+\.\w+)['"]"#
     );
     let programs = candidate
         .reach
@@ -183,8 +183,10 @@ fn written_by(model: &Model, candidate: &Candidate) -> Vec<(String, Evidence)> {
     for (program, content) in programs.filter_map(|file| Some((file, model.files.text(file)?))) {
         for written in writes.captures_iter(&content).filter_map(|found| found.get(1)) {
             let tail = written.as_str().trim_start_matches(['.', '/']);
-            let mut alike =
-                model.files.ending_with(tail).filter(|file| model.files.role(file).is_some_and(Role::is_own));
+            // A bare name could be in any folder, so it counts only at the root.
+            let is_meant =
+                |file: &&str| (tail.contains('/') || *file == tail) && model.files.role(file).is_some_and(Role::is_own);
+            let mut alike = model.files.ending_with(tail).filter(is_meant);
             let Some(file) = alike.next().filter(|_| alike.next().is_none()) else { continue };
             found.push((
                 file.to_owned(),

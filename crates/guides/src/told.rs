@@ -1,6 +1,6 @@
 //! The checks that the guides lead agents to run.
 
-use apex_commands::{Commands, Gate, Purpose, Reach, Reached, Tool};
+use apex_commands::{Call, Commands, Gate, Purpose, Reach, Reached, Tool};
 use apex_files::{Files, Role, is_lockfile};
 use apex_model::{Runner, path, regex, text};
 use rayon::prelude::*;
@@ -22,6 +22,10 @@ pub struct Told {
     task_scripts: String,
     /// The folders with a lockfile of their own, which a tool that is run above them does not cover.
     projects: Vec<String>,
+    /// The tools for packages of JavaScript that CI runs, each with its folder.
+    run_by_ci: Vec<(&'static Tool, String)>,
+    /// A guide gives a build program's task for all checks, and apex cannot see into it.
+    has_unread_umbrella: bool,
 }
 
 impl Told {
@@ -49,10 +53,24 @@ impl Told {
             task_scripts.extend(reached.map(|task| task.scripts.concat() + "\n"));
         }
         let lockfiles = files.all().iter().filter(|file| is_lockfile(&file.path));
+        let is_umbrella = |call: &Call| {
+            regex!(r"^(dotnet run|cargo xtask|cargo run|go run|mage|invoke|\./build\.\w+) (.* )?(?i:ci|verify|check-?all|pre-?commit)$").is_match(&call.text)
+        };
         Self {
+            has_unread_umbrella: reach.calls.iter().any(is_umbrella),
             reach,
             texts: guides.iter().map(|guide| (guide.lower_case().to_owned(), guide.folder().to_owned())).collect(),
             task_scripts,
+            run_by_ci: commands
+                .gates
+                .iter()
+                .filter_map(|gate| {
+                    Some((
+                        gate.tool.filter(|tool| matches!(tool.command, "tsc" | "vitest" | "jest"))?,
+                        gate.area.clone(),
+                    ))
+                })
+                .collect(),
             projects: lockfiles.map(|file| path::parent(&file.path).to_owned()).collect(),
         }
     }
@@ -62,12 +80,27 @@ impl Told {
         let project = self.project_of(&gate.area);
         // A project of its own is spoken of only by a guide that lies in it or names it.
         let is_about_it = |(text, folder): &&(String, String)| {
-            path::is_within(folder, project) || text.contains(&project.to_lowercase())
+            path::is_within(folder, project) || text::has_word(text, &project.to_lowercase())
         };
         let mut texts = self.texts.iter().filter(is_about_it).map(|(text, _)| text);
         self.is_reached(gate, &self.reach)
-            || gate.folder.is_empty() && self.gives(&gate.command)
+            || self.has_unread_umbrella
+            || self.gives(&gate.command) && (gate.folder.is_empty() || !self.runs_namesake_of(gate))
             || match gate.tool {
+                // The guides run it in other packages, so its name says nothing of this one.
+                Some(tool)
+                    if project.is_empty()
+                        && !gate.area.is_empty()
+                        && self.reach.runs(&Reach::default(), Some(tool)) =>
+                {
+                    false
+                }
+                Some(tool) if tool.name() == "ruff" && self.reach.calls.iter().any(|call| call.program() == "ruff") => {
+                    self.gives(tool.command)
+                }
+                Some(tool) if tool.name() == "reuse" => {
+                    self.names("reuse") && self.gives("licen") || self.gives("spdx")
+                }
                 Some(tool) if project.is_empty() => {
                     self.names(tool.name()) || self.task_scripts.contains(&tool.name().to_lowercase())
                 }
@@ -82,7 +115,12 @@ impl Told {
         let project = self.project_of(&gate.area);
         let in_project = commands.calls.iter().filter(|call| {
             let folder = call.folder.as_deref().unwrap_or("");
-            path::is_within(folder, project) || call.text.contains(project)
+            // Where CI runs the tool both above and here, the run above leaves this package out.
+            let is_apart = self.run_by_ci.iter().any(|(tool, area)| Some(*tool) == gate.tool && area == folder);
+            let is_above = path::is_within(&gate.area, folder) && path::is_within(folder, project) && !is_apart;
+            is_above
+                || path::is_within(folder, &gate.area)
+                || !gate.area.is_empty() && text::has_word(&call.text, &gate.area)
         });
         let runs = |tool| in_project.filter_map(Tool::of).any(|own| own.stands_in_for(tool));
         commands.runs(&gate.reach, None) || gate.tool.is_some_and(runs)
@@ -114,12 +152,23 @@ impl Told {
         self.texts.iter().any(|(text, _)| pattern.is_match(text))
     }
 
+    /// Whether the same words run a task of another folder.
+    fn runs_namesake_of(&self, gate: &Gate) -> bool {
+        gate.reach.through.iter().any(|own| self.reach.through.iter().any(|reached| reached.name() == own.name()))
+    }
+
     /// For a gate that runs no tool that apex knows.
     fn names_task_of(&self, gate: &Gate) -> bool {
         let own = &gate.reach.through;
         let is_named = |name: &str| name.contains([':', '-', '.', '_']) && self.gives(name);
         let first = gate.reach.calls.first();
+        // To run the task that writes is to pass its twin that checks.
+        let has_twin = |name: &str| {
+            let plain = regex!(r"[:_-](check|verify)$|^(check|verify)[:_-]").replace(name, "");
+            self.reach.through.iter().any(|reached| reached.name() == plain)
+        };
         !own.is_disjoint(&self.reach.through)
+            || own.iter().map(Reached::name).any(has_twin)
             || own.iter().map(Reached::name).any(is_named)
             || self.reach.calls.iter().any(|call| first.is_some_and(|first| first.words == call.words))
             || own.is_empty()
@@ -134,20 +183,20 @@ impl Told {
 fn gives_command_for(text: &str, project: &str, tool: &str) -> bool {
     let (project, tool) = (project.to_lowercase(), tool.to_lowercase());
     let checks = regex!(r"`(npm|pnpm|yarn|bun|make|just|cargo|go|uv|flutter) [^`]*(test|lint|check|build)");
-    regex!(r"\n(\n|[-*] )")
-        .split(text)
-        .any(|passage| passage.contains(&project) && (text::has_word(passage, &tool) || checks.is_match(passage)))
+    regex!(r"\n(\n|[-*] )").split(text).any(|passage| {
+        text::has_word(passage, &project) && (text::has_word(passage, &tool) || checks.is_match(passage))
+    })
 }
 
 /// The docs of a small folder that an instruction sends agents to.
 fn docs_in_named_folders(context: &Catalogue, files: &Files) -> Vec<ContextFile> {
     let pointer = regex!(
-        r"(?i)\b(?:see|read|refer|consult|check|follow|documented|docs|guides?|rules|conventions)\b[^\n.]{0,60}?[`(]\.?/?([\w.-]+(?:/[\w.-]+)*)/?[`)]"
+        r"(?i)\b(?:see|read|refer|consult|check|follow|documented|docs|guides?|rules|conventions|information|instructions)\b[^\n.]{0,60}?(?:[`(](?:\./)?([\w.-]+(?:/[\w.-]+)*)/?[`)]| ([\w.-]+(?:/[\w.-]*\w)+))"
     );
     let named = context
         .instructions()
         .flat_map(|guide| pointer.captures_iter(guide.text()))
-        .map(|found| found.extract::<1>().1[0]);
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
     let mut docs: Vec<&str> = Vec::new();
     for folder in named.filter(|folder| *folder != "." && files.is_folder(folder)) {
         let inside: Vec<_> =

@@ -31,15 +31,20 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
     let compound = regex!(
         r"(?-u)\b(?:(?:[A-Z]\w+::)+[A-Z][a-z]+|[A-Za-z]*[a-z0-9][A-Z][A-Za-z0-9]+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\b"
     );
-    let languages =
-        regex!(r"^(go|rust|rs|python|py|[jt]sx?|typescript|javascript|java|kotlin|csharp|ruby|php|swift|c|cpp)$");
+    let languages = regex!(
+        r"^(go|rust|rs|python|py|[jt]sx?|typescript|javascript|java|kotlin|csharp|ruby|php|swift|c|cpp|erb|vue|svelte)$"
+    );
     let mut found = Vec::new();
     for (block, span) in document.spans() {
         let is_program = matches!(&block.kind, BlockKind::Code(language) if languages.is_match(language));
         let is_expression = match span.kind {
-            SpanKind::Code => regex!(r"^[@$&#\[<]*[\w.:#>-]+(!?\(.*\)|<.*>|=.*|\]|[?!]| /?>)?$").is_match(&span.text),
+            SpanKind::Code => {
+                regex!(r#"^[@$&#\[<]*[\w.:#>-]+(!?\(.*\)|<.*>|=.*|\]|[?!]| /?>| [":][\w./]+"?)?$"#).is_match(&span.text)
+            }
             // As in a name in bold.
-            SpanKind::Text | SpanKind::Label => regex!(r"^[A-Z][\w:]*[a-z][A-Z][a-z]\w+:?$").is_match(&span.text),
+            SpanKind::Text | SpanKind::Label => {
+                regex!(r"^([A-Z][\w:]*[a-z][A-Z][a-z]\w+|[a-z]+_\w+):?$").is_match(&span.text)
+            }
             _ => false,
         };
         if !(is_expression || is_program && guide.is_about_here) {
@@ -61,7 +66,7 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
                 || is_imported
                 || (before.ends_with(['.', ':']) || after.starts_with(['(', '.', ':', '!']))
                     && !is_defined_by_sample(guide, document.source(block), name.as_str());
-            if !is_used || is_file || before.contains("//") {
+            if !is_used || is_file || is_provided(name.as_str()) || before.contains("//") {
                 continue;
             }
             let owner =
@@ -78,6 +83,14 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
         }
     }
     found
+}
+
+/// Agents' own tools, the hooks of languages and frameworks, and names that any sample has. A repository may have had a namesake.
+fn is_provided(name: &str) -> bool {
+    regex!(
+        r"^((create|read|write|edit|view|delete|list|search|grep)_(file|files|dir|search)|run_in_terminal|apply_patch|web_(search|fetch)|str_replace|method_missing|respond_to_missing|toString|toJSON|component(Did|Will)\w+|use(State|Effect|Memo|Callback|Ref|Context|Reducer)|(set[uU]p|tear[dD]own)\w*|(?i:(fetch|get|load|handle|process|do|on|is|create|update|validate)_?(data|instance|users?|items?|click|submit|error|valid|something|result|request))|TodoWrite|WebFetch|WebSearch|AskUserQuestion)$"
+    )
+    .is_match(name)
 }
 
 /// Whether `sample` declares the name, or any sample of the guide defines a function or a class of it.

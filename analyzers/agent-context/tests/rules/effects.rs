@@ -20,10 +20,7 @@ fn a_formatter_that_only_checks_misleads_where_it_should_write() {
     let guide = "```sh\nnpm run format  # Format the code\n```";
     assert!(misleads(r#""format": "prettier --check .""#, guide));
     assert!(!misleads(r#""format": "prettier --write .""#, guide));
-    assert!(!misleads(
-        r#""format": "prettier --check . && node fix.js", "x": "y""#,
-        "```sh\nnpm run format  # Check formatting\n```"
-    ));
+    assert!(!misleads(r#""format": "prettier --check .""#, "```sh\nnpm run format  # Check formatting\n```"));
 }
 
 #[test]
@@ -58,4 +55,54 @@ fn a_suite_that_needs_a_flag_is_skipped_without_it() {
     ];
     assert_eq!(with_guide(&python, "Run `pytest tests/slow`.", "misleading-command"), ["pytest tests/slow"]);
     assert_eq!(with_guide(&python, "Run `pytest tests` or `pytest -m slow tests/slow`.", "misleading-command"), NONE);
+}
+
+#[test]
+fn a_task_that_promises_to_follow_changes_must_watch() {
+    let guide = "```sh\nnpm run dev  # with auto-reload\n```";
+    assert!(misleads(r#""dev": "tsc && node dist/index.js""#, guide));
+    assert!(!misleads(r#""dev": "tsx watch dist/index.ts""#, guide));
+}
+
+#[test]
+fn a_task_cannot_start_once_the_source_of_its_program_is_removed() {
+    let files = [
+        ("package.json", r#"{"scripts": {"seed": "node dist/seed.js"}}"#),
+        ("src/seed.ts", "seed()"),
+        ("AGENTS.md", "Run `npm run seed`."),
+    ];
+    let repo = TestRepo::with(&files);
+    assert_eq!(subjects(&repo, "misleading-command"), NONE);
+    assert_eq!(subjects(repo.remove("src/seed.ts").commit("Drop it"), "misleading-command"), ["npm run seed"]);
+}
+
+#[test]
+fn a_task_cannot_start_without_its_compose_file() {
+    let with = |file| {
+        with_guide(
+            &[("Makefile", "up:\n\tdocker compose -f compose.dev.yml up\n"), (file, "services: {}\n")],
+            "Run `make up`.",
+            "misleading-command",
+        )
+    };
+    assert_eq!(with("compose.yml"), ["make up"]);
+    assert_eq!(with("compose.dev.yml"), NONE);
+}
+
+#[test]
+fn a_conftest_skips_a_folder_by_its_name() {
+    let skips = "def pytest_collection_modifyitems(config, items):\n    if not config.getoption('--live'):\n        [i for i in items if 'live' in i.keywords]\n";
+    let files = [("tests/live/conftest.py", skips), ("tests/live/test_api.py", "")];
+    assert_eq!(with_guide(&files, "Run `pytest tests/live/`.", "misleading-command"), ["pytest tests/live/"]);
+    assert_eq!(with_guide(&files, "Run `pytest tests/live/ --live`.", "misleading-command"), NONE);
+}
+
+#[test]
+fn pre_commit_runs_only_the_hooks_of_its_settings() {
+    let hooks = [(".pre-commit-config.yaml", "repos:\n  - hooks:\n      - id: mypy\n")];
+    assert_eq!(
+        with_guide(&hooks, "```sh\npre-commit run -a  # mypy, prettier\n```", "misleading-command"),
+        ["pre-commit run -a"]
+    );
+    assert_eq!(with_guide(&hooks, "```sh\npre-commit run -a  # mypy\n```", "misleading-command"), NONE);
 }

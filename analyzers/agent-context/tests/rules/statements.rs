@@ -12,7 +12,7 @@ fn a_symbol_is_stale_once_its_definition_and_every_use_are_gone() {
     repo.write("b.py", "def load_config(): pass\ndef parse_flags(): pass\n").remove("a.py").commit("Move the code");
     repo.write("b.py", "def parse_flags(): pass\n").remove("config.go").commit("Simplify");
     let found = repo.problems(&AgentContext, "stale-symbol");
-    assert_eq!(found.iter().map(|problem| problem.name()).collect::<Vec<_>>(), ["load_config", "UseFakeClock"]);
+    assert_eq!(found.iter().map(|problem| problem.name()).collect::<Vec<_>>(), ["UseFakeClock", "load_config"]);
     assert!(found.iter().all(|problem| problem.evidence[1].location == repo.head()));
 }
 
@@ -82,4 +82,14 @@ fn a_definition_in_toml_is_no_copy_of_one_in_markdown() {
         (".codex/agents/search.toml", &format!("name = 'search'\ndeveloper_instructions = \'\'\'\n{body}\'\'\'\n")),
     ]);
     assert_eq!(subjects(&repo, "drifted-copies"), NONE);
+}
+
+#[test]
+fn an_account_on_a_server_is_nobodys_home_folder() {
+    assert_eq!(with_guide(&[], "The notes are in `/home/kim/notes`.", "machine-path"), ["AGENTS.md"]);
+    assert_eq!(with_guide(&[], "Check it against `~/src/upstream-api`.", "machine-path"), ["AGENTS.md"]);
+    assert_eq!(
+        with_guide(&[], "On the server it is `/home/kim/shop`.\n\nLogs are in `/home/kim/logs`.", "machine-path"),
+        NONE
+    );
 }

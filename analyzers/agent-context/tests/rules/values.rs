@@ -37,6 +37,7 @@ fn a_branch_is_wrong_outside_a_release() {
     assert_eq!(with_guide(&[], "Review `git diff main...HEAD`.", "wrong-branch"), NONE);
     let ci = [(CI, "on:\n  pull_request:\n    branches: [master]\n")];
     assert_eq!(with_guide(&ci, "Open pull requests against `main`.", "wrong-branch"), ["main"]);
+    assert_eq!(with_guide(&ci, "Open pull requests against `dev`.", "wrong-branch"), NONE);
 }
 
 #[test]
@@ -81,5 +82,6 @@ fn a_default_is_wrong_only_against_one_plain_literal() {
     ] {
         assert_eq!(wrong(code, guide), NONE, "{code}");
     }
+    assert_eq!(wrong("FEE_SHARE = 0.08\n", "`FEE_SHARE = 0.08`"), NONE);
     assert_eq!(wrong("WAIT_TIME = 30000\n", "`WAIT_TIME` defaults to 30 seconds."), NONE);
 }

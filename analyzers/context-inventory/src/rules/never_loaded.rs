@@ -17,8 +17,12 @@ pub const INFO: RuleInfo = RuleInfo {
 pub fn check(facts: &Facts) -> Vec<Problem> {
     // A folder with such a name is there to keep its files from loading.
     let is_put_away = regex!(r"(?i)/(_[^/]*|\.?(archived?|disabled|deprecated|drafts?|old|templates?|examples?))/");
-    let wanted =
-        facts.written_here().filter(|file| !file.text().trim().is_empty() && !is_put_away.is_match(&file.path));
+    // Such hooks work only in the plugin that they were copied from.
+    let is_of_plugin =
+        |file: &ContextFile| file.category == Category::Hook && file.text().contains("CLAUDE_PLUGIN_ROOT");
+    let wanted = facts
+        .written_here()
+        .filter(|file| !file.text().trim().is_empty() && !is_put_away.is_match(&file.path) && !is_of_plugin(file));
     wanted.filter_map(|file| problem(facts, file)).collect()
 }
 
@@ -31,8 +35,9 @@ fn problem(facts: &Facts, file: &ContextFile) -> Option<Problem> {
     let is_linked_doc =
         file.aliases.iter().any(|alias| facts.files.get(alias).is_none()) && !file.path.starts_with('.');
     // A misspelt entry file is the only sign of its agent.
-    let is_wanted =
-        facts.is_in_use(agent) || file.category == Category::EntryPoint && facts.context.main_guide().is_none();
+    let is_wanted = facts.is_in_use(agent)
+        || file.category == Category::EntryPoint
+            && (facts.context.main_guide().is_none() || file.path.contains("copilot"));
     let is_for_another = facts.is_reached(file) && !belongs_to(file, agent);
     if !is_wanted || is_linked_doc || is_for_another || has_loaded_twin(facts, file, agent) || facts.is_pointed_to(file)
     {

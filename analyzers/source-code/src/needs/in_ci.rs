@@ -27,8 +27,10 @@ struct Provided<'a> {
 }
 
 pub fn steps(facts: &Facts) -> Vec<SetUpStep> {
+    // Whoever runs an end-to-end suite looks up what it needs.
+    let is_opt_in = |gate: &Gate| regex!(r"e2e|playwright|cypress").is_match(&gate.command);
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
-    for tests in facts.commands.gates.iter().filter(|gate| gate.purpose == Purpose::Test) {
+    for tests in facts.commands.gates.iter().filter(|gate| gate.purpose == Purpose::Test && !is_opt_in(gate)) {
         let job = &facts.commands.jobs[tests.job];
         let all = services(job).chain(before_tests(facts, job, tests)).chain(variables(job, tests));
         for Provided { subject, written, words, place: (file, line) } in all.filter(|one| seen.insert(one.written)) {
@@ -119,7 +121,7 @@ fn installed_by(step: &Step) -> Vec<&str> {
 }
 
 fn is_generator(call: &Call) -> bool {
-    let generates = regex!(r"(?i)(^|[ :/_-])(generate|codegen)([ :._-]|$)|^protoc |playwright install");
+    let generates = regex!(r"(?i)(^|[ :/_-])(generate|codegen)([ :._-]|$)|^protoc ");
     generates.is_match(&call.text)
         && !call.text.contains('$')
         && !matches!(call.program(), "echo" | "git")
@@ -161,7 +163,18 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
             let mut product = facts.product();
             let requiring =
                 product.find(|source| source.required_variables(facts.files).iter().any(|(own, _)| own == name));
-            let reading = || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten();
+            // Tests that ask whether it is set have a fallback.
+            let has_no_fallback = |file: &&apex_files::File| {
+                let content = facts.files.text(&file.path).unwrap_or_default();
+                let asks = regex!(r"\.get\(|getenv\(|\?\?|\|\||\bif\b");
+                let lines: Vec<&str> = content.lines().collect();
+                !lines
+                    .iter()
+                    .enumerate()
+                    .any(|(at, line)| line.contains(name) && lines[at..].iter().take(2).any(|near| asks.is_match(near)))
+            };
+            let reading =
+                || is_address.then(|| facts.file_with_word(Role::Test, name)).flatten().filter(has_no_fallback);
             requiring.map(|source| &source.path).or_else(|| Some(&reading()?.path))
         }
         _ => None,

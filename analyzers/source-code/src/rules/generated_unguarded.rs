@@ -33,7 +33,7 @@ fn outputs<'a>(facts: &Facts<'a>) -> BTreeMap<String, Writer<'a>> {
                 .scripts
                 .iter()
                 .flat_map(|script| script.lines())
-                .filter(|line| !regex!(r"^\s*(echo|printf|cat|sed|jq|curl|cd) ").is_match(line));
+                .filter(|line| !regex!(r"(^|&&)\s*(echo|printf|cat|sed|jq|curl|cd) ").is_match(line));
             let written = scripts.flat_map(|script| {
                 regex!(r"(?:[^>0-9=-]>|\s-o|\s--output[ =])\s*([\w./-]+\.\w+)").captures_iter(script)
             });
@@ -77,6 +77,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
             )
             .cite_all(facts.quote(manifest, line, "", format!("This task writes {name}")))
             .impact(4, "It looks like any other file.")
+            .quiet_unless(facts.context.main_guide().is_some())
             .effort(1, "One sentence.")
             .action(
                 ActionType::AddRule,
@@ -96,8 +97,10 @@ fn hand_edited(facts: &Facts, file: &str) -> Option<Problem> {
     };
     let edits: Vec<&Commit> = facts.history?.work_on(file).into_iter().filter(is_by_hand).collect();
     // Generated workflows and settings are often taken over on purpose.
-    let is_edited =
-        apex_files::is_code(file) && edits.len() >= FEWEST_HAND_EDITS && has_generated_header(&facts.files.text(file)?);
+    let is_edited = apex_files::is_code(file)
+        && !facts.context.names(path::name(file))
+        && edits.len() >= FEWEST_HAND_EDITS
+        && has_generated_header(&facts.files.text(file)?);
     is_edited.then(|| {
         INFO.problem(
             "generated",

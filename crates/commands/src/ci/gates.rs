@@ -63,6 +63,8 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
                 } else if let Some(purpose) = purpose(step, call, &base.reach) {
                     gates.push(Gate { purpose, ..base });
                 } else if is_generator(call) && !is_plain(call) {
+                    // An earlier step that looks like one more likely sets things up.
+                    generators.retain(|earlier| earlier.step == step_index);
                     generators.push(Gate { purpose: Purpose::Freshness, ..base });
                 }
             }
@@ -105,8 +107,9 @@ fn compares_with_commit(call: &Call) -> bool {
 }
 
 pub fn is_generator(call: &Call) -> bool {
-    let generates =
-        regex!(r"(?i-u)gen(erate|\b)|codegen|tidy|render|sqlc|swag\b|schema|extract|\bsync[:_-]|[:_-]sync\b|\bdocs\b");
+    let generates = regex!(
+        r"(?i-u)gen(erate|\b)|codegen|tidy|render|sqlc|swag\b|schema|i18n[:_-]extract|extract[:_-](i18n|messages)|\bsync[:_-]|[:_-]sync\b|\bdocs\b"
+    );
     generates.is_match(&call.text) && !matches!(call.program(), "git" | "gh" | "curl" | "jq" | "diff")
 }
 
@@ -114,9 +117,9 @@ pub fn is_generator(call: &Call) -> bool {
 fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
     let is_own = !reach.through.is_empty() || matches!(call.program(), "gradlew" | "rake" | "rails");
     let is_routine = regex!(
-        r"(?i-u)(\b|_)(install|set-?up|prepare|build|upload|report|deploy|publish|release|download|cache|clean|wait|start|audit|bench\w*|coverage|comment|label|docker|detect|changed)(\b|_)"
+        r"(?i-u)(\b|_)(install|set-?up|prepare|build|upload|report|deploy|publish|release|download|cache|clean|wait|start|audit|bench\w*|coverage|comment|label|docker|detect|changed)(\b|_)|:(assemble|bundle)"
     );
-    let checks = regex!(r"(?i-u)(\b|_)(check|lint|verify|validate)s?(\b|_)|[a-z]Check\b");
+    let checks = regex!(r"(?i-u)(\b|_)(check|checker|lint|verify|validate)s?(\b|_)|[a-z]Check\b");
     let step_checks =
         regex!(r"(?i)^(check|verify|validate|lint|ensure|enforce|forbid|disallow|no )").is_match(&step.name);
     let is_dry_run = call.has_flag(&["--check", "-diff", "--verify", "--dry-run"]);
@@ -131,7 +134,10 @@ fn purpose(step: &Step, call: &Call, reach: &Reach) -> Option<Purpose> {
         (is_through_files && then_fails).then_some(Purpose::Other)
     } else if is_routine.is_match(&call.text) || is_plain(call) {
         None
-    } else if is_own && regex!(r"(?i-u)(\b|_)tests?\b").is_match(&call.text) {
+    } else if is_own
+        && regex!(r"(?i-u)(\b|_)tests?\b").is_match(&call.text)
+        && !regex!(r" (check|verify)[:_-]").is_match(&call.text)
+    {
         Some(Purpose::Test)
     } else if is_own && regex!(r"(?i-u)\b(fmt|format)\b").is_match(&call.text) {
         Some(Purpose::Format)

@@ -2,7 +2,7 @@
 
 use apex_commands::{Invocation, Manifest, Wanted, invocations};
 use apex_model::text;
-use apex_model::words::code;
+use apex_model::words::{code, code_list};
 use apex_model::{DeadReference, Runner, TaskId, path, regex, time};
 use tracing::debug;
 
@@ -12,6 +12,8 @@ use super::folders::{start_folders, stated_folder};
 use super::guide::Guide;
 use super::mentions::{CallMention, is_placeholder};
 
+const NAMED_MANIFESTS: usize = 3;
+
 #[derive(Clone)]
 pub struct DeadCommand<'a, 'g> {
     pub mention: &'g CallMention<'g>,
@@ -20,14 +22,16 @@ pub struct DeadCommand<'a, 'g> {
     /// Where the runner would look for it.
     pub manifest: Option<&'a Manifest>,
     pub removal: Option<TaskRemoval<'a>>,
-    /// The manifest in another folder that declares it.
-    pub elsewhere: Option<&'a Manifest>,
+    /// The manifests in other folders that declare it.
+    pub elsewhere: Vec<&'a Manifest>,
     pub respelled: Option<&'a str>,
 }
 
 /// What becomes of one name in a command.
 pub enum Judgement<'a, 'g> {
     Declared(&'a Manifest),
+    /// It is the program of a dependency.
+    Installed,
     Dead(Box<DeadCommand<'a, 'g>>),
     /// Why nothing can be said.
     Unknown(&'static str),
@@ -53,7 +57,8 @@ impl DeadCommand<'_, '_> {
     }
 
     pub fn proof(&self) -> String {
-        let name = code(&self.wanted.name);
+        let (name, others) =
+            (code(&self.wanted.name), code_list(self.elsewhere.iter().map(|other| &other.file), NAMED_MANIFESTS));
         match (&self.removal, self.manifest, self.wanted.wanted) {
             (Some(removed), ..) => format!(
                 "{name} left {} in {} on {}",
@@ -62,10 +67,10 @@ impl DeadCommand<'_, '_> {
                 time::date(removed.commit.time)
             ),
             (None, Some(manifest), Wanted::Task | Wanted::TaskOrProgram) => {
-                let only = self.elsewhere.map_or(String::new(), |other| format!("; {} does", code(&other.file)));
+                let only = if self.elsewhere.is_empty() { String::new() } else { format!("; it is in {others}") };
                 format!("{} does not declare {name}{only}", code(&manifest.file))
             }
-            _ if let Some(other) = self.elsewhere => format!("Only {} declares {name}", code(&other.file)),
+            _ if !self.elsewhere.is_empty() => format!("{name} is declared only in {others}"),
             _ => format!("Nothing in the repository is named {name}"),
         }
     }
@@ -124,6 +129,9 @@ fn judge<'a, 'g>(
     if let Some(declaring) = found.find(|manifest| declarations::declares(manifest, &wanted)) {
         return Judgement::Declared(declaring);
     }
+    if wanted.wanted == Wanted::TaskOrProgram && declarations::is_dependency(checker, &wanted) {
+        return Judgement::Installed;
+    }
     if !place.is_statement() {
         return Judgement::Unknown("the guide does not tell anyone to run it here");
     }
@@ -145,7 +153,9 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("a dependency or the build's own code may provide it");
     }
     let removal = declarations::removal(checker, manifest, &wanted, &folder);
-    let was_true = removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
+    let is_led_there = declaring.iter().any(|other| guide.file.text().contains(&format!("cd {}", other.folder)));
+    let was_true = !is_led_there
+        && removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
     let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
     let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, &wanted));
     let is_plain = guide.is_about_here && !place.is_example();
@@ -165,7 +175,7 @@ fn judge<'a, 'g>(
         );
         return Judgement::Unknown("it was not found, but may come from elsewhere");
     }
-    let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring.first().copied());
+    let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring);
     Judgement::Dead(Box::new(DeadCommand { mention, wanted, task, manifest, removal, elsewhere, respelled }))
 }
 
