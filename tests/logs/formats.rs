@@ -10,7 +10,12 @@ use crate::logs::*;
 const STORY: [&str; 5] =
     ["tool:pytest", "path:docs/setup.md", "tool:pytest", "correction:not use npm", "correction:use pnpm"];
 
+/// Codex's fixture has one more call, which waits for a slow command.
 fn assert_story(logs: &Path, tool: &str, keys: &[&str]) {
+    assert_story_of(if tool == "codex" { 4 } else { 3 }, logs, tool, keys);
+}
+
+fn assert_story_of(calls: u64, logs: &Path, tool: &str, keys: &[&str]) {
     let repo = shop();
     let findings = scan_folder(&repo, logs, &[]);
     assert_eq!(gaps(&findings), "", "{tool}");
@@ -18,8 +23,6 @@ fn assert_story(logs: &Path, tool: &str, keys: &[&str]) {
     assert_eq!(report["metadata"]["tools"], json!([tool]));
     assert_eq!(column(&report["observations"], "key"), keys, "{tool}");
     let metrics = ["sessions_parsed", "sessions_with_frustration_signals", "prompts", "tool_calls", "records_unknown"];
-    // Codex needs one more call, to wait for a slow command.
-    let calls = if tool == "codex" { 4 } else { 3 };
     assert_eq!(metrics.map(|name| report["scope"]["metrics"][name].clone()), [1, 1, 2, calls, 0], "{tool}");
     assert!(report["observations"][0]["sightings"][0]["time"].as_str().unwrap().starts_with("2025-03-03"));
 }
@@ -75,7 +78,12 @@ fn paginated_codex_items_are_read() {
         run("python -m pytest", 0, "4 passed"),
         say("No, use pnpm, not npm"),
     ];
-    assert_story(folder().write("log", records.map(|record| format!("{record}\n")).concat()).path(), "codex", &STORY);
+    assert_story_of(
+        3,
+        folder().write("log", records.map(|record| format!("{record}\n")).concat()).path(),
+        "codex",
+        &STORY,
+    );
 }
 
 fn opencode_messages() -> (Value, Vec<Value>) {

@@ -141,10 +141,7 @@ fn one_correction_in_different_words_is_one_finding() {
     let repo = shop();
     assert_eq!(found(&scan(&repo, &logs)), ["repeated-correction correction:use pnpm"]);
     assert_eq!(found(&scan(later(&repo, "CLAUDE.md", "Use pnpm, not npm.\n"), &logs)), NOTHING);
-    assert_eq!(
-        outcome(&shop(), |log| log.say("Good. Now use pnpm there too").say("No, don't change that")),
-        NOTHING
-    );
+    assert_eq!(outcome(&shop(), |log| log.say("Good. Now use pnpm there too").say("No, don't change that")), NOTHING);
 }
 
 #[test]
