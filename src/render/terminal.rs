@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use apex_model::claim::ClaimCounts;
+use apex_model::sessions::Totals;
 use apex_model::words::{self, count, slug};
 use apex_model::{Finding, Findings, Level, Reason, Severity, State};
 
@@ -34,6 +35,8 @@ pub fn summary(findings: &Findings, at: &OutputPaths, width: usize) -> String {
     lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
     let claims = findings.summary.claims.filter(|claims| *claims != ClaimCounts::default());
     lines.extend(claims.map(|claims| format!("Claims in the guides: {claims}")));
+    let sessions = findings.sessions.iter().map(|overview| sessions_read(&overview.totals));
+    lines.extend(sessions.map(|read| format!("Agent logs: read {read}; see {BOLD}apex sessions{BOLD:#}")));
     lines.push(String::new());
     let top = findings.start_here(SHOWN_FINDINGS);
     for finding in &top {
@@ -63,6 +66,19 @@ pub fn summary(findings: &Findings, at: &OutputPaths, width: usize) -> String {
     lines.push(format!("Report: {}", one_line(&at.page)));
     lines.extend(top.first().map(|first| next_steps(findings, first, &one_line(&at.flag))));
     lines.join("\n") + "\n"
+}
+
+/// "288 sessions, 18,838 tool calls (4% failed)"
+pub fn sessions_read(totals: &Totals) -> String {
+    let (sessions, calls) = (count(totals.sessions as usize, "session"), totals.tool_calls as usize);
+    match calls {
+        0 => sessions,
+        _ => format!(
+            "{sessions}, {} ({} failed)",
+            count(calls, "tool call"),
+            words::percent(totals.failed_calls as usize, calls)
+        ),
+    }
 }
 
 fn headline(findings: &Findings) -> String {

@@ -4,6 +4,7 @@
 
 mod basis;
 mod causes;
+mod changes;
 mod collect;
 mod compare;
 mod finding;
@@ -15,6 +16,7 @@ mod marks;
 mod member;
 mod merge;
 mod metadata;
+mod overview;
 mod pair;
 mod rules;
 mod summary;

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cost::Costs;
 use crate::edit::Edit;
 use crate::evidence::Evidence;
 use crate::redact;
@@ -59,6 +60,9 @@ pub struct Problem {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub oldest_commit: Option<jiff::Timestamp>,
+    /// Only a merge works these out, so no report stores them.
+    #[serde(skip)]
+    pub costs: Costs,
 }
 
 /// For a problem that is true, and that a maintainer would seldom act on. Settings that name its rule make it a finding.
@@ -232,6 +236,10 @@ impl Problem {
     /// Says that it holds only if nothing in these inputs disproves it.
     pub fn having_searched(self, inputs: &[Input]) -> Self {
         Self { searched: inputs.to_vec(), ..self }
+    }
+
+    pub fn costing(self, costs: Costs) -> Self {
+        Self { costs, ..self }
     }
 
     pub fn weigh_by(self, path: &str) -> Self {

@@ -1,5 +1,6 @@
 //! A rule: its manual page, and a function from facts to problems.
 
+use crate::cost::Costs;
 use crate::facts::Facts;
 use crate::problem::{Action, Problem, Stance};
 use crate::redact;
@@ -75,6 +76,7 @@ impl RuleInfo {
             quiet: None,
             searched: Vec::new(),
             oldest_commit: None,
+            costs: Costs::default(),
         }
     }
 }
