@@ -29,7 +29,7 @@ output cache-prefix "apex-cache:$INPUT_NAME:"
 output cache-key "apex-cache:$INPUT_NAME:$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
 
 cd "$GITHUB_ACTION_PATH" || exit
-sources=$(find Cargo.toml Cargo.lock build.rs src analyzers templates -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | sha256)
+sources=$(find Cargo.toml Cargo.lock build.rs src crates analyzers templates plugin -type f | LC_ALL=C sort | tr '\n' '\0' | xargs -0 cat | sha256)
 output binary-key "apex-binary:$RUNNER_OS:$RUNNER_ARCH:${ImageOS:-}:$sources"
 
 # A branch or a commit may be ahead of the release with its version number, so only a tag gets a release.

@@ -23,7 +23,7 @@ done <<<"${INPUT_INCLUDE//$'\r'/}"
 
 # A change is compared with what it would be merged into, so it answers for nothing but itself.
 scan_base() {
-  local base twin
+  local twin
   if [[ $(in_checkout rev-parse HEAD) == "$GITHUB_SHA" ]] && in_checkout rev-parse --quiet --verify 'HEAD^2' >/dev/null; then
     base=$(in_checkout rev-parse 'HEAD^1')
   else
@@ -55,18 +55,34 @@ elif [[ -f $baseline ]] && ! apex diff "$baseline" "$baseline" >/dev/null; then
   rm "$baseline"
 fi
 [[ ! -f $baseline ]] || flags+=(--baseline "$baseline")
-[[ -z $INPUT_FAIL_ON ]] || flags+=(--fail-on "$INPUT_FAIL_ON")
+gate=(--format github)
+[[ -z $INPUT_FAIL_ON ]] || gate+=(--fail-on "$INPUT_FAIL_ON")
 
-status=0
-apex scan "${flags[@]}" --out "$scan" --format github -- "$INPUT_PATH" || status=$?
-((status <= 1)) || fail "The scan could not run. The reason is in the log above."
-((status == 0)) || output failed true
+annotate() {
+  local status=0
+  apex "$@" "${gate[@]}" -- "$INPUT_PATH" >>"$WORK/annotations" || status=$?
+  ((status <= 1)) || fail "apex $1 could not run. The reason is in the log above."
+  ((status == 0)) || output failed true
+}
+
+: >"$WORK/annotations"
+: >"$WORK/check.md"
+if [[ $MODE == change ]]; then
+  # The commit, since earlier steps may have built things in the work tree.
+  check=(check --base "$base" --rev HEAD)
+  [[ -z $INPUT_SINCE ]] || check+=("--since=$INPUT_SINCE")
+  annotate "${check[@]}"
+  { apex "${check[@]}" --format markdown -- "$INPUT_PATH" && echo; } >"$WORK/check.md"
+fi
+annotate scan "${flags[@]}" --out "$scan"
+# Both find a line that the change made false.
+awk -F ',title=' '/^apex check: / { past = 1 } !past { seen[$1] = 1 } !past || !/^::[a-z]+ file=.*,line=/ || !($1 in seen)' "$WORK/annotations"
 
 # The analyzers' own reports are not uploaded: those of agent logs hold more than the findings cite.
 mkdir -p "$out"
 cp -R "$scan/findings.json" "$scan/report.html" "$scan/snapshot.json" "$scan/history" "$out"
 apex merge "$scan" --format sarif >"$out/apex.sarif"
-apex merge "$scan" --format markdown >"$out/summary.md"
+{ cat "$WORK/check.md" && apex merge "$scan" --format markdown; } >"$out/summary.md"
 cat "$out/summary.md" >>"$GITHUB_STEP_SUMMARY"
 
 output report "$out/report.html"

@@ -16,13 +16,21 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def run(command: Sequence[str | Path], home: Path, folder: Path | None = None, good: Sequence[int] = (0,)) -> Cost:
+def run(
+    command: Sequence[str | Path],
+    home: Path,
+    folder: Path | None = None,
+    good: Sequence[int] = (0,),
+    stdin: bytes = b"",
+) -> Cost:
     environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
     # A child of this process would count this one's memory as its own.
     with tempfile.NamedTemporaryFile("r") as usage:
         timed = ["/usr/bin/time", "--quiet", "--format=%U %S %M", f"--output={usage.name}", *command]
         started = time.perf_counter()
-        done = subprocess.run(timed, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            timed, cwd=folder, env=environment, input=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
         seconds = time.perf_counter() - started
         if done.returncode not in good:
             raise SystemExit(f"{command} ended with {done.returncode}: {done.stderr.decode()}")

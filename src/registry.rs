@@ -36,11 +36,17 @@ pub fn names() -> Vec<&'static str> {
 /// What `apex rules` lists the rules under that belong to no one analyzer.
 const ACROSS_SOURCES: &str = "across sources";
 
+/// Likewise for the rules that only `apex check` runs.
+pub const ABOUT_CHANGES: &str = "apex check";
+
 /// Each rule, with the name of its analyzer.
 pub fn rules() -> Vec<(&'static str, &'static RuleInfo)> {
     let analyzers = analyzers();
     let own = analyzers.iter().flat_map(|analyzer| analyzer.rules().into_iter().map(|rule| (analyzer.name(), rule)));
-    own.chain(apex_diagnose::RULES.iter().map(|rule| (ACROSS_SOURCES, rule.info))).collect()
+    let about_changes = analyzers.iter().flat_map(|analyzer| analyzer.rules_about_changes());
+    own.chain(apex_diagnose::RULES.iter().map(|rule| (ACROSS_SOURCES, rule.info)))
+        .chain(about_changes.map(|rule| (ABOUT_CHANGES, rule)))
+        .collect()
 }
 
 /// The rules that a merge runs.

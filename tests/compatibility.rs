@@ -107,6 +107,13 @@ fn every_command_flag_rule_and_action_input_stays() {
     describe(&command, "apex", &mut lines);
     lines.extend(apex::registry::names().iter().map(|name| format!("analyzer {name}")));
     lines.extend(apex::registry::rule_ids().iter().map(|id| format!("rule {id}")));
+    for tool in apex::mcp::TOOLS {
+        lines.push(format!("mcp {}", tool.name));
+        let schema = (tool.arguments)().to_value();
+        lines.extend(
+            apex_files::formats::entries(&schema["properties"]).map(|(name, _)| format!("mcp {} {name}", tool.name)),
+        );
+    }
     let action = apex_files::formats::yaml(include_str!("../action.yml")).unwrap();
     for kind in ["inputs", "outputs"] {
         lines.extend(apex_files::formats::entries(&action[kind]).map(|(name, _)| format!("action {kind} {name}")));

@@ -21,6 +21,7 @@ fn the_schemas_match_the_types() {
         ("report", schema_for!(apex_model::Report)),
         ("claims", schema_for!(apex_model::claim::ClaimList)),
         ("sessions", schema_for!(apex_model::sessions::SessionsOutput)),
+        ("check", schema_for!(apex::check::CheckResult)),
         ("rollup", schema_for!(apex::rollup::Rollup)),
         ("scan", schema_for!(apex_model::ScanRecord)),
         ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),

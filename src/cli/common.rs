@@ -11,6 +11,13 @@ pub fn locate(path: &Path) -> Result<Location> {
     Location::find(path).with_context(|| format!("cannot scan {}", path.display()))
 }
 
+/// The repository around `path`, and not only that folder of it.
+pub fn whole_repository(path: &Path) -> Result<Location> {
+    let mut location = locate(path)?;
+    location.folder.clear();
+    Ok(location)
+}
+
 pub fn settings_here() -> Result<(Location, Settings)> {
     let location = locate(Path::new("."))?;
     let settings = Settings::resolve(Layer::default(), &location)?;

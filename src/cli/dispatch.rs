@@ -9,8 +9,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::common::EXIT_ERROR;
 use super::{
-    claims, completions, config, diff, doctor, fix, history, merge, output, rollup, rules, runs, scan, sessions, show,
-    skills,
+    accept, check, claims, completions, config, diff, doctor, fix, history, hook, init, mcp, merge, output, rollup,
+    rules, runs, scan, sessions, setup, show, skills,
 };
 
 /// Parsers recurse, and some input is deep.
@@ -31,10 +31,22 @@ struct Cli {
 enum Command {
     /// Scan a repository, print a summary, and write findings.json and report.html
     Scan(scan::Arguments),
-    /// Show one finding of the last scan in full
+    /// Say what a change broke, and what to run before handing it in
+    Check(check::Arguments),
+    /// Show a finding of the last scan in full
     Show(show::Arguments),
     /// Print the edits that are certain as a diff, or make them
     Fix(fix::Arguments),
+    /// Live with a finding: add it to apex.toml with a reason
+    Accept(accept::Arguments),
+    /// Print a first AGENTS.md, or the lines that the guides lack
+    Init(init::Arguments),
+    /// Print the changes that give an agent apex's hooks, server and skill, or make them
+    Setup(setup::Arguments),
+    /// Answer an agent's hook event, which comes on stdin
+    Hook(hook::Arguments),
+    /// Serve an agent over MCP, on stdin and stdout
+    Mcp(mcp::Arguments),
     /// List what the guides claim, and whether each claim is true
     Claims(claims::Arguments),
     /// Show what agents' sessions cost, why, and whether a change to a guide helped
@@ -70,7 +82,15 @@ pub fn command() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, verbose } = Cli::parse();
+    // To an agent, exit code 2 from a hook means "block".
+    let exit_error = if std::env::args_os().nth(1).is_some_and(|word| word == "hook") { 1 } else { EXIT_ERROR };
+    let Cli { command, verbose } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return ExitCode::from(if error.use_stderr() { exit_error } else { 0 });
+        }
+    };
     super::verbose::start(verbose);
     // The usual message can quote the repository, secrets included.
     let told = Mutex::new(BTreeSet::new());
@@ -84,6 +104,12 @@ pub fn main() -> ExitCode {
         Command::Scan(arguments) => scan::run(arguments),
         Command::Show(arguments) => show::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Accept(arguments) => accept::run(&arguments),
+        Command::Init(arguments) => init::run(&arguments),
+        Command::Setup(arguments) => setup::run(&arguments),
+        Command::Hook(arguments) => Ok(hook::run(&arguments)),
+        Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Claims(arguments) => claims::run(&arguments),
         Command::Sessions(arguments) => sessions::run(arguments),
         Command::Diff(arguments) => diff::run(&arguments),
@@ -100,6 +126,6 @@ pub fn main() -> ExitCode {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().context("cannot start threads");
     pool.and_then(|pool| pool.install(run)).unwrap_or_else(|error| {
         output::error(&error);
-        ExitCode::from(EXIT_ERROR)
+        ExitCode::from(exit_error)
     })
 }

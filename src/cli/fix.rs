@@ -1,18 +1,17 @@
 //! `apex fix`
 
-use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result};
 use apex_files::Location;
 use apex_model::words::count;
 use apex_model::{Finding, Findings, path};
 
-use super::{common, output};
+use super::{changes, common, output};
 use crate::settings::{Layer, Settings};
-use crate::store::DEFAULT_OUT;
-use crate::{fix, render, store};
+
+use crate::{fix, store};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +28,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let out = common::results_folder(arguments.out.as_ref())?;
     let findings = store::read_findings(&out)?;
-    let location = scanned_repository(&out, &findings)?;
+    let location = changes::scanned_repository(&out, &findings)?;
     let named: Vec<&Finding> = arguments.ids.iter().map(|id| findings.find(id)).collect::<Result<_>>()?;
     for finding in named.iter().filter(|finding| finding.edits.is_empty()) {
         output::note(&format!("{0} has no certain edit; `apex show {0} --prompt` words it for an agent", finding.id));
@@ -37,14 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let chosen = if named.is_empty() { findings.findings.iter().collect() } else { named };
 
     let (plans, mut errors) = tried(location, &findings, &chosen, out)?;
-    let mut done = 0;
-    for plan in plans {
-        match if arguments.apply { write(&plan) } else { show(&plan) } {
-            Ok(()) => done += 1,
-            Err(error) => errors.push(error),
-        }
-    }
-    errors.iter().for_each(output::error);
+    let done = changes::carry_out(&plans, arguments.apply, &mut errors);
     let refused = errors.len();
     match (done, arguments.apply) {
         (0, _) if refused > 0 => {}
@@ -77,32 +69,4 @@ fn tried(
     let (plans, refused) = fix::Trial::open(location, settings, common::clock())?.run(&wanted)?;
     errors.extend(refused);
     Ok((plans, errors))
-}
-
-/// Findings hold no absolute path, so it is the repository around a default output folder, or else this one.
-fn scanned_repository(out: &Path, findings: &Findings) -> Result<Location> {
-    let around = out
-        .canonicalize()
-        .ok()
-        .filter(|out| out.ends_with(DEFAULT_OUT))
-        .and_then(|out| out.parent().map(Path::to_owned));
-    let location = common::locate(around.as_deref().unwrap_or(Path::new(".")))?;
-    let scan = &findings.metadata.scan;
-    let head = location.git.as_ref().ok().and_then(|git| git.head()).map(|id| id.to_string());
-    let is_same = around.is_some() || location.name() == scan.repository || head.is_some() && head == scan.commit;
-    ensure!(is_same, "these findings are about {}; run `apex fix` inside that repository", scan.repository);
-    Ok(location)
-}
-
-fn write(plan: &fix::Plan) -> Result<()> {
-    plan.write()?;
-    output::print(&format!("Edited {}\n", render::one_line(&plan.path)))
-}
-
-/// A pipe gets the exact bytes, so that `git apply` takes them.
-fn show(plan: &fix::Plan) -> Result<()> {
-    match std::io::stdout().is_terminal() {
-        true => output::print(&render::inert(&plan.diff().replace("\r\n", "\n"))),
-        false => output::print_exactly(&plan.diff()),
-    }
 }

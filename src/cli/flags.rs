@@ -38,7 +38,7 @@ pub struct Flags {
     /// The name of your log report [default: your user name]
     #[arg(long, value_name = "NAME")]
     contributor: Option<String>,
-    /// Skillmux's audit log [default: its usual place]
+    /// The audit log of a skill router [default: that of `apex mcp`, else Skillmux's]
     #[arg(long, value_name = "FILE")]
     audit: Option<PathBuf>,
     /// Make no network request
@@ -63,7 +63,7 @@ impl Flags {
                 contributor: self.contributor,
                 quotes: None,
             },
-            skills: Skills { audit: self.audit },
+            skills: Skills { audit: self.audit, ..Skills::default() },
             offline: self.offline.then_some(true),
             ..Layer::default()
         };

@@ -22,6 +22,10 @@ pub fn conclude(findings: &Findings, threshold: Option<Severity>) -> ExitCode {
         output::note("error: nothing could be read, so there is no verdict");
         return ExitCode::from(super::common::EXIT_ERROR);
     }
+    enforce(findings, threshold)
+}
+
+pub fn enforce(findings: &Findings, threshold: Option<Severity>) -> ExitCode {
     threshold.and_then(|threshold| gate::objection(findings, threshold)).map_or(ExitCode::SUCCESS, |objection| {
         output::note(&format!("failed: {objection}"));
         ExitCode::FAILURE

@@ -1,5 +1,8 @@
 //! The command line: one file for each command.
 
+mod accept;
+mod changes;
+mod check;
 mod claims;
 mod common;
 mod completions;
@@ -11,6 +14,9 @@ mod fix;
 mod flags;
 mod gate;
 mod history;
+mod hook;
+mod init;
+mod mcp;
 mod merge;
 mod output;
 mod rollup;
@@ -18,6 +24,7 @@ mod rules;
 mod runs;
 mod scan;
 mod sessions;
+mod setup;
 mod show;
 mod skills;
 mod verbose;

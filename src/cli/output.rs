@@ -18,7 +18,7 @@ pub enum Format {
     /// A summary that fits one screen
     #[default]
     Text,
-    /// The content of findings.json
+    /// For programs
     Json,
     /// SARIF 2.1.0, for code scanning
     Sarif,

@@ -42,7 +42,7 @@ fn by_file<'a>(edits: impl Iterator<Item = &'a Edit>) -> impl Iterator<Item = (&
 fn plan_file(root: &Path, path: &str, edits: &[&Edit]) -> Result<Option<Plan>> {
     let file = confined(root, path)?;
     let changes: Vec<&Change> = edits.iter().map(|edit| &edit.change).collect();
-    let bytes = file.exists().then(|| fs::read(&file)).transpose().with_context(|| format!("cannot read {path}"))?;
+    let bytes = read(&file, path)?;
     let (before, hash) = (bytes.as_deref().map(encoding::decode_verbatim), bytes.as_ref().map(digest::sha256_hex));
     if edits.iter().any(|edit| edit.sha256 != hash) {
         match before {
@@ -51,12 +51,15 @@ fn plan_file(root: &Path, path: &str, edits: &[&Edit]) -> Result<Option<Plan>> {
             None => bail!("{path} is not in the work tree, and was left alone"),
         }
     }
-    let stored = bytes.unwrap_or_default();
-    if encoding::encode_like(&stored, before.as_deref().unwrap_or("")) != stored {
-        bail!("{path} is neither UTF-8 nor UTF-16, and was left alone");
+    Plan::of(root, path, |before| Ok(rewrite::apply(before, &changes)))
+}
+
+/// `None` if there is no such file.
+fn read(file: &Path, path: &str) -> Result<Option<Vec<u8>>> {
+    if file.metadata().is_ok_and(|found| !found.is_file() || found.len() > apex_model::limits::LARGEST_FILE) {
+        bail!("{path} is no plain file of a size that apex reads, and was left alone");
     }
-    let after = rewrite::apply(before.as_deref().unwrap_or(""), &changes);
-    Ok(Some(Plan { path: path.to_owned(), file, before, after, stored }))
+    file.exists().then(|| fs::read(file)).transpose().with_context(|| format!("cannot read {path}"))
 }
 
 /// The findings may have come with the repository, so their paths are checked like any other input.
@@ -70,6 +73,19 @@ fn confined(root: &Path, path: &str) -> Result<PathBuf> {
 }
 
 impl Plan {
+    /// `change` is given the file's text, which is empty if there is no such file. `None` if it changes nothing.
+    pub fn of(root: &Path, path: &str, change: impl FnOnce(&str) -> Result<String>) -> Result<Option<Self>> {
+        let file = confined(root, path)?;
+        let bytes = read(&file, path)?;
+        let (before, stored) = (bytes.as_deref().map(encoding::decode_verbatim), bytes.unwrap_or_default());
+        let text = before.as_deref().unwrap_or("");
+        if encoding::encode_like(&stored, text) != stored {
+            bail!("{path} is neither UTF-8 nor UTF-16, and was left alone");
+        }
+        let after = change(text)?;
+        Ok((after != text).then(|| Self { path: path.to_owned(), file, before, after, stored }))
+    }
+
     pub fn diff(&self) -> String {
         let old_name = if self.before.is_some() { format!("a/{}", self.path) } else { "/dev/null".to_owned() };
         let mark = if self.stored.starts_with("\u{FEFF}".as_bytes()) { "\u{FEFF}" } else { "" };
@@ -88,6 +104,7 @@ impl Plan {
     pub fn write(&self) -> Result<()> {
         let write = || -> io::Result<()> {
             let folder = self.file.parent().unwrap_or(Path::new("."));
+            fs::create_dir_all(folder)?;
             // Unlike a usual temporary file, this gets the mode that any new file would.
             let mut staged = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
             if self.before.is_some() {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use apex_guides::markdown::Document;
 use apex_model::{Change, text};
 
 pub fn apply(before: &str, changes: &[&Change]) -> String {
@@ -13,7 +14,8 @@ pub fn apply(before: &str, changes: &[&Change]) -> String {
         match change {
             Change::Replace { .. } => {}
             Change::Create { text } => after.clone_from(text),
-            Change::Append { text } => {
+            Change::Append { under: Some(heading), text } => add_under(&mut after, heading, text, newline),
+            Change::Append { under: None, text } => {
                 let separator = if after.is_empty() { 0 } else { 1 + usize::from(!after.ends_with('\n')) };
                 after += &format!("{}{}{newline}", newline.repeat(separator), text.replace('\n', newline));
             }
@@ -22,11 +24,28 @@ pub fn apply(before: &str, changes: &[&Change]) -> String {
     after
 }
 
+/// At the end of the text that follows the heading. A heading that is missing goes to the end of the file.
+fn add_under(content: &mut String, heading: &str, line: &str, newline: &str) {
+    let document = Document::parse(content.clone());
+    let mut headings = document.blocks.iter().filter(|block| block.is_heading());
+    let is_there = headings.any(|block| block.words().trim().eq_ignore_ascii_case(heading));
+    let end = content[..headings.next().map_or(content.len(), |next| next.range.start)].trim_end().len();
+    let lead = match is_there {
+        true if content[..end].lines().last().is_some_and(|last| last.starts_with("- ")) => newline.to_owned(),
+        true => newline.repeat(2),
+        false => format!("{newline}{newline}## {heading}{newline}{newline}"),
+    };
+    content.insert_str(end, &format!("{lead}{line}"));
+    if !content.ends_with('\n') {
+        *content += newline;
+    }
+}
+
 /// Whether the text already is as the change would leave it.
 pub fn is_done(content: &str, change: &Change) -> bool {
     match change {
         Change::Replace { line, new, .. } => text::find_name(text::line(content, *line), new).next().is_some(),
-        Change::Append { text } => content.lines().any(|line| line == text),
+        Change::Append { text, .. } => content.lines().any(|line| line == text),
         Change::Create { text } => content == text,
     }
 }
@@ -67,6 +86,14 @@ mod tests {
         let after = apply("[a.md](a.md) and a.md\r\na.md\r\n", &[&change, &replace(1, "b.md", "c.md")]);
         assert_eq!(after, "[a.md](docs/a.md) and a.md\r\na.md\r\n");
         assert!(is_done(&after, &change));
+    }
+
+    #[test]
+    fn a_line_goes_to_the_end_of_its_section_which_is_made_once() {
+        let add = |text: &str| Change::Append { under: Some("Checks".into()), text: text.into() };
+        let both = [&add("- a"), &add("- b")];
+        assert_eq!(apply("# Guide\r\nText", &both), "# Guide\r\nText\r\n\r\n## Checks\r\n\r\n- a\r\n- b\r\n");
+        assert_eq!(apply("## Checks\n\nRun:\n\n## Style\n", &both), "## Checks\n\nRun:\n\n- a\n- b\n\n## Style\n");
     }
 
     #[test]

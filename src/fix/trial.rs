@@ -27,7 +27,7 @@ struct Outcome {
     reports: Vec<StoredReport>,
 }
 
-/// A problem's rule and key, and the first place that it cites. No edit moves a line.
+/// A problem's rule and key, and the first place that it cites. An edit moves lines only where it adds one to a section.
 type Identity<'a> = (&'a str, &'a str, &'a str);
 
 /// The problems of one identity, whose edits stand or fall together.

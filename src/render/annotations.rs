@@ -25,7 +25,7 @@ pub fn commands(findings: &Findings) -> String {
     lines.join("\n") + "\n"
 }
 
-fn command(finding: &Finding, findings: &Findings) -> String {
+pub(super) fn command(finding: &Finding, findings: &Findings) -> String {
     let kind = match finding.impact.level {
         Severity::Critical | Severity::High => "error",
         Severity::Medium => "warning",

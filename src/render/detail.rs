@@ -43,13 +43,10 @@ pub fn finding(finding: &Finding, width: usize) -> String {
     if !finding.edits.is_empty() {
         lines.push(format!("\n`apex fix {}` shows the edits that are certain.", one_line(&finding.id)));
     }
-    lines.push(format!("\n{DIM}To live with it, give a key and a reason under [[accept]] in apex.toml:{DIM:#}"));
-    lines.extend(
-        finding
-            .keys
-            .iter()
-            .map(|key| format!("{DIM}  key = {}{DIM:#}", one_line(&serde_json::Value::from(key.as_str()).to_string()))),
-    );
+    let accept = format!("`apex accept {} --reason TEXT` adds its keys to apex.toml, to live with it:", finding.id);
+    lines.push(format!("\n{DIM}{}{DIM:#}", one_line(&accept)));
+    let keys = finding.keys.iter().map(|key| one_line(&serde_json::Value::from(key.as_str()).to_string()));
+    lines.extend(keys.map(|key| format!("{DIM}  key = {key}{DIM:#}")));
     lines.join("\n") + "\n"
 }
 

@@ -66,7 +66,7 @@ fn comparison(comparison: &Comparison) -> Vec<String> {
     parts
 }
 
-fn section(finding: &Finding, findings: &Findings) -> String {
+pub(super) fn section(finding: &Finding, findings: &Findings) -> String {
     let action = &finding.action.action;
     let state = finding.baseline_state.filter(|state| *state != State::Unchanged);
     let mut parts = vec![

@@ -1,6 +1,7 @@
 //! Shows findings to people. Renderers read only the findings, and keep repository text as text.
 
 pub mod annotations;
+pub mod check;
 pub mod claims;
 pub mod detail;
 pub mod diff;

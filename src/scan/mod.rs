@@ -2,6 +2,7 @@
 
 mod accept;
 mod adopt;
+mod change;
 mod finish;
 mod open;
 mod programs;
@@ -10,7 +11,8 @@ mod results;
 mod run;
 pub mod unused;
 
-pub use open::open;
+pub use change::of_change;
+pub use open::{open, options};
 pub use progress::Progress;
 pub use results::{left_out, reads_only_the_repository};
 pub use run::{Scanned, chosen, run};

@@ -11,13 +11,13 @@ use crate::settings::Settings;
 
 /// The parts of the repository that `needs` names, under these settings.
 pub fn open(location: Location, settings: &Settings, needs: Needs) -> Result<Workspace> {
-    let output = settings.out_folder(&location).canonicalize().ok().and_then(|out| location.relative(&out));
-    let cache = settings.cache.as_ref().map(|folder| Cache::open(folder, &location.root, &crate::build::hash()));
-    let cache = Arc::new(cache.unwrap_or_default());
-    let options = OpenOptions {
-        window: settings.since.clone(),
-        files: ListOptions { exclude: settings.exclude.clone(), output, cache },
-    };
-    let root = location.root.display().to_string();
+    let (options, root) = (options(&location, settings), location.root.display().to_string());
     Workspace::open(location, &options, needs).with_context(|| format!("cannot read {root}"))
+}
+
+pub fn options(location: &Location, settings: &Settings) -> OpenOptions {
+    let output = settings.out_folder(location).canonicalize().ok().and_then(|out| location.relative(&out));
+    let cache = settings.cache.as_ref().map(|folder| Cache::open(folder, &location.root, &crate::build::hash()));
+    let files = ListOptions { exclude: settings.exclude.clone(), output, cache: Arc::new(cache.unwrap_or_default()) };
+    OpenOptions { window: settings.since.clone(), files }
 }

@@ -41,6 +41,7 @@ pub fn acceptances(accepted: &[Acceptance], reports: &[StoredReport], findings: 
                 Some((analyzer, _)) if registry::names().contains(analyzer) => {
                     findings.was_read(analyzer) && gaps.all(|gap| gap.analyzer != *analyzer)
                 }
+                Some((registry::ABOUT_CHANGES, _)) => false,
                 Some(_) => gaps.all(|gap| gap.reason != Reason::NotRun),
                 None => rule.split_once('/').is_some_and(|(name, _)| findings.was_read(&format!("external/{name}"))),
             },

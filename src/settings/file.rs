@@ -19,7 +19,7 @@ const LARGEST_SETTINGS: u64 = 1 << 20;
 const LONGEST_KEY: usize = 80;
 
 /// What only a flag or the user's own file may say, and what it would choose.
-const TRUSTED_KEYS: [(&str, &str); 7] = [
+const TRUSTED_KEYS: &[(&str, &str)] = &[
     ("out", "the output folder"),
     ("analyzers", "a program to run"),
     ("github", "a host or a token"),
@@ -27,6 +27,7 @@ const TRUSTED_KEYS: [(&str, &str); 7] = [
     ("logs.contributor", "your name"),
     ("prices", "what tokens cost"),
     ("skills.audit", "an audit log"),
+    ("skills.retention_days", "how long your audit log is kept"),
 ];
 
 pub fn of_user() -> Result<Option<Placed>> {

@@ -79,6 +79,8 @@ pub struct External {
 pub struct Skills {
     /// Skillmux's audit log, if it is not in its usual place. Ignored in a repository's own file.
     pub audit: Option<PathBuf>,
+    /// How long `apex mcp` keeps a request in its own audit log. 0 keeps them all. Ignored in a repository's own file.
+    pub retention_days: Option<u32>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

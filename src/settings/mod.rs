@@ -1,5 +1,6 @@
 //! Resolves the settings once. Flags beat `APEX_*` variables, then `apex.toml`, then the user's own file.
 
+pub mod accepting;
 mod check;
 pub mod file;
 mod layer;
@@ -30,6 +31,7 @@ pub use check::unknown;
 pub use layer::{External, Layer, Logs, RuleSettings, Skills};
 pub use origin::InForce;
 pub use places::FILE_NAME;
+pub use skills::log_of_skillmux;
 
 const DEFAULT_RETENTION_DAYS: u32 = 90;
 
@@ -73,10 +75,10 @@ impl Settings {
         let external: Vec<&str> =
             layers.iter().flat_map(|placed| &placed.layer.analyzers).map(|analyzer| analyzer.name.as_str()).collect();
         layers.iter().try_for_each(|placed| check::check(placed, &external))?;
-        Ok(Self { warnings, ..Self::from_layers(&layers)? })
+        Ok(Self { warnings, ..Self::from_layers(&layers, location)? })
     }
 
-    fn from_layers(layers: &[Placed]) -> Result<Self> {
+    fn from_layers(layers: &[Placed], location: &Location) -> Result<Self> {
         let mut stack = Stack { layers, in_force: Vec::new() };
         let out = stack.first("out", None, |layer| layer.out.clone());
         let since = stack.first("since", Some("6m".to_owned()), |layer| layer.since.clone()).unwrap_or_default();
@@ -86,7 +88,7 @@ impl Settings {
         let exclude = stack.all("exclude", |layer| &layer.exclude);
         let (rules, accept) = (tune_rules(&mut stack), stack.all("accept", |layer| &layer.accept));
         let logs = logs::resolve(&mut stack, &since)?;
-        let skills = skills::resolve(stack.first("skills.audit", None, |layer| layer.skills.audit.clone()), &logs)?;
+        let skills = skills::resolve(&mut stack, &logs, &location.root);
         let prices = stack.first("prices", None, |layer| layer.prices.clone()).unwrap_or_default();
         let github = Access {
             api_url: stack.first("github.api_url", None, |layer| layer.github.api_url.clone()),

@@ -1,4 +1,4 @@
-//! Where the user's own settings and the cache are.
+//! Where the user's own settings, the cache and the audit log are.
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,15 @@ pub fn home() -> Option<PathBuf> {
 
 pub fn cache() -> Option<PathBuf> {
     Some(folders()?.cache_dir().join("apex"))
+}
+
+pub fn state() -> Option<PathBuf> {
+    Some(folders().map(|folders| folders.state_dir().unwrap_or_else(|| folders.data_dir()))?.join("apex"))
+}
+
+/// The place below `folder` for what is kept of one `kind` about the checkout at `root`.
+pub fn of_checkout(folder: Option<PathBuf>, kind: &str, root: &Path) -> Option<PathBuf> {
+    Some(folder?.join(kind).join(&apex_model::digest::sha256_hex(root.as_os_str().as_encoded_bytes())[..32]))
 }
 
 pub fn user_settings() -> Option<PathBuf> {

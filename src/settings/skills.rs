@@ -1,33 +1,45 @@
-//! The settings of the skill-routing analyzer. This is the only place that tells it where Skillmux keeps its log.
+//! The settings of the skill-routing analyzer. This is the only place that tells it where the audit logs are.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use apex_skill_routing::Options;
 
+use super::origin::Stack;
 use super::places;
 
 /// Older versions keep the log in their index.
 const NAMES: [&str; 2] = ["audit.sqlite3", "index.sqlite3"];
 
-/// `audit` is the log that the user named. Where logs are named, nothing is discovered, as for agents' own logs.
-pub fn resolve(audit: Option<PathBuf>, logs: &apex_agent_logs::Options) -> Result<Options> {
+const DEFAULT_RETENTION_DAYS: u32 = 90;
+
+/// Where logs are named, nothing is discovered, as for agents' own logs.
+pub fn resolve(stack: &mut Stack, logs: &apex_agent_logs::Options, root: &Path) -> Options {
+    let audit = stack.first("skills.audit", None, |layer| layer.skills.audit.clone());
+    let retention =
+        stack.first("skills.retention_days", Some(DEFAULT_RETENTION_DAYS), |layer| layer.skills.retention_days);
+    let own_audit = places::of_checkout(places::state(), "skills", root).map(|file| file.with_extension("sqlite3"));
     let is_discovered = audit.is_none() && logs.paths.is_empty();
     let among_logs = |path: &PathBuf| {
         let is_plain_file = |file: &PathBuf| file.ends_with(NAMES[0]) && file.is_file() && !file.is_symlink();
         [path.clone(), path.join(NAMES[0])].into_iter().find(is_plain_file)
     };
-    let audit = if is_discovered { usual() } else { audit.or_else(|| logs.paths.iter().find_map(among_logs)) };
-    Ok(Options {
+    let audit = match is_discovered {
+        true => own_audit.clone().filter(|file| file.is_file()).or_else(log_of_skillmux),
+        false => audit.or_else(|| logs.paths.iter().find_map(among_logs)),
+    };
+    Options {
+        // apex's own log holds only this repository's requests.
+        is_discovered: is_discovered && audit != own_audit,
         audit,
-        is_discovered,
+        own_audit,
+        retention_days: retention.unwrap_or_default(),
         quotes: logs.quotes,
         scrub: apex_model::quote::scrub,
         window: logs.window.clone(),
-    })
+    }
 }
 
-fn usual() -> Option<PathBuf> {
+pub fn log_of_skillmux() -> Option<PathBuf> {
     let in_home = || Some(places::home()?.join(".local/state/skillmux"));
     let state = places::named_by("SKILLMUX_STATE_DIR").or_else(in_home)?;
     NAMES.iter().map(|name| state.join(name)).find(|file| Path::is_file(file))

@@ -6,6 +6,7 @@ mod across_sources;
 mod agent_context;
 mod agent_logs;
 mod agent_runs;
+mod changes;
 mod context_inventory;
 mod git_history;
 mod github_data;
@@ -13,6 +14,9 @@ mod skill_routing;
 mod snapshot;
 mod source_code;
 
+#[allow(dead_code, reason = "shared with the other test binaries, which use the rest")]
+#[path = "../agents/depot.rs"]
+mod depot;
 #[allow(dead_code, reason = "shared with the other test binaries, which use the rest")]
 #[path = "../github/hub.rs"]
 mod hub;

@@ -7,8 +7,9 @@ mod checks_run;
 mod claims;
 mod editing;
 mod facts;
-mod generators;
+mod first_guide;
 mod harm;
+mod made_false;
 mod model;
 mod rules;
 mod search;
@@ -17,8 +18,9 @@ mod suites;
 use apex_guides::ContextFile;
 use apex_model::claim::{Claim, ClaimCounts};
 use apex_model::rule::RuleInfo;
-use apex_model::{Analysis, Availability, Source};
+use apex_model::{Analysis, Availability, Problem, Source};
 use apex_workspace::Workspace;
+use apex_workspace::change::ChangeSet;
 use apex_workspace::{Analyzer, Needs, Prepared, Scan};
 
 use facts::Facts;
@@ -45,9 +47,18 @@ impl Analyzer for AgentContext {
         rules::infos()
     }
 
+    fn check(&self, change: &ChangeSet) -> Option<Availability<Vec<Problem>>> {
+        Some(made_false::by(change))
+    }
+
     fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
         Prepared::one_report(|| analyze(scan))
     }
+}
+
+/// The lines that a guide needs and no guide has yet, as Markdown. Empty if there are none.
+pub fn missing_guide(workspace: &Workspace) -> Availability<String> {
+    first_guide::checked(workspace)
 }
 
 /// The claims of all guides, and of `also` whatever it is.

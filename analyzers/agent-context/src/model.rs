@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use apex_commands::{Commands, Gate, Library, libraries, lists_libraries};
+use apex_commands::{Commands, Generator, Generators, Library, libraries, lists_libraries};
 use apex_files::Files;
 use apex_guides::references::{Checker, Guide};
 use apex_guides::{Catalogue, ContextFile, Told, Trigger};
@@ -60,13 +60,13 @@ impl<'a> Model<'a> {
         })
     }
 
-    /// The gates that every change meets, and that can be run outside CI.
-    pub fn local_gates(&self) -> impl Iterator<Item = &'a Gate> {
-        let commands = self.commands;
-        let is_general = move |gate: &&Gate| {
-            gate.area.is_empty() && gate.folder.is_empty() && commands.jobs[gate.job].paths.is_empty()
-        };
-        commands.gates.iter().filter(|gate| gate.is_portable()).filter(is_general)
+    /// Those whose outputs changed in the window.
+    pub fn live_generators(&self) -> Vec<Generator<'a>> {
+        Generators::read(self.files, self.commands).of_files(|file| self.is_live(&file.path))
+    }
+
+    pub fn is_live(&self, file: &str) -> bool {
+        self.history.is_none_or(|history| history.last_change(file).is_some_and(|last| last.time >= history.start))
     }
 
     pub fn checker(&self) -> Checker<'a> {

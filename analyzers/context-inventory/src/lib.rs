@@ -11,8 +11,9 @@ mod rules;
 mod upkeep;
 
 use apex_model::rule::RuleInfo;
-use apex_model::{Analysis, Availability, Source};
-use apex_workspace::{Analyzer, Needs, Prepared, Scan};
+use apex_model::{Analysis, Availability, Problem, Source};
+use apex_workspace::change::{ChangeSet, Earlier};
+use apex_workspace::{Analyzer, Needs, Prepared, Scan, Workspace};
 
 use facts::Facts;
 
@@ -35,6 +36,10 @@ impl Analyzer for ContextInventory {
         rules::infos()
     }
 
+    fn check(&self, change: &ChangeSet) -> Option<Availability<Vec<Problem>>> {
+        Some(broken_by(change))
+    }
+
     fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {
         Prepared::one_report(|| analyze(scan))
     }
@@ -48,4 +53,19 @@ fn analyze(scan: &Scan) -> Availability<Analysis> {
     analysis.scope.skipped = context.skipped.clone();
     analysis.context_inventory = serde_json::to_value(inventory).ok();
     Ok(analysis)
+}
+
+/// Only an edit to a context file, or the removal of what one names, can break it.
+fn broken_by(change: &ChangeSet) -> Availability<Vec<Problem>> {
+    let (after, context) = (&change.after, change.after.context()?);
+    if after.files.since_commit().removed.is_empty() && change.files.keys().all(|file| context.get(file).is_none()) {
+        return Ok(Vec::new());
+    }
+    let mut problems = rules::broken(&Facts::collect(after)?);
+    if !problems.is_empty() {
+        let analyze = |before: &Workspace| Ok(Earlier::of(&rules::broken(&Facts::collect(before)?), &before.files));
+        let earlier = change.earlier("context-inventory", analyze)?;
+        problems.retain(|problem| !change.had(&earlier, problem));
+    }
+    Ok(problems)
 }

@@ -95,14 +95,6 @@ pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
     (hits as f64 - expected) / (trials as f64 * rate * (1.0 - rate)).sqrt()
 }
 
-/// Version bumps touch the same files every time, and a script does them.
-pub fn is_release(commit: &Commit) -> bool {
-    let release = apex_model::regex!(
-        r"(?i)^(\w+(\([^)]*\))?!?: )?(release|bump (the )?version|bump to|prepare (for )?(release|v?[0-9])|version packages|v?[0-9]+\.[0-9]+)|^\w+\((deps|release)"
-    );
-    release.is_match(&commit.subject)
-}
-
 /// Whether `commits` are spread over `weeks` separate weeks, and so are no single episode. A short history needs fewer.
 pub fn recur(commits: &[&Commit], weeks: usize, all: &[&Commit]) -> bool {
     let spread =

@@ -11,10 +11,12 @@ use std::collections::BTreeSet;
 
 use apex_history::{Commit, History};
 use apex_model::rule::RuleInfo;
-use apex_model::{Analysis, Availability, EvidenceType, Reason, Source};
+use apex_model::{Analysis, Availability, EvidenceType, Problem, Reason, Source};
+use apex_workspace::change::ChangeSet;
 use apex_workspace::{Analyzer, Needs, Prepared, Remedy, Scan, heat};
 
 use facts::Facts;
+use rules::companion_left_out;
 
 pub struct GitHistory;
 
@@ -33,6 +35,14 @@ impl Analyzer for GitHistory {
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
         rules::infos()
+    }
+
+    fn rules_about_changes(&self) -> Vec<&'static RuleInfo> {
+        vec![&companion_left_out::INFO]
+    }
+
+    fn check(&self, change: &ChangeSet) -> Option<Availability<Vec<Problem>>> {
+        Some(change.after.history().map(|history| companion_left_out::check(change, history)))
     }
 
     fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {

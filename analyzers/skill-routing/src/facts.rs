@@ -87,6 +87,6 @@ impl<'a> Facts<'a> {
         let last = resolves[resolves.len() - 1];
         let detail = format!("{what}, last on {}: rows {rows} of the `audit` table", time::date(last.time.as_second()));
         let snippet = (quotes_query && self.options.quotes).then(|| self.options.quote(&last.query));
-        Evidence { snippet, ..Evidence::statistic("Skillmux's audit log", detail) }
+        Evidence { snippet, ..Evidence::statistic(self.options.log_name(), detail) }
     }
 }

@@ -44,7 +44,7 @@ impl SkillRouting {
         }
         let mut analysis = Analysis { problems: rules::check_all(&facts), ..Analysis::default() };
         analysis.scope.measure("skills", facts.ids.len());
-        let gap = |reason, fault: &str| Gap::new(reason, format!("Skillmux's audit log {fault}"));
+        let gap = |reason, fault: &str| Gap::new(reason, format!("{} {fault}", self.options.log_name()));
         match read {
             Some(Ok(log)) => {
                 analysis.scope.measure("routing_requests", log.resolves.len());

@@ -13,6 +13,10 @@ pub struct Options {
     pub audit: Option<PathBuf>,
     /// The log was found in its usual place, so nobody has said that it is about this repository.
     pub is_discovered: bool,
+    /// Where apex's own server keeps its log of this repository.
+    pub own_audit: Option<PathBuf>,
+    /// For that log. 0 keeps every row.
+    pub retention_days: u32,
     pub quotes: bool,
     /// Takes what is private out of a query.
     pub scrub: fn(&str) -> String,
@@ -21,11 +25,24 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { audit: None, is_discovered: false, quotes: true, scrub: redact::snippet, window: Window::default() }
+        Self {
+            audit: None,
+            is_discovered: false,
+            own_audit: None,
+            retention_days: 0,
+            quotes: true,
+            scrub: redact::snippet,
+            window: Window::default(),
+        }
     }
 }
 
 impl Options {
+    /// How a sentence names the log that is read.
+    pub fn log_name(&self) -> &'static str {
+        if self.audit == self.own_audit { "apex's audit log" } else { "Skillmux's audit log" }
+    }
+
     /// The only way by which a query gets into a report.
     pub fn quote(&self, query: &str) -> String {
         if self.quotes { words::clip(&(self.scrub)(query), LONGEST_QUOTE) } else { redact::MARK.to_owned() }

@@ -2,14 +2,17 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod changes;
 mod facts;
 mod needs;
 mod rules;
 mod usage;
 
 use apex_files::Role;
+use apex_model::Problem;
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Source};
+use apex_workspace::change::ChangeSet;
 use apex_workspace::{Analyzer, Needs, Prepared, Scan, heat};
 
 use facts::Facts;
@@ -31,6 +34,14 @@ impl Analyzer for SourceCode {
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
         rules::infos()
+    }
+
+    fn rules_about_changes(&self) -> Vec<&'static RuleInfo> {
+        changes::infos()
+    }
+
+    fn check(&self, change: &ChangeSet) -> Option<Availability<Vec<Problem>>> {
+        Some(changes::check(change))
     }
 
     fn prepare<'a>(&'a self, scan: &'a Scan) -> Prepared<'a> {

@@ -2,10 +2,13 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod basics;
+mod checks;
 mod ci;
 mod commands;
 mod declared;
 mod follow;
+mod generated;
 mod hooks;
 mod invocation;
 mod libraries;
@@ -17,6 +20,8 @@ mod set_up;
 mod shell;
 mod tools;
 
+pub use basics::{installs, one_test};
+pub use checks::Check;
 pub use ci::gate::Gate;
 pub use ci::gates::is_generator;
 pub use ci::job::{Job, Service, Step, Variable};
@@ -26,6 +31,7 @@ pub use commands::Commands;
 pub use declared::manifest::{Dependency, Manifest, Task};
 pub use declared::read_manifest;
 pub use follow::{own_program, program_file};
+pub use generated::{Generated, Generator, Generators, Inputs, Writer};
 pub use invocation::{Invocation, Wanted, invocations};
 pub use libraries::{Library, libraries, lists_libraries};
 pub use managers::{LOCKFILES, package_manager};

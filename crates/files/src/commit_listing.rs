@@ -10,15 +10,25 @@ use crate::file::{File, Kind};
 use crate::git::{BlobReader, Entry, Git, Tracked};
 use crate::ignores::Ignores;
 use crate::listing::Listing;
-use crate::location::Location;
+use crate::location::{Changed, Location};
 
 pub fn list(location: &Location) -> io::Result<Listing> {
     let git = location.git.as_ref().map_err(|gap| io::Error::other(gap.detail.clone()))?;
-    git.head().ok_or_else(|| match git.lack_of_head() {
-        gap if gap.reason == Reason::NotSupported => io::Error::other(gap.detail),
-        _ => io::Error::other("it has no work tree, and no commit at HEAD; name one with --rev"),
-    })?;
-    let tree = git.tree().map_err(io::Error::other)?;
+    if location.changed.is_none() {
+        git.head().ok_or_else(|| match git.lack_of_head() {
+            gap if gap.reason == Reason::NotSupported => io::Error::other(gap.detail),
+            _ => io::Error::other("it has no work tree, and no commit at HEAD; name one with --rev"),
+        })?;
+    }
+    let committed = git.tree().map_err(io::Error::other)?;
+    let changed = match &location.changed {
+        Some(Changed::Staged(file)) => {
+            Some(git.staged(file.as_deref()).ok_or_else(|| io::Error::other("git's index cannot be read"))?)
+        }
+        Some(Changed::Commit(id)) => Some(git.clone().at_commit(Some(*id)).tree().map_err(io::Error::other)?),
+        Some(Changed::WorkTree) | None => None,
+    };
+    let tree = changed.as_ref().unwrap_or(&committed);
     if !location.folder.is_empty() && !tree.keys().any(|file| path::is_within(file, &location.folder)) {
         return Err(io::Error::other(format!("that commit has no folder {}", location.folder)));
     }
@@ -30,7 +40,7 @@ pub fn list(location: &Location) -> io::Result<Listing> {
     let misnamed = misnamed.into_iter().map(|(file, _)| Skipped { path: file.clone(), reason: Reason::NonUtf8Name });
     let mut ignores = Ignores::default();
     let skipped = misnamed.chain(read_ignores(git, &files, &mut ignores)).collect();
-    Ok(Listing { files, ignores, skipped, committed: tree })
+    Ok(Listing { files, ignores, skipped, committed })
 }
 
 /// Adds the `.gitignore` files among `files`, and gives those that are past the limit.

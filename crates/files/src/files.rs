@@ -56,7 +56,9 @@ impl Files {
     pub(super) fn new(location: &Location, listing: Listing, cache: Arc<Cache>) -> Self {
         let Listing { mut files, ignores, skipped, committed } = listing;
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        let (git, uncommitted) = (location.git.as_ref().ok().cloned(), Uncommitted::of(&files, committed));
+        let git = location.git.as_ref().ok().cloned();
+        let uncommitted =
+            Uncommitted { is_under_check: location.changed.is_some(), ..Uncommitted::of(&files, committed) };
         let mut folders = HashSet::from_iter([""]);
         for file in &files {
             path::ancestors(&file.path).all(|folder| folders.insert(folder));

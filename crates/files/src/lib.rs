@@ -26,6 +26,6 @@ pub use file::{File, Kind};
 pub use files::{Files, Target};
 pub use list::{list, with_edit};
 pub use listing::ListOptions;
-pub use location::Location;
-pub use roles::{Role, has_generated_header, is_code, is_lockfile, role_by_path};
+pub use location::{Changed, Location};
+pub use roles::{Role, generated_notice, has_generated_header, is_code, is_lockfile, role_by_path};
 pub use uncommitted::Uncommitted;

@@ -1,11 +1,11 @@
 //! Finds the repository that a path belongs to.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use apex_model::{Availability, Gap, Reason};
 
-use crate::git::Git;
+use crate::git::{Git, ObjectId};
 use crate::ignores::is_disowned;
 
 #[derive(Clone)]
@@ -19,6 +19,17 @@ pub struct Location {
     pub reads_commit: bool,
     /// The revision that was asked for, in place of HEAD.
     revision: Option<String>,
+    /// Where the files are, when `git` stands at the commit on which a change builds.
+    pub(crate) changed: Option<Changed>,
+}
+
+/// The files of a change.
+#[derive(Clone)]
+pub enum Changed {
+    WorkTree,
+    /// Those of git's index, or of the index in this file.
+    Staged(Option<PathBuf>),
+    Commit(ObjectId),
 }
 
 impl Location {
@@ -36,6 +47,7 @@ impl Location {
                 folder: String::new(),
                 reads_commit: true,
                 revision: None,
+                changed: None,
             });
         }
         let Some(root) = root else { return Ok(Self::without_git(scanned, "the folder is not in a git work tree")) };
@@ -44,12 +56,12 @@ impl Location {
         if !folder.is_empty() && git.as_ref().is_ok_and(|git| is_disowned(root, &folder, git)) {
             return Ok(Self::without_git(scanned, "the repository around the folder ignores it"));
         }
-        Ok(Self { root: root.to_owned(), folder, git, reads_commit: false, revision: None })
+        Ok(Self { root: root.to_owned(), folder, git, reads_commit: false, revision: None, changed: None })
     }
 
     fn without_git(root: PathBuf, why: &str) -> Self {
         let git = Err(Gap::new(Reason::NoGit, why));
-        Self { root, folder: String::new(), git, reads_commit: false, revision: None }
+        Self { root, folder: String::new(), git, reads_commit: false, revision: None, changed: None }
     }
 
     /// The same place as it was in another commit.
@@ -57,6 +69,18 @@ impl Location {
         let git = self.git.map_err(|gap| gap.detail)?;
         let git = git.at(revision).ok_or_else(|| format!("`{revision}` names no commit in this repository"))?;
         Ok(Self { git: Ok(git), reads_commit: true, revision: Some(revision.to_owned()), ..self })
+    }
+
+    /// The files of a change, seen from the commit on which it builds: all that differs counts as uncommitted.
+    pub fn with_change(self, base: Option<ObjectId>, changed: Changed) -> Self {
+        let reads_commit = !matches!(changed, Changed::WorkTree);
+        Self { git: self.git.map(|git| git.at_commit(base)), reads_commit, changed: Some(changed), ..self }
+    }
+
+    /// The commit on which a change builds.
+    pub fn before_change(&self) -> Self {
+        // The change may have made the folder.
+        Self { folder: String::new(), reads_commit: true, changed: None, ..self.clone() }
     }
 
     /// The same place as it is now: HEAD, or a branch that was asked for, may have moved.
@@ -71,6 +95,15 @@ impl Location {
     /// `absolute` as a repository path, when it is inside the repository.
     pub fn relative(&self, absolute: &Path) -> Option<String> {
         Self::below(&self.root, dunce::simplified(absolute))
+    }
+
+    /// Like [`Self::relative`], for a path that may hold links and `..`, and whose end need not exist.
+    pub fn path_of(&self, absolute: &Path) -> Option<String> {
+        let (real, rest) = absolute
+            .ancestors()
+            .find_map(|start| Some((dunce::canonicalize(start).ok()?, absolute.strip_prefix(start).ok()?)))?;
+        let is_plain = rest.components().all(|part| matches!(part, Component::Normal(_)));
+        self.relative(&real.join(rest)).filter(|_| is_plain)
     }
 
     fn below(root: &Path, absolute: &Path) -> Option<String> {

@@ -17,6 +17,8 @@ pub struct Uncommitted {
     /// Those that are gone, sorted.
     pub removed: Vec<String>,
     pub added: Vec<String>,
+    /// It is a change under check, parts of which may be committed.
+    pub(crate) is_under_check: bool,
 }
 
 impl Uncommitted {
@@ -41,6 +43,11 @@ impl Uncommitted {
         }
         found.removed.sort();
         Self { hash: (!lines.is_empty()).then(|| digest::revision(lines.join("\n"))), ..found }
+    }
+
+    /// How a sentence says when it was done.
+    pub fn when(&self) -> &'static str {
+        if self.is_under_check { "in this change" } else { "since the last commit" }
     }
 
     /// Whether it took away this file, or any in this folder.

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod additions;
 mod catalogue;
 mod context_file;
 mod discovery;
@@ -16,6 +17,7 @@ mod seen_paths;
 mod told;
 mod triggers;
 
+pub use additions::Section;
 pub use catalogue::Catalogue;
 pub use context_file::ContextFile;
 pub use discovery::{discover, is_in_a_place};

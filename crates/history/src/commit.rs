@@ -61,6 +61,11 @@ impl Commit {
         matches!(self.intent, Intent::Fix | Intent::Revert)
     }
 
+    /// Version bumps touch the same files every time, and a script does them.
+    pub fn is_release(&self) -> bool {
+        apex_model::regex!(r"(?i)^(\w+(\([^)]*\))?!?: )?(release|bump (the )?version|bump to|prepare (for )?(release|v?[0-9])|version packages|v?[0-9]+\.[0-9]+)|^\w+\((deps|release)").is_match(&self.subject)
+    }
+
     pub fn touches(&self, file: &str) -> bool {
         self.touched.binary_search_by(|touched| touched.as_str().cmp(file)).is_ok()
     }

@@ -4,6 +4,7 @@
 
 mod authorship;
 mod commit;
+mod companions;
 mod history;
 mod intent;
 mod lines;
@@ -13,6 +14,7 @@ mod tree_diff;
 mod walk;
 
 pub use commit::{Commit, FileChange};
+pub use companions::Companion;
 pub use history::{History, Removal};
 pub use intent::Intent;
 pub use lines::Lines;

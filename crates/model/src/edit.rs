@@ -25,8 +25,13 @@ pub enum Change {
         old: String,
         new: String,
     },
-    /// Adds a paragraph at the end of the file.
-    Append { text: String },
+    /// Adds a paragraph at the end of the file, or a line at the end of a section.
+    Append {
+        /// The section's heading. It is added if the file lacks it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        under: Option<String>,
+        text: String,
+    },
     /// Creates the file.
     Create { text: String },
 }

@@ -6,7 +6,7 @@ use crate::redact;
 pub fn count(number: usize, noun: &str) -> String {
     let noun = match noun {
         _ if number == 1 => noun.to_owned(),
-        _ if noun.ends_with(['x', 's']) => format!("{noun}es"),
+        _ if noun.ends_with(['x', 's']) || noun.ends_with("ch") => format!("{noun}es"),
         _ => format!("{noun}s"),
     };
     format!("{} {noun}", thousands(number as u64))

@@ -1,8 +1,9 @@
 //! The contract between a scan and its analyzers.
 
 use apex_model::rule::{Quoted, RuleAcrossSources, RuleInfo};
-use apex_model::{Analysis, Availability, Gap, Reason, Source};
+use apex_model::{Analysis, Availability, Gap, Problem, Reason, Source};
 
+use crate::change::ChangeSet;
 use crate::workspace::{Needs, Workspace};
 
 /// Everything an analyzer may look at. It is resolved before any analyzer starts.
@@ -27,6 +28,16 @@ pub trait Analyzer: Sync {
     /// Those of its rules that decide in the merge, from the facts of all reports.
     fn rules_across_sources(&self) -> Vec<RuleAcrossSources> {
         Vec::new()
+    }
+
+    /// Its rules that only `apex check` runs.
+    fn rules_about_changes(&self) -> Vec<&'static RuleInfo> {
+        Vec::new()
+    }
+
+    /// What a change broke, and nothing that was wrong before. `None` if its source says nothing of changes.
+    fn check(&self, _: &ChangeSet) -> Option<Availability<Vec<Problem>>> {
+        None
     }
 
     /// Those of its rules that put the words of a prompt into a title or a key.

@@ -3,6 +3,7 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 mod analyzer;
+pub mod change;
 pub mod heat;
 pub mod rules;
 #[cfg(feature = "testing")]

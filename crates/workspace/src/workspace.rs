@@ -63,16 +63,26 @@ struct FromFiles {
 impl Workspace {
     /// Builds every needed part up front: a lazy initialiser that uses rayon inside rayon can deadlock.
     pub fn open(location: Location, options: &OpenOptions, needs: Needs) -> io::Result<Self> {
-        let start = Instant::now();
-        let files = apex_files::list(&location, &options.files)?;
-        info!("listed {} in {:.0?}", count(files.all().len(), "file"), start.elapsed());
+        let files = list(&location, options)?;
+        Ok(Self::of_files(location, files, options, needs))
+    }
+
+    pub(crate) fn of_files(location: Location, files: Files, options: &OpenOptions, needs: Needs) -> Self {
         let read_history =
             || History::read(location.git.as_ref().map_err(Gap::clone)?, &files, &options.window).map(Arc::new);
         let (history, parts) = rayon::join(
             || part(needs.history, read_history, |history| count(history.all().len(), "commit")),
             || FromFiles::read(&files, needs),
         );
-        Ok(Self { location, files, options: options.clone(), needs, history, parts })
+        Self { location, files, options: options.clone(), needs, history, parts }
+    }
+
+    /// The commit on which this one's change builds. The two share their history.
+    pub(crate) fn before_change(&self) -> io::Result<Self> {
+        let location = self.location.before_change();
+        let files = list(&location, &self.options)?;
+        let (parts, history) = (FromFiles::read(&files, self.needs), self.history.clone());
+        Ok(Self { location, files, options: self.options.clone(), needs: self.needs, history, parts })
     }
 
     /// Takes in what was saved or committed since. The cache spares the work on all else. On an error nothing changes.
@@ -138,6 +148,13 @@ impl Workspace {
         let is_guide_above = guide.is_some_and(|guide| path::is_within(self.files.scanned_folder(), guide.folder()));
         self.files.role(file) != Some(Role::Excluded) && (self.files.is_scanned(file) || is_guide_above)
     }
+}
+
+pub(crate) fn list(location: &Location, options: &OpenOptions) -> io::Result<Files> {
+    let start = Instant::now();
+    let files = apex_files::list(location, &options.files)?;
+    info!("listed {} in {:.0?}", count(files.all().len(), "file"), start.elapsed());
+    Ok(files)
 }
 
 impl FromFiles {

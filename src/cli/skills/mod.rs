@@ -2,6 +2,7 @@
 
 mod eval;
 mod promote;
+mod prune;
 mod report;
 mod route;
 mod shared;
@@ -14,12 +15,14 @@ use anyhow::Result;
 pub enum Command {
     /// Rank the skills for a request, with the words that matched
     Route(route::Arguments),
-    /// Sum up Skillmux's audit log
+    /// Sum up the audit log of `apex mcp`, or Skillmux's
     Report(report::Arguments),
     /// Score the routing against a file of cases
     Eval(eval::Arguments),
     /// Turn requests for which agents took a skill into cases
     Promote(promote::Arguments),
+    /// Remove old requests from the audit log of `apex mcp`
+    Prune(prune::Arguments),
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
@@ -28,5 +31,6 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Report(arguments) => report::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Promote(arguments) => promote::run(arguments),
+        Command::Prune(arguments) => prune::run(&arguments),
     }
 }

@@ -26,7 +26,7 @@ pub struct Common {
 
 #[derive(clap::Args)]
 pub struct Period {
-    /// Skillmux's audit log [default: its usual place]
+    /// The audit log [default: that of `apex mcp`, else Skillmux's]
     #[arg(long, value_name = "FILE")]
     pub audit: Option<PathBuf>,
     /// How far back to read: 12h, 30d, 2w, 6m, 1y or a date [default: 6m]
@@ -54,7 +54,8 @@ impl Common {
 
 impl Period {
     pub fn flags(&self) -> Layer {
-        Layer { since: self.since.clone(), skills: Skills { audit: self.audit.clone() }, ..Layer::default() }
+        let skills = Skills { audit: self.audit.clone(), ..Skills::default() };
+        Layer { since: self.since.clone(), skills, ..Layer::default() }
     }
 
     pub fn span(&self, options: &Options) -> (Timestamp, Timestamp) {

@@ -167,7 +167,7 @@ fn refute<'a>(model: &Model, guide: &Guide, mention: &'a PathMention<'a>, proof:
             Outcome::False(reason, DeadPath { actual, commit: Some(commit), was_real: true, ..dead })
         }
         Proof::Uncommitted { actual, .. } => {
-            let reason = format!("{named} has been {} since the last commit", verb(actual));
+            let reason = format!("{named} has been {} {}", verb(actual), model.files.since_commit().when());
             Outcome::False(reason, DeadPath { actual: actual.clone(), was_real: true, ..dead })
         }
         Proof::NearMiss { actual, .. } => Outcome::False(

@@ -156,7 +156,7 @@ fn removed_file(model: &Model, said: &Named) -> Option<Removal> {
 fn of_removal(model: &Model, name: &str, removal: &Removal) -> (String, DeadSymbol) {
     let commit = model.history.zip(removal.position).map(|(history, position)| &history.all()[position]);
     let left = format!("{} left {}", code(name), code(&removal.file));
-    let when = commit.map_or("since the last commit".to_owned(), |commit| {
+    let when = commit.map_or(model.files.since_commit().when().to_owned(), |commit| {
         format!("in {} on {}", commit.short_id(), time::date(commit.time))
     });
     let proof = DeadSymbol {

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use apex_commands::{Gate, Purpose, invocations};
+use apex_guides::Section;
 use apex_history::Commit;
 use apex_model::rule::prelude::*;
 use tracing::debug;
@@ -28,7 +29,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     }
     let mut by_project: BTreeMap<&str, Vec<(&Gate, Vec<&Commit>)>> = BTreeMap::new();
     for gate in facts.commands.gates.iter().filter(|gate| {
-        gate.is_portable() && has_its_inputs(facts, gate) && is_quick(facts, gate) && is_met(facts, gate)
+        gate.is_portable() && gate.has_its_inputs(facts.files) && is_quick(facts, gate) && is_met(facts, gate)
     }) {
         let known = by_project.entry(facts.told.project_of(&gate.area)).or_default();
         if facts.told.covers(gate) || facts.told.is_reached(gate, &facts.commands.hooks) {
@@ -50,16 +51,6 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     by_project.into_iter().flat_map(of_project).collect()
 }
 
-/// A check of what an earlier step built cannot be run by itself.
-fn has_its_inputs(facts: &Facts, gate: &Gate) -> bool {
-    let arguments = gate.reach.calls.first().into_iter().flat_map(|call| call.arguments());
-    let mut paths = arguments.filter(|word| {
-        regex!(r"^\./[\w-]+$|/.*\.(tgz|txt|json|whl|zip|log|xml)$").is_match(word) && !word.starts_with('-')
-    });
-    paths
-        .all(|word| word.contains("**") || path::join(&gate.folder, word).is_some_and(|file| facts.files.exists(&file)))
-}
-
 /// A check of spelling, versions or side files, or another project's program on a few paths. It counts only once it has cost commits.
 fn is_minor(facts: &Facts, gate: &Gate) -> bool {
     match gate.tool {
@@ -71,20 +62,14 @@ fn is_minor(facts: &Facts, gate: &Gate) -> bool {
 
 /// An end-to-end suite is run on request. Where no guide gives any tests, another rule says so.
 fn is_quick(facts: &Facts, gate: &Gate) -> bool {
-    let job = &facts.commands.jobs[gate.job];
-    let is_slow = regex!(
-        r"(?i)e2e|end.to.end|smoke|playwright|cypress|system|bench|eval|acceptance|conformance|compat|fuzz|docker|example|install"
-    );
     let is_task = || {
         gate.reach.calls.first().is_some_and(|call| {
             invocations(call).iter().any(|task| regex!(r"tests?$|unit|integration").is_match(&task.name))
         })
     };
-    let texts = [&gate.command, &job.name, &job.file, &job.steps[gate.step].name];
+
     gate.purpose != Purpose::Test
-        || gate.tool.map_or_else(is_task, |tool| !is_slow.is_match(tool.command))
-            && facts.told.runs_any(Purpose::Test)
-            && !texts.iter().any(|text| is_slow.is_match(text))
+        || (gate.tool.is_some() || is_task()) && facts.told.runs_any(Purpose::Test) && !facts.commands.is_slow(gate)
 }
 
 /// Whether changes often come where the check looks.
@@ -146,5 +131,6 @@ fn problem(facts: &Facts, gate: &Gate, project: &str, catch_ups: &[&Commit]) -> 
         .impact(impact, why)
         .effort(1, "One line for each check.")
         .action(ActionType::AddDocs, format!("Add {command} to {guide}"), "List it among the checks to run before a change is done, or add it to a task that the guide already names.")
+        .edit(facts.context.add_line(facts.files, facts.context.guide_for(project), Section::Checks, &sentence))
         .example_fix(sentence)
 }

@@ -1,9 +1,9 @@
-use apex_commands::{Purpose, Reach};
+use apex_commands::{Generator, Purpose, Reach};
+use apex_guides::Section;
 use apex_model::rule::prelude::*;
 
 use crate::catch_ups;
 use crate::facts::Facts;
-use crate::generators::{self, Generator};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "generator-unmentioned",
@@ -26,7 +26,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .commands
         .reach(facts.files, steps.flat_map(|step| step.calls.iter().map(|call| (call.clone(), step.folder.clone()))));
     let mut open: Vec<(usize, Generator)> =
-        generators::find(facts).into_iter().map(|generator| (commits(facts, &generator), generator)).collect();
+        facts.live_generators().into_iter().map(|generator| (commits(facts, &generator), generator)).collect();
     open.retain(|(commits, generator)| {
         *commits >= FEWEST_COMMITS
             && !is_named(facts, generator)
@@ -67,7 +67,8 @@ fn is_named(facts: &Facts, generator: &Generator) -> bool {
 fn problem(facts: &Facts, generator: &Generator, commits: usize) -> Problem {
     let outputs: Vec<&str> = generator.outputs.iter().copied().collect();
     let (named, command) = (code_list(&outputs, 2), code(&generator.command));
-    let guide = code(facts.context.guide_for(path::common_folder(outputs.iter().copied())));
+    let guide_path = facts.context.guide_for(path::common_folder(outputs.iter().copied()));
+    let guide = code(guide_path);
     let gate =
         facts.commands.gates.iter().find(|gate| gate.purpose == Purpose::Freshness && runs(&gate.reach, generator));
     let catch_ups = facts.history.map(|history| catch_ups::of_outputs(history, &outputs)).unwrap_or_default();
@@ -78,7 +79,7 @@ fn problem(facts: &Facts, generator: &Generator, commits: usize) -> Problem {
     };
     let (impact, why) = catch_ups::raise(base, &catch_ups, facts.history);
     let (verb, pronoun) = if outputs.len() == 1 { ("comes", "it") } else { ("come", "them") };
-    let edit = generator.source.as_ref().map_or(String::new(), |source| format!("edit {} and ", code(source)));
+    let sentence = generator.warning();
     INFO.problem("generated", outputs[0], format!("{named} {verb} from {command}, and no guide says so"))
         .having_searched(&[Input::Guides, Input::Tasks])
         .about(gate.map(|gate| gate.subject()))
@@ -103,5 +104,6 @@ fn problem(facts: &Facts, generator: &Generator, commits: usize) -> Problem {
             format!("Say in {guide} that {command} writes {named}"),
             "Name the source to edit, and the command to run.",
         )
-        .example_fix(format!("Never edit {named} by hand: {edit}run {command}."))
+        .edit(facts.context.add_line(facts.files, guide_path, Section::Generated, &sentence))
+        .example_fix(sentence)
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use apex_commands::{Call, Gate, Purpose, Step};
+use apex_guides::Section;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::CallMention;
 use apex_model::rule::prelude::*;
@@ -190,6 +191,7 @@ fn unmentioned(facts: &Facts, gate: &Gate, Earlier { step, call }: &Earlier) -> 
     let is_own = !reach.through.is_empty() || is_for_database(call);
     let (typed, check) = (apex_commands::in_folder(&step.folder, &call.text), code(&gate.local_command()));
     let (command, guide) = (code(&typed), code(facts.context.guide_for(&gate.area)));
+    let sentence = format!("Run {command} before {check}.");
     (is_own && !is_told).then(|| {
         INFO.problem("prerequisite", &call.text, format!("CI runs {command} before {check}, and no guide says to"))
             .having_searched(&[Input::Guides, Input::Tasks])
@@ -204,6 +206,12 @@ fn unmentioned(facts: &Facts, gate: &Gate, Earlier { step, call }: &Earlier) -> 
                 format!("Add {command} to the set-up in {guide}"),
                 "Put it before the checks that need it.",
             )
-            .example_fix(format!("Run {command} before {check}."))
+            .edit(facts.context.add_line(
+                facts.files,
+                facts.context.guide_for(&gate.area),
+                Section::Commands,
+                &sentence,
+            ))
+            .example_fix(sentence)
     })
 }

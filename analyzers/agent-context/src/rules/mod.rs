@@ -33,3 +33,20 @@ apex_workspace::rules!(crate::facts::Facts:
     drifted_copies, no_entry_point, no_verify_command, ci_gate_unmentioned, pr_policy_unmentioned, incomplete_setup,
     tests_not_run, generator_unmentioned, unmapped_area, context_overload, heavy_context, machine_path,
 );
+
+/// The problems of the rules that prove a line false.
+pub fn false_claims(facts: &crate::facts::Facts) -> Vec<apex_model::Problem> {
+    let checks = [
+        stale_path::check,
+        stale_command::check,
+        misleading_command::check,
+        stale_symbol::check,
+        wrong_tool::check,
+        version_mismatch::check,
+        wrong_style::check,
+        wrong_branch::check,
+        wrong_address::check,
+        wrong_default::check,
+    ];
+    checks.iter().flat_map(|check| check(facts)).collect()
+}

@@ -1,9 +1,9 @@
-use apex_commands::Purpose;
 use apex_history::Commit;
 use apex_model::Agent;
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
+use crate::first_guide;
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "no-entry-point",
@@ -79,7 +79,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             )
             .example_fix(format!("ln -s {} AGENTS.md", guide.path)),
         None => {
-            let guide = short_guide(facts);
+            let guide = Some(first_guide::draft(facts)).filter(|text| !text.is_empty());
             problem
                 .action(
                     ActionType::CreateContext,
@@ -96,18 +96,4 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         }
     };
     vec![problem]
-}
-
-/// The repository's real commands, and nothing else.
-fn short_guide(facts: &Facts) -> Option<String> {
-    let checks = facts.local_gates().filter(|gate| gate.purpose != Purpose::Test).map(|gate| gate.local_command());
-    let mut commands: Vec<String> = Vec::new();
-    for command in facts.commands.test_command(facts.files).into_iter().chain(checks) {
-        if !commands.contains(&command) {
-            commands.push(command);
-        }
-    }
-    let list: String = commands.iter().map(|command| format!("- {}\n", code(command))).collect();
-    (!commands.is_empty())
-        .then(|| format!("# AGENTS.md\n\nRun these from the repository root to check a change:\n\n{list}"))
 }

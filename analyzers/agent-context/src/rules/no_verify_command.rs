@@ -1,5 +1,6 @@
 use apex_commands::Purpose;
 use apex_files::Role;
+use apex_guides::Section;
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
@@ -39,6 +40,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     if !has_tests || only_points_away || runs_tests || facts.told.gives(&command) || facts.told.says(in_plain_words) {
         return Vec::new();
     }
+    let sentence = format!("Run the tests with {}.", code(&command));
     let problem = INFO
         .problem("verify", "tests", format!("{} never says how to run the tests", code(&guide.path)))
         .having_searched(&[Input::Guides, Input::Tasks])
@@ -51,6 +53,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             format!("Add {} to {}", code(&command), code(&guide.path)),
             "Give the command for the whole suite, and the one for a single test.",
         )
-        .example_fix(format!("Run the tests with {}.", code(&command)));
+        .edit(facts.context.add_line(facts.files, &guide.path, Section::Commands, &sentence))
+        .example_fix(sentence);
     vec![problem]
 }

@@ -1,4 +1,5 @@
 use apex_commands::{Demand, Policy};
+use apex_guides::Section;
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
@@ -76,6 +77,12 @@ fn problem(facts: &Facts, Policy { demand, file, line }: &Policy) -> Option<Prob
                 format!("Say in {guide} that CI wants {wanted}"),
                 "Put it with what the guide says about commits and pull requests.",
             )
+            .edit(facts.context.add_line(
+                facts.files,
+                facts.context.main_guide_path(),
+                Section::PullRequests,
+                &sentence,
+            ))
             .example_fix(sentence)
     })
 }

@@ -35,3 +35,17 @@ apex_workspace::rules!(crate::facts::Facts:
     unshared_skill,
     broken_plugin,
 );
+
+/// The problems of the rules that prove a file broken, whatever the team intends.
+pub fn broken(facts: &crate::facts::Facts) -> Vec<apex_model::Problem> {
+    let checks = [
+        broken_import::check,
+        dead_glob::check,
+        bad_front_matter::check,
+        broken_hook::check,
+        broken_mcp::check,
+        broken_plugin::check,
+        secret_in_config::check,
+    ];
+    checks.iter().flat_map(|check| check(facts)).collect()
+}

@@ -169,9 +169,10 @@ fn advise(facts: &Facts, problem: Problem, file: &ContextFile, importer: &str, i
         return problem.effort(3, "One line, and comparing the two guides.").action(ActionType::AddDocs, action, how);
     }
     let edit = match facts.files.get(importer) {
-        Some(_) => {
-            facts.context.get(importer).and_then(|_| facts.files.edit(importer, Change::Append { text: import }))
-        }
+        Some(_) => facts
+            .context
+            .get(importer)
+            .and_then(|_| facts.files.edit(importer, Change::Append { under: None, text: import })),
         None => (!facts.files.is_ignored(importer)).then(|| Edit::create(importer, format!("{import}\n"))),
     };
     problem

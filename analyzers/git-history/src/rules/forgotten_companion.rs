@@ -9,7 +9,7 @@ use apex_model::text;
 use apex_model::time::DAY;
 
 use crate::derived;
-use crate::facts::{CITED_COMMITS, Facts, is_release};
+use crate::facts::{CITED_COMMITS, Facts};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "forgotten-companion",
@@ -38,7 +38,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let commits: Vec<&Commit> = facts
         .history
         .in_window()
-        .filter(|commit| !commit.is_bot && !commit.changes.is_empty() && !is_release(commit))
+        .filter(|commit| !commit.is_bot && !commit.changes.is_empty() && !commit.is_release())
         .collect();
     let mut by_companion: BTreeMap<&str, Vec<CatchUp>> = BTreeMap::new();
     for (index, &commit) in commits.iter().enumerate() {

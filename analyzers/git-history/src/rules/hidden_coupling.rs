@@ -7,7 +7,7 @@ use apex_model::rule::prelude::*;
 use apex_model::time::DAY;
 
 use crate::derived;
-use crate::facts::{Facts, cite_commits, is_refactoring, is_release, recur};
+use crate::facts::{Facts, cite_commits, is_refactoring, recur};
 use crate::links::{are_linked, refers_to};
 
 pub const INFO: RuleInfo = RuleInfo {
@@ -40,7 +40,7 @@ const MOST_SHOWN: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for file in facts.work.iter().filter(|commit| !is_release(commit)).flat_map(|commit| &commit.touched) {
+    for file in facts.work.iter().filter(|commit| !commit.is_release()).flat_map(|commit| &commit.touched) {
         *counts.entry(file).or_default() += 1;
     }
     let changes = |file: &str| counts.get(file).copied().unwrap_or(0);
@@ -133,7 +133,7 @@ fn is_task_output(facts: &Facts, file: &str) -> bool {
 /// The pairs that often change together, most often first.
 fn pairs<'a>(facts: &Facts<'a>) -> Vec<((&'a str, &'a str), Vec<&'a Commit>)> {
     let mut pairs: BTreeMap<(&str, &str), Vec<&Commit>> = BTreeMap::new();
-    for &commit in facts.work.iter().filter(|commit| !is_release(commit)) {
+    for &commit in facts.work.iter().filter(|commit| !commit.is_release()) {
         let files: Vec<&str> =
             commit.touched.iter().map(String::as_str).filter(|file| is_candidate(facts, file)).collect();
         for (index, a) in files.iter().enumerate() {

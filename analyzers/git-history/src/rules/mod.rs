@@ -1,5 +1,6 @@
 //! One file for each rule.
 
+pub mod companion_left_out;
 mod fix_hotspot;
 mod fixup_chain;
 mod forgotten_companion;

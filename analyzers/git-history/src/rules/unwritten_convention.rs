@@ -4,7 +4,7 @@ use apex_history::Commit;
 use apex_model::Regex;
 use apex_model::rule::prelude::*;
 
-use crate::facts::{Facts, cite_commits, is_release};
+use crate::facts::{Facts, cite_commits};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "unwritten-convention",
@@ -78,7 +78,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .work
         .iter()
         .copied()
-        .filter(|commit| !is_release(commit) && commit.touched.iter().any(|file| facts.is_source(file)))
+        .filter(|commit| !commit.is_release() && commit.touched.iter().any(|file| facts.is_source(file)))
         .collect();
     let judge = |convention: Convention| {
         let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();

@@ -1,12 +1,15 @@
-//! Skillmux's audit log: what agents asked for, what was offered, and what they took.
+//! The audit log of Skillmux, or of apex's own server: what agents asked for, what was offered, and what they took.
 
 mod read;
 pub mod report;
+mod write;
 
 use std::collections::BTreeSet;
 
 use apex_model::{digest, words};
 use jiff::Timestamp;
+
+pub use write::Writer;
 
 /// The part of a log that lies in a window.
 #[derive(Debug)]

@@ -1,4 +1,5 @@
-use std::collections::BTreeMap;
+use apex_commands::Writer;
+use apex_guides::Section;
 
 use apex_files::{Role, has_generated_header};
 use apex_history::Commit;
@@ -17,37 +18,12 @@ pub const INFO: RuleInfo = RuleInfo {
 const FEWEST_HAND_EDITS: usize = 2;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let unmarked = outputs(facts).into_iter().filter_map(|(file, writer)| unmarked(facts, &file, writer));
+    let unmarked =
+        facts.commands.writers(facts.files).into_iter().filter_map(|(file, writer)| unmarked(facts, &file, writer));
     unmarked.chain(facts.files.with_role(Role::Generated).filter_map(|file| hand_edited(facts, &file.path))).collect()
 }
 
-/// The command of a task, and where it is declared.
-type Writer<'a> = (String, &'a str, usize);
-
-/// The files that the repository's own tasks overwrite.
-fn outputs<'a>(facts: &Facts<'a>) -> BTreeMap<String, Writer<'a>> {
-    let mut outputs = BTreeMap::new();
-    for manifest in facts.commands.own() {
-        for task in &manifest.tasks {
-            let scripts = task
-                .scripts
-                .iter()
-                .flat_map(|script| script.lines())
-                .filter(|line| !regex!(r"(^|&&)\s*(echo|printf|cat|sed|jq|curl|cd) ").is_match(line));
-            let written = scripts.flat_map(|script| {
-                regex!(r"(?:[^>0-9=-]>|\s-o|\s--output[ =])\s*([\w./-]+\.\w+)").captures_iter(script)
-            });
-            for file in written.filter_map(|found| path::join(&manifest.folder, &found[1])) {
-                outputs.entry(file).or_insert_with(|| {
-                    (facts.commands.command_for(facts.files, manifest, &task.name), task.file.as_str(), task.line)
-                });
-            }
-        }
-    }
-    outputs
-}
-
-fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Option<Problem> {
+fn unmarked(facts: &Facts, file: &str, Writer { command, task }: Writer) -> Option<Problem> {
     facts
         .files
         .get(file)
@@ -63,6 +39,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
         .history
         .is_none_or(|history| history.last_change(file).is_some_and(|commit| commit.time >= history.start));
     let (name, command) = (code(file), code(&command));
+    let sentence = format!("{name} is generated: never edit it, run {command}.");
     (!is_marked && is_live).then(|| {
         INFO.problem("generated", file, format!("{name} is written by {command}, and nothing marks it as generated"))
             .having_searched(&[Input::Guides])
@@ -76,7 +53,7 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
                 Evidence::file(file, "No header, `.gitattributes` entry or guide says that it is generated")
                     .about(file),
             )
-            .cite_all(facts.quote(manifest, line, "", format!("This task writes {name}")))
+            .cite_all(facts.quote(&task.file, task.line, "", format!("This task writes {name}")))
             .impact(4, "It looks like any other file.")
             .quiet_unless(facts.context.main_guide().is_some())
             .effort(1, "One sentence.")
@@ -85,7 +62,8 @@ fn unmarked(facts: &Facts, file: &str, (command, manifest, line): Writer) -> Opt
                 format!("Say in {} that {name} is generated", code(facts.context.main_guide_path())),
                 "Also mark it `linguist-generated` in `.gitattributes`.",
             )
-            .example_fix(format!("{name} is generated: never edit it, run {command}."))
+            .edit(facts.context.add_line(facts.files, facts.context.main_guide_path(), Section::Generated, &sentence))
+            .example_fix(sentence)
     })
 }
 

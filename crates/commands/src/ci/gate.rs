@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use apex_model::{Subject, redact, regex};
+use apex_files::Files;
+use apex_model::{Subject, path, redact, regex};
 
 use crate::reach::Reach;
 use crate::shell::in_folder;
@@ -54,10 +55,24 @@ impl Gate {
         !self.is_on_windows && !self.local_command().contains('$') && self.local_command().len() < 120
     }
 
+    /// A check of what an earlier step built cannot be run by itself.
+    pub fn has_its_inputs(&self, files: &Files) -> bool {
+        let is_path = regex!(r"^\./[\w-]+$|/.*\.(tgz|txt|json|whl|zip|log|xml)$");
+        let arguments = self.reach.calls.first().into_iter().flat_map(|call| call.arguments());
+        let mut paths = arguments.filter(|word| is_path.is_match(word) && !word.starts_with('-'));
+        paths.all(|word| word.contains("**") || path::join(&self.folder, word).is_some_and(|file| files.exists(&file)))
+    }
+
+    /// What to type at the root.
     pub fn local_command(&self) -> String {
+        in_folder(&self.folder, &self.command_in_folder())
+    }
+
+    /// What to type in its folder.
+    pub fn command_in_folder(&self) -> String {
         let for_ci_only = regex!(
             r#" --(?:output-)?(?:format|reporter|logger)[ =]\S*(?i-u:github|junit)\S*|^(?:\w+=(?:"[^"]*\$[^"]*"|\S*\$\S*) )+| --(?:shard|splits|group|junit-?xml|since|base)[ =]\S*\$\S*"#
         );
-        in_folder(&self.folder, &for_ci_only.replace_all(&self.command, ""))
+        for_ci_only.replace_all(&self.command, "").into_owned()
     }
 }

@@ -86,7 +86,7 @@ impl Reader<'_> {
     fn jobs(&mut self, workflow: &Workflow, is_gating: bool) -> Vec<Job> {
         let on = &workflow.data["on"];
         let filter = ["pull_request", "push"].iter().map(|event| &on[event]).find(|event| !event.is_null());
-        let paths: Vec<String> = filter.iter().flat_map(|event| strings(&event["paths"])).map(str::to_owned).collect();
+        let globs = |key: &str| filter.iter().flat_map(|event| strings(&event[key])).map(str::to_owned).collect();
         let read = |(name, job): (&str, &Value)| {
             let variables = [workflow.variables(&workflow.data["env"]), workflow.variables(&job["env"])].concat();
             self.budget.spend(weight(&variables)).then_some(())?;
@@ -99,7 +99,8 @@ impl Reader<'_> {
                 name: name.to_owned(),
                 title: job["name"].as_str().unwrap_or(name).to_owned(),
                 is_gate: is_gating && can_fail_a_change(job) && !mends_by_itself(job),
-                paths: paths.clone(),
+                paths: globs("paths"),
+                paths_ignored: globs("paths-ignore"),
                 is_on_windows: strings(&job["runs-on"]).any(|runner| runner.starts_with("windows")),
                 services: services.take_while(|_| self.budget.spend(1)).collect(),
                 variables,

@@ -88,6 +88,7 @@ fn job(files: &Files, budget: &Budget, workflows: &[Workflow], home: &Workflow, 
             && *field("when").1 != "manual"
             && (only.is_empty() || only.iter().any(|refs| matches!(*refs, "merge_requests" | "branches"))),
         paths: items(field("rules").1).iter().flat_map(|rule| strings(&rule["changes"])).map(str::to_owned).collect(),
+        paths_ignored: Vec::new(),
         is_on_windows: false,
         services: services.take_while(|_| budget.spend(1)).collect(),
         variables: layers.iter().flat_map(|(workflow, job)| workflow.variables(&job["variables"])).collect(),

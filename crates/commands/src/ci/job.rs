@@ -14,6 +14,8 @@ pub struct Job {
     pub is_gate: bool,
     /// It runs only for changes to these globs, if there are any.
     pub paths: Vec<String>,
+    /// A change to nothing but these globs does not start it.
+    pub paths_ignored: Vec<String>,
     /// Its scripts are PowerShell's, which apex would misread.
     pub is_on_windows: bool,
     pub services: Vec<Service>,

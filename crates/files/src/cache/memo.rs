@@ -40,6 +40,13 @@ pub fn keep_out_if_secret(text: &str) {
     }
 }
 
+/// It is the same in every run of one build.
+pub fn hash_of(key: impl Hash) -> u128 {
+    let mut hasher = Xxh3Default::new();
+    key.hash(&mut hasher);
+    hasher.digest128()
+}
+
 impl Cache {
     /// Each checkout has a file of its own, so that no repository can change another's results.
     pub fn open(folder: &Path, repository_root: &Path, build: &str) -> Self {
@@ -70,21 +77,31 @@ impl Cache {
 
     /// `work` must depend on nothing but `key`, whose first part says what is asked. It must not use rayon.
     pub fn remember<T: Serialize + DeserializeOwned>(&self, key: impl Hash, work: impl FnOnce() -> T) -> T {
-        let mut hasher = Xxh3Default::new();
-        key.hash(&mut hasher);
-        let key = hasher.digest128();
+        let key = hash_of(key);
         if let Some(known) = self.known(key) {
             return known;
         }
         let failed_before = FAILED_READS.get();
         let value = work();
-        if FAILED_READS.get() == failed_before
-            && let Ok(bytes) = postcard::to_stdvec(&value)
-            && let Ok(mut fresh) = self.fresh.lock()
-        {
-            fresh.insert(key, bytes);
+        if FAILED_READS.get() == failed_before {
+            self.store(key, &value);
         }
         value
+    }
+
+    /// With [`Self::keep`], for work that uses rayon. The caller answers for failed reads.
+    pub fn recall<T: DeserializeOwned>(&self, key: impl Hash) -> Option<T> {
+        self.known(hash_of(key))
+    }
+
+    pub fn keep(&self, key: impl Hash, value: &impl Serialize) {
+        self.store(hash_of(key), value);
+    }
+
+    fn store(&self, key: u128, value: &impl Serialize) {
+        if let (Ok(bytes), Ok(mut fresh)) = (postcard::to_stdvec(value), self.fresh.lock()) {
+            fresh.insert(key, bytes);
+        }
     }
 
     /// A cache that cannot be written costs time in the next scan, and nothing else.

@@ -2,4 +2,4 @@
 
 mod file;
 mod memo;
-pub use memo::{Cache, keep_out_if_secret, note_failed_read};
+pub use memo::{Cache, hash_of, keep_out_if_secret, note_failed_read};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::Metadata;
+use std::path::Path;
 use std::time::SystemTime;
 
 use apex_model::limits::{LONGEST_PATH, MOST_FILES};
@@ -67,7 +68,23 @@ impl Stamp {
 impl Git {
     /// `None` where there is no index to read.
     pub fn index(&self) -> Option<BTreeMap<String, Entry>> {
-        let index = self.local().open_index().ok()?;
+        self.entries_of(&self.local().open_index().ok()?)
+    }
+
+    /// What the next commit would hold. While `git commit -a` runs its hooks, that is in another `file` than the index.
+    pub fn staged(&self, file: Option<&Path>) -> Option<BTreeMap<String, Entry>> {
+        let repository = self.local();
+        let file = file.map_or_else(|| repository.index_path(), Path::to_owned);
+        // Git writes no index until something is added.
+        if self.head().is_none() && !file.exists() {
+            return Some(BTreeMap::new());
+        }
+        let mut index = gix::index::File::at(file, repository.object_hash(), false, Default::default()).ok()?;
+        index.remove_entries(|_, _, entry| entry.flags.contains(Flags::INTENT_TO_ADD));
+        self.entries_of(&index)
+    }
+
+    fn entries_of(&self, index: &gix::index::File) -> Option<BTreeMap<String, Entry>> {
         let written = (index.timestamp().unix_seconds() as u32, index.timestamp().nanoseconds());
         let describe = |entry: &gix::index::Entry| {
             let mode = match entry.mode {
@@ -79,12 +96,12 @@ impl Git {
             // A file written in the same tick as the index may have changed again without a trace.
             let stamp = Some(Stamp::recorded(&entry.stat)).filter(|stamp| stamp.modified < written);
             let is_left_out = entry.flags.contains(Flags::SKIP_WORKTREE);
-            (entry.path(&index).to_string(), Entry { mode, id: entry.id, stamp, is_left_out })
+            (entry.path(index).to_string(), Entry { mode, id: entry.id, stamp, is_left_out })
         };
         // A sparse index lists a whole folder that is not checked out, in place of its files.
         let (folders, files): (Vec<_>, Vec<_>) = index.entries().iter().partition(|entry| entry.mode == Mode::DIR);
         let folders =
-            folders.iter().map(|entry| (entry.path(&index).to_string().trim_end_matches('/').to_owned(), entry.id));
+            folders.iter().map(|entry| (entry.path(index).to_string().trim_end_matches('/').to_owned(), entry.id));
         let inside = self.files_below(folders.collect()).ok()?;
         let left_out = inside.into_iter().map(|(file, entry)| (file, Entry { is_left_out: true, ..entry }));
         Some(files.into_iter().map(describe).chain(left_out).collect())

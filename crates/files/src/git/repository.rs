@@ -38,6 +38,25 @@ impl Git {
         Some(Self { head: Some(commit), ..self })
     }
 
+    /// With `None`, it is as before the first commit.
+    pub fn at_commit(self, head: Option<ObjectId>) -> Self {
+        Self { head, ..self }
+    }
+
+    /// The newest commit that leads both to `other` and to the scanned one.
+    pub fn merge_base(&self, other: ObjectId) -> Option<ObjectId> {
+        self.local().merge_base(self.head?, other).ok()?.map(gix::Id::detach)
+    }
+
+    pub fn first_parent(&self) -> Option<ObjectId> {
+        self.local().find_commit(self.head?).ok()?.parent_ids().next().map(gix::Id::detach)
+    }
+
+    /// Whether git has stopped in a merge, whose files are not yet committed.
+    pub fn is_merging(&self) -> bool {
+        self.repository.git_dir().join("MERGE_HEAD").exists()
+    }
+
     pub fn head(&self) -> Option<ObjectId> {
         self.head
     }
