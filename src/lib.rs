@@ -8,6 +8,7 @@ pub mod fix;
 pub mod registry;
 pub mod remedy;
 pub mod render;
+pub mod review;
 pub mod rollup;
 pub mod scan;
 pub mod settings;

@@ -8,6 +8,9 @@ pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
         _ if apex_model::scan::is_external(analyzer) => {
             ("Check its `command`, or leave it out.", "apex config show --sources")
         }
+        _ if analyzer == apex_model::scan::REVIEW => {
+            ("Delete that file from the output folder, and review again.", "apex review brief")
+        }
         Reason::NotRun => {
             ("Take it out of `only` and `skip`; this shows where they are set.", "apex config show --sources")
         }

@@ -28,6 +28,8 @@ fn the_schemas_match_the_types() {
         ("skill-routing", schema_for!(apex_skill_routing::section::Section)),
         ("history", schema_for!(apex_model::trend::Record)),
         ("external-report", schema_for!(apex::external::reply::Reply)),
+        ("review", schema_for!(apex::store::reviews::Review)),
+        ("review-outcome", schema_for!(apex::review::Outcome)),
         ("settings", schema_for!(apex::settings::Layer)),
     ] {
         assert_current(&format!("schemas/{name}.schema.json"), &apex::store::to_json(&schema).unwrap());

@@ -22,7 +22,7 @@ use jiff::Timestamp;
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 18] = [
+pub const TARGETS: [(&str, Target); 19] = [
     ("agent-log", agent_log),
     ("cache", cache),
     ("claims", claims),
@@ -35,6 +35,7 @@ pub const TARGETS: [(&str, Target); 18] = [
     ("guide", guide),
     ("libraries", libraries),
     ("manifest", manifest),
+    ("review-answer", review_answer),
     ("run-record", run_record),
     ("settings", settings),
     ("shell", shell),
@@ -198,6 +199,17 @@ fn external_report(bytes: &[u8]) {
         External { name: "a".into(), command: Vec::new(), source: None, timeout_seconds: None, folder: "".into() };
     SHOP.with(|(_, repo)| {
         _ = apex::external::reply::read(bytes.to_vec(), &analyzer, &repo.files, repo.location.git.as_ref().ok())
+    });
+}
+
+/// What is kept must be found again at the same lines.
+fn review_answer(bytes: &[u8]) {
+    SITE.with(|(_, repo)| {
+        let items = apex::review::answer::read(bytes, &repo.files).into_iter().flat_map(|answer| answer.items);
+        for item in items.flatten() {
+            let placed = apex::review::quotes::follow(&item.quotes, &repo.files).unwrap();
+            assert!(placed.iter().zip(&item.quotes).all(|(now, then)| now.lines.first == then.line));
+        }
     });
 }
 

@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::common::EXIT_ERROR;
 use super::{
-    claims, completions, config, diff, doctor, fix, history, merge, output, rollup, rules, runs, scan, sessions, show,
+    claims, completions, config, diff, doctor, fix, history, merge, output, review, rollup, rules, runs, scan, sessions, show,
     skills,
 };
 
@@ -52,6 +52,9 @@ enum Command {
     Config(config::Command),
     /// Say which sources can be read, and how to get the rest
     Doctor(doctor::Arguments),
+    /// Have your own coding agent find what takes judgement, and check its evidence
+    #[command(subcommand)]
+    Review(review::Command),
     /// Check the records of unattended agent runs
     #[command(subcommand)]
     Runs(runs::Command),
@@ -93,6 +96,7 @@ pub fn main() -> ExitCode {
         Command::Config(command) => config::run(command),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Completions(arguments) => completions::run(&arguments, self::command()),
+        Command::Review(command) => review::run(command),
         Command::Runs(command) => runs::run(command),
         Command::Skills(command) => skills::run(command),
         Command::Merge(arguments) => merge::run(&arguments),

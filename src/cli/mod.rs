@@ -13,6 +13,7 @@ mod gate;
 mod history;
 mod merge;
 mod output;
+mod review;
 mod rollup;
 mod rules;
 mod runs;

@@ -28,7 +28,7 @@ pub struct Reply {
 /// A problem as an external analyzer states it. These fields are promised; those of apex's own reports are not.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Insight")]
-struct Reported {
+pub struct Reported {
     rule: String,
     subcategory: Subcategory,
     /// `kind:subject`. It joins the problems of other analyzers that have the same key.

@@ -13,11 +13,12 @@ pub fn finding(finding: &Finding, width: usize) -> String {
     let mut lines = vec![
         format!("{BOLD}{} {}{BOLD:#}", one_line(&finding.id), one_line(&finding.title)),
         format!(
-            "{style}{}{style:#} · {} · {} · {} confidence",
+            "{style}{}{style:#} · {} · {} · {} confidence{}",
             slug(impact.level),
             one_line(&finding.rule),
             finding.subcategory.label(),
-            slug(finding.confidence)
+            slug(finding.confidence),
+            finding.judgement_label().map_or(String::new(), |label| format!(" · {label}"))
         ),
         String::new(),
         wrap(&finding.description, ""),

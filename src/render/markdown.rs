@@ -72,11 +72,12 @@ fn section(finding: &Finding, findings: &Findings) -> String {
     let mut parts = vec![
         format!("### {}", prose(&format!("{} {}", finding.id, finding.title))),
         format!(
-            "{}**{}** · {} · {} confidence",
+            "{}**{}** · {} · {} confidence{}",
             state.map_or(String::new(), |state| format!("**{}** · ", slug(state))),
             slug(finding.impact.level),
             code(&finding.rule),
-            slug(finding.confidence)
+            slug(finding.confidence),
+            finding.judgement_label().map_or(String::new(), |label| format!(" · {label}"))
         ),
         prose(&finding.description),
         format!("**Action:** {}", prose(&format!("{}. {}", action.title, action.description))),

@@ -11,6 +11,7 @@ pub mod markdown;
 mod markup;
 pub mod page;
 pub mod prompt;
+pub mod review;
 pub mod rollup;
 pub mod rules;
 pub mod runs;

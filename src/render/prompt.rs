@@ -33,6 +33,12 @@ pub fn task(finding: &Finding) -> String {
 }
 
 fn check(finding: &Finding) -> String {
+    if finding.is_model_judgement {
+        return "A model wrote this task, and apex cannot test its result: reread the changed text against the code. The \
+                finding goes when a quoted line changes, or, if it is about what no guide says, when a guide has the \
+                example word for word."
+            .to_owned();
+    }
     let rescan = format!(
         "Run `apex scan . --offline --format json`. No finding should have the fingerprint `{}`.",
         finding.fingerprint

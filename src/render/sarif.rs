@@ -76,8 +76,9 @@ fn result(finding: &Finding, findings: &Findings, anchor: &str) -> Value {
         "ruleId": finding.rule,
         "level": match finding.impact.level {
             _ if finding.confidence == Confidence::Low => "note",
-            Severity::Critical | Severity::High => "error",
-            Severity::Medium => "warning",
+            // Code scanning fails its check on an error.
+            Severity::Critical | Severity::High if !finding.is_model_judgement || findings.metadata.review_gates => "error",
+            Severity::Critical | Severity::High | Severity::Medium => "warning",
             Severity::Low => "note",
         },
         "message": message(&format!("{}. {} {}.", finding.title, finding.description, finding.action.action.title)),
@@ -87,6 +88,9 @@ fn result(finding: &Finding, findings: &Findings, anchor: &str) -> Value {
         "partialFingerprints": {"primaryLocationLineHash": format!("{}:1", finding.fingerprint)},
         "properties": {"id": finding.id, "impact": finding.impact.score, "effort": finding.effort.score, "confidence": finding.confidence},
     });
+    if finding.is_model_judgement {
+        result["properties"]["isModelJudgement"] = json!(true);
+    }
     if let Some(state) = finding.baseline_state {
         result["baselineState"] = json!(match state {
             State::New => "new",

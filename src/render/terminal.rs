@@ -47,7 +47,8 @@ pub fn summary(findings: &Findings, at: &OutputPaths, width: usize) -> String {
             one_line(&finding.id),
             fit(&format!("{mark}{}", finding.title), 15)
         ));
-        lines.push(format!("{:15}{DIM}{}{DIM:#}", "", fit(finding.location(), 15)));
+        let judged = finding.judgement_label().map_or(String::new(), |label| format!("{label} · "));
+        lines.push(format!("{:15}{DIM}{}{DIM:#}", "", fit(&format!("{judged}{}", finding.location()), 15)));
         lines.push(format!("{:15}→ {}", "", fit(&finding.action.action.title, 17)));
     }
     if top.is_empty() && findings.level().is_some() {

@@ -7,6 +7,7 @@ mod open;
 mod programs;
 mod progress;
 mod results;
+mod reviews;
 mod run;
 pub mod unused;
 

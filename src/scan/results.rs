@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use apex_model::scan::SourceGap;
+use apex_model::scan::{REVIEW, SourceGap};
 use apex_model::{
-    Availability, Gap, REPORT_VERSION, Reason, Report, ReportMetadata, Source, StoredReport, isolated, redact, words,
+    Analysis, Availability, Gap, REPORT_VERSION, Reason, Report, ReportMetadata, Source, StoredReport, isolated, redact, words,
 };
 use apex_workspace::{Analyzer, Contribution, Prepared, Scan};
 use tracing::info;
@@ -93,6 +93,12 @@ impl<'a> Results<'a> {
         }
         let parts = analysis.map(|analysis| vec![Contribution { contributor: None, tools: Vec::new(), analysis }]);
         self.add(&program.name(), source, parts);
+    }
+
+    pub fn add_review(&mut self, analysis: Analysis) {
+        let analysis = finish(analysis, Source::AgentContext, self.scan.workspace, self.settings);
+        let parts = analysis.map(|analysis| vec![Contribution { contributor: None, tools: Vec::new(), analysis }]);
+        self.add(REVIEW, Source::AgentContext, parts);
     }
 
     fn store(&mut self, analyzer: &str, source: Source, Contribution { contributor, tools, analysis }: Contribution) {

@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use tracing::info;
 
+use super::reviews::Reviews;
 use super::{accept, adopt, programs};
 use crate::external::Program;
 use crate::scan::progress::Progress;
@@ -48,11 +49,12 @@ pub fn run(
         chosen.iter().map(|analyzer| progress.during(analyzer.name(), || prepare(*analyzer, &scan))).collect();
     let programs: Vec<Program> =
         settings.external.iter().map(|named| Program::find(named, &workspace.location.root)).collect();
+    let reviews = Reviews::read(&workspace.location, settings, team_reports)?;
     let other_inputs = OtherInputs {
         built_in: &settings.analyzers,
         external: programs.iter().map(|program| (program.name(), program.hash())).collect(),
         settings: settings.revision(),
-        outside: outside(&chosen, &prepared, team_reports)?,
+        outside: outside(&chosen, &prepared, team_reports)?.into_iter().chain(reviews.revisions()?).collect(),
     };
     let snapshot = Snapshot::take(workspace, other_inputs, now)?;
     let document = store::to_json(&snapshot.document)?;
@@ -73,6 +75,9 @@ pub fn run(
         .zip(built_in)
         .for_each(|(analyzer, outcome)| results.add(analyzer.name(), analyzer.source(), outcome));
     programs.iter().zip(external).for_each(|(program, outcome)| results.add_external(program, outcome));
+    if let Some(analysis) = reviews.analysis(workspace) {
+        results.add_review(analysis);
+    }
     let Results { mut reports, unavailable, silent, warnings, .. } = results;
 
     let identity = identify(&workspace.location, now, snapshot);
@@ -119,6 +124,7 @@ fn outside(
 fn add_settings(record: &mut ScanRecord, settings: &Settings, reports: &[StoredReport], workspace: &Workspace) {
     let disabled = settings.rules.iter().filter(|(_, rule)| rule.enabled == Some(false));
     record.rules_disabled = disabled.map(|(id, _)| id.clone()).collect();
+    record.review_gates = settings.review_gates;
     record.prices = settings.prices.clone();
     record.rule_impacts = settings.rules.iter().filter_map(|(id, rule)| Some((id.clone(), rule.impact?))).collect();
     let facts = reports.iter().flat_map(|stored| &stored.report.analysis.facts);

@@ -1,6 +1,7 @@
 //! Warns of settings that have no effect.
 
 use apex_files::Files;
+use apex_model::scan::REVIEW;
 use apex_model::words::code;
 use apex_model::{Acceptance, Evidence, Findings, Reason, StoredReport, path, redact, split_location};
 
@@ -44,6 +45,7 @@ pub fn acceptances(accepted: &[Acceptance], reports: &[StoredReport], findings: 
                 Some(_) => gaps.all(|gap| gap.reason != Reason::NotRun),
                 None => rule.split_once('/').is_some_and(|(name, _)| findings.was_read(&format!("external/{name}"))),
             },
+            None if accept.key.as_ref().is_some_and(|key| key.starts_with("review:")) => findings.was_read(REVIEW),
             None => gaps.all(|gap| gap.reason != Reason::NotRun),
         }
     };

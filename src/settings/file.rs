@@ -19,7 +19,8 @@ const LARGEST_SETTINGS: u64 = 1 << 20;
 const LONGEST_KEY: usize = 80;
 
 /// What only a flag or the user's own file may say, and what it would choose.
-const TRUSTED_KEYS: [(&str, &str); 7] = [
+const TRUSTED_KEYS: [(&str, &str); 8] = [
+    ("review", "whether a model's judgement fails a gate"),
     ("out", "the output folder"),
     ("analyzers", "a program to run"),
     ("github", "a host or a token"),

@@ -34,6 +34,7 @@ pub struct Layer {
     pub skills: Skills,
     pub github: Github,
     pub history: History,
+    pub review: Review,
     /// External analyzers. Ignored in a repository's own file.
     pub analyzers: Vec<External>,
     pub config: Config,
@@ -54,6 +55,14 @@ pub struct Github {
 pub struct History {
     /// How long the record of a scan is kept. 0 keeps them all, and the newest always stays.
     pub retention_days: Option<u32>,
+}
+
+/// Ignored in a repository's own file.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Review {
+    /// Set to true to let the findings of a model's review fail `--fail-on`.
+    pub gate: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -50,6 +50,8 @@ pub struct Settings {
     pub accept: Vec<Acceptance>,
     pub logs: apex_agent_logs::Options,
     pub prices: Prices,
+    /// Whether a model's judgement may fail a gate.
+    pub review_gates: bool,
     pub skills: apex_skill_routing::Options,
     pub github: Access,
     /// 0 keeps every record.
@@ -87,6 +89,7 @@ impl Settings {
         let (rules, accept) = (tune_rules(&mut stack), stack.all("accept", |layer| &layer.accept));
         let logs = logs::resolve(&mut stack, &since)?;
         let skills = skills::resolve(stack.first("skills.audit", None, |layer| layer.skills.audit.clone()), &logs)?;
+        let review_gates = stack.first("review.gate", Some(false), |layer| layer.review.gate) == Some(true);
         let prices = stack.first("prices", None, |layer| layer.prices.clone()).unwrap_or_default();
         let github = Access {
             api_url: stack.first("github.api_url", None, |layer| layer.github.api_url.clone()),
@@ -107,6 +110,7 @@ impl Settings {
             accept,
             logs,
             prices,
+            review_gates,
             skills,
             github,
             retention_days: retention.unwrap_or_default(),

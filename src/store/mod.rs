@@ -6,6 +6,7 @@ mod json;
 mod layout;
 mod publish;
 mod results;
+pub mod reviews;
 pub mod team;
 
 pub use foreign::refuse_foreign;

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use apex_model::scan::{ScanIdentity, SourceGap};
+use apex_model::scan::{REVIEW, ScanIdentity, SourceGap};
 use apex_model::{Findings, REPORT_VERSION, Reason, SCHEMA_VERSION, ScanRecord, Source, StoredReport, path};
 
 use super::json::{TooNew, read, refuse_if_newer};
 use super::layout::{EXTERNAL_REPORTS, FINDINGS, REPORTS, SCAN, SNAPSHOT, files_in, json_files};
-use super::team;
+use super::{reviews, team};
 
 /// The reports that a scan replaces, or removes if their analyzer does not run.
 pub fn replaceable_reports(out: &Path) -> Vec<String> {
-    let built_in = crate::registry::names().into_iter().map(|name| format!("{REPORTS}/{name}.json"));
+    let built_in = crate::registry::names().into_iter().chain([REVIEW]).map(|name| format!("{REPORTS}/{name}.json"));
     built_in.filter(|file| out.join(file).symlink_metadata().is_ok()).chain(files_in(out, EXTERNAL_REPORTS)).collect()
 }
 
@@ -34,7 +34,7 @@ pub fn read_findings(out: &Path) -> Result<Findings> {
 /// The reports in `out`. One that cannot be read becomes a gap and a warning, and the others still count.
 pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, Vec<StoredReport>)> {
     let (mut reports, mut unreadable) = (Vec::new(), Vec::new());
-    let is_of_team = |file: &String| [team::ORIGINALS, team::COPIES].iter().any(|folder| path::is_within(file, folder));
+    let is_of_team = |file: &String| [team::ORIGINALS, team::COPIES, reviews::FOLDER].iter().any(|folder| path::is_within(file, folder));
     for file in json_files(out, REPORTS).into_iter().filter(|file| !is_of_team(file)) {
         match read(&out.join(&file)) {
             Ok(report) => reports.push(StoredReport { file, report }),

@@ -11,7 +11,8 @@ use apex_model::scan::SourceGap;
 use apex_model::{Analysis, REPORT_VERSION, Reason, Report, ScanRecord, Source, StoredReport, path, regex};
 
 use super::json::{read, to_json};
-use super::layout::{files_in, json_files};
+use super::layout::{FINDINGS, files_in, json_files};
+use super::reviews::{self, Review};
 
 pub const ORIGINALS: &str = "reports/agent-logs";
 pub const COPIES: &str = "reports/adopted";
@@ -24,6 +25,8 @@ pub struct TeamReports {
     pub reports: BTreeMap<String, Report>,
     /// The included reports, which are yet to be put in their files.
     pub included: BTreeMap<String, String>,
+    /// The included reviews, which the scan weighs against those that are stored.
+    pub reviews: Vec<Review>,
     pub gaps: Vec<SourceGap>,
     pub warnings: Vec<String>,
 }
@@ -49,13 +52,20 @@ impl TeamReports {
         team_reports
     }
 
-    /// Takes in a report, or the log reports in a folder, which may be a whole output folder.
+    /// Takes in a log report or a review, or those in a folder, which may be a whole output folder.
     pub fn include(&mut self, given: &Path, repository: &str) -> Result<()> {
         let given = given.canonicalize().with_context(|| format!("cannot include {}", given.display()))?;
-        let inner = [ORIGINALS, path::name(ORIGINALS)].map(|inner| given.join(inner));
-        let folder = inner.iter().find(|inner| inner.is_dir()).unwrap_or(&given);
+        let inner = |own: &str| [own, path::name(own)].map(|name| given.join(name)).into_iter().find(|at| at.is_dir());
+        let is_output = given.join(FINDINGS).is_file() || given.join(reviews::FOLDER).is_dir();
+        let mut folders = Vec::from_iter(inner(ORIGINALS));
+        if folders.is_empty() && !is_output {
+            folders.push(given.clone());
+        } else {
+            folders.extend(inner(reviews::FOLDER));
+        }
+        let files_of = |folder: &PathBuf| Vec::from_iter(json_files(folder, ".").iter().map(|file| folder.join(file)));
         let files: Vec<PathBuf> = match given.is_dir() {
-            true => json_files(folder, ".").iter().map(|file| folder.join(file)).collect(),
+            true => folders.iter().flat_map(files_of).collect(),
             false => vec![given.clone()],
         };
         if files.is_empty() {
@@ -63,6 +73,10 @@ impl TeamReports {
         }
         for source in files {
             let shown = source.file_name().unwrap_or_default().to_string_lossy();
+            if let Ok(review) = read(&source) {
+                self.reviews.push(review);
+                continue;
+            }
             let Some(report) = self.validated(read(&source), &shown, repository) else { continue };
             let file = file_of(report.metadata.contributor.as_deref().unwrap_or(""));
             if let Some(kept) =
@@ -107,10 +121,15 @@ fn fits(report: &Report, repository: &str) -> Result<()> {
     let metadata = &report.metadata;
     let is_named = metadata.contributor.as_deref().is_some_and(|name| !file_name(name).is_empty());
     ensure!(metadata.data_source == Source::AgentLogs && is_named, "is not a contributor's log report");
+    is_about(&metadata.repository, repository)
+}
+
+/// The error ends a sentence about the file that names `theirs`.
+pub fn is_about(theirs: &str, ours: &str) -> Result<()> {
     // A fork has another owner, and a clone without a remote has its folder's name.
     let name = |repository: &str| repository.rsplit_once('/').map(|(_, name)| name.to_lowercase());
-    let is_same = name(&metadata.repository).zip(name(repository)).is_none_or(|(theirs, ours)| theirs == ours);
-    ensure!(is_same, "is about {}, another repository", apex_model::quote::quote(&metadata.repository));
+    let is_same = name(theirs).zip(name(ours)).is_none_or(|(theirs, ours)| theirs == ours);
+    ensure!(is_same, "is about {}, another repository", apex_model::quote::quote(theirs));
     Ok(())
 }
 

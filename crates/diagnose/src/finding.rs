@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use apex_model::cost::{Costs, Prices};
-use apex_model::{Effort, Evidence, Finding, Impact, Problem, SizedAction};
+use apex_model::{Effort, Evidence, Finding, Impact, Problem, ProblemId, SizedAction};
 use indexmap::IndexSet;
 
 use crate::causes::Cause;
@@ -66,6 +66,7 @@ pub fn of(Cause { fingerprint, members }: &Cause, prices: &Prices) -> Option<Fin
         cost,
         priority_score: (ratio * 100.0).round() / 100.0,
         confidence: lead.confidence,
+        is_model_judgement: ids().all(ProblemId::is_model_judgement),
         action: SizedAction { action, effort_size },
         edits: sorted(problems.iter().flat_map(|problem| problem.edits.iter().cloned())),
         baseline_state: None,

@@ -14,6 +14,7 @@ pub fn objection(findings: &Findings, threshold: Severity) -> Option<String> {
     let counts = |finding: &&Finding| {
         finding.impact.level >= threshold
             && finding.confidence != Confidence::Low
+            && findings.may_gate(finding)
             && finding.baseline_state.is_none_or(|state| state == State::New)
     };
     let mut ids: Vec<&String> = findings.findings.iter().filter(counts).map(|finding| &finding.id).collect();

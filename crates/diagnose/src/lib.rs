@@ -11,6 +11,7 @@ mod finding;
 mod forget;
 pub mod gate;
 mod join;
+mod judgements;
 mod limit;
 mod marks;
 mod member;

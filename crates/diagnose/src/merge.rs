@@ -13,7 +13,7 @@ use crate::collect::{self, Origins};
 use crate::compare::mark;
 use crate::member::{Member, fingerprint};
 use crate::trend::history_record;
-use crate::{basis, finding, join, limit, marks, metadata, overview, summary, verdict, weigh};
+use crate::{basis, finding, join, judgements, limit, marks, metadata, overview, summary, verdict, weigh};
 
 pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossSources]) -> Findings {
     let mut reports: Vec<&StoredReport> = reports.iter().collect();
@@ -23,9 +23,10 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
         analyses().map(|analysis| &analysis.hotspots).rfind(|found| !found.is_empty()).cloned().unwrap_or_default();
 
     let mut view = metadata::view(record, &reports);
-    let (accepted, open) = problems(record, &reports, rules, &hotspots, &mut view);
+    let Problems { mut accepted, open, judged } = problems(record, &reports, rules, &hotspots, &mut view);
     let (open, marks) = marks::split(open);
-    let (shown, left_out) = limit::split(open, record.baseline.as_ref());
+    let (mut shown, left_out) = limit::split(open, record.baseline.as_ref());
+    judgements::add(judged, &mut shown, &mut accepted);
     let causes = causes::gather(shown);
     let findings = ranked(causes.iter().filter_map(|cause| finding::of(cause, &record.prices)).collect());
 
@@ -62,14 +63,21 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
     findings
 }
 
-/// The accepted problems and the open ones, each joined with what other sources say of its subject.
+struct Problems<'a> {
+    accepted: Vec<Member<'a>>,
+    open: Vec<Member<'a>>,
+    /// Those of a model's review, which take no part in the joins.
+    judged: Vec<Member<'a>>,
+}
+
+/// Each is joined with what other sources say of its subject.
 fn problems<'a>(
     record: &ScanRecord,
     reports: &[&'a StoredReport],
     rules: &[RuleAcrossSources],
     hotspots: &[Hotspot],
     view: &mut View,
-) -> (Vec<Member<'a>>, Vec<Member<'a>>) {
+) -> Problems<'a> {
     let (facts, origins) = (Facts::of(reports.iter().map(|stored| &stored.report)), Origins::new(reports));
     let mut members = collect::reported(reports);
     members.extend(collect::across_sources(rules, &facts, record, &origins));
@@ -77,10 +85,11 @@ fn problems<'a>(
     let withheld = members.extract_if(.., |member| view.lacks_any(&member.problem.searched));
     view.rules_withheld = withheld.map(|member| member.problem.rule).collect();
     basis::note(&mut members, reports, view);
+    let judged = members.extract_if(.., |member| member.ids[0].is_model_judgement()).collect();
     let (accepted, mut open) = join::by_subject(weigh::by_activity(members, reports, hotspots));
     join::add_failures(&mut open, &facts, &origins);
     open.iter_mut().for_each(join::confirm);
-    (accepted, open)
+    Problems { accepted, open, judged }
 }
 
 fn ranked(mut findings: Vec<Finding>) -> Vec<Finding> {

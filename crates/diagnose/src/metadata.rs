@@ -30,6 +30,7 @@ pub fn of(record: &ScanRecord, reports: &[&StoredReport], causes: &[Cause], view
         data_sources_unavailable: gaps(record, reports),
         analyzers_silent: record.silent.clone(),
         rules_disabled: record.rules_disabled.clone(),
+        review_gates: record.review_gates,
         files_skipped: skipped(reports),
         view,
     }

@@ -7,6 +7,7 @@ use crate::cost::TotalCost;
 use crate::edit::Edit;
 use crate::evidence::Evidence;
 use crate::problem::Action;
+use crate::scan::REVIEW;
 use crate::score::{Confidence, EffortLevel, EffortSize, Score, Severity};
 use crate::subject::Subject;
 use crate::taxonomy::{Category, Source, Subcategory};
@@ -37,6 +38,9 @@ pub struct Finding {
     /// Impact divided by effort, to two decimals.
     pub priority_score: f64,
     pub confidence: Confidence,
+    /// It is a model's judgement. apex has checked only that its quotes are at their places.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_model_judgement: bool,
     pub data_sources: Vec<Source>,
     /// The analyzers whose reports it draws on.
     pub analyzers: Vec<String>,
@@ -71,6 +75,11 @@ pub struct SizedAction {
 }
 
 impl Finding {
+    /// How every format labels a finding that is a model's judgement.
+    pub fn judgement_label(&self) -> Option<&'static str> {
+        self.is_model_judgement.then_some("model's judgement, quotes checked")
+    }
+
     /// The place to open first.
     pub fn location(&self) -> &str {
         let in_file = self.evidence.iter().find(|evidence| evidence.place().is_some());
@@ -112,6 +121,12 @@ pub struct ProblemId {
     pub is_past_limit: bool,
     #[serde(default)]
     pub basis: Basis,
+}
+
+impl ProblemId {
+    pub fn is_model_judgement(&self) -> bool {
+        self.analyzers == [REVIEW]
+    }
 }
 
 /// Something true of the code that is not worth a finding. It counts toward nothing.

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::availability::Reason;
 use crate::baseline::{Baseline, Comparison, Entry};
 use crate::evidence::Evidence;
-use crate::finding::{Accepted, Finding, Mark, State};
+use crate::finding::{Accepted, Finding, Mark, ProblemId, State};
 use crate::report::{Area, Covered, Hotspot};
-use crate::scan::{ScanIdentity, SourceGap, is_external};
+use crate::scan::{REVIEW, ScanIdentity, SourceGap, is_external};
 use crate::score::Confidence;
 use crate::sessions::Overview;
 use crate::summary::{Level, OverallScore, Summary};
@@ -73,6 +73,9 @@ pub struct Metadata {
     /// The rules that the settings turn off.
     #[serde(default)]
     pub rules_disabled: Vec<String>,
+    /// Whether the user's settings let a model's judgement fail a gate.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub review_gates: bool,
     /// The files that were left out, by reason. The reports name them all.
     pub files_skipped: Vec<SkippedFiles>,
     /// What this scan could and could not see. A comparison calls a problem fixed only within it.
@@ -184,10 +187,21 @@ impl Findings {
 
     /// The gaps of the analyzers that broke, as against those whose source was not there.
     pub fn failures(&self) -> impl Iterator<Item = &SourceGap> {
-        self.metadata
-            .data_sources_unavailable
-            .iter()
-            .filter(|gap| gap.reason == Reason::Crashed || is_external(&gap.analyzer) && !self.was_read(&gap.analyzer))
+        self.metadata.data_sources_unavailable.iter().filter(|gap| match gap.analyzer.as_str() {
+            REVIEW => self.metadata.review_gates,
+            analyzer => gap.reason == Reason::Crashed || is_external(analyzer) && !self.was_read(analyzer),
+        })
+    }
+
+    /// Whether `finding` may fail a gate. What a model judged does not, unless the settings say so.
+    pub fn may_gate(&self, finding: &Finding) -> bool {
+        let is_proven =
+            |key: &String| finding.problems.iter().any(|problem| problem.key == *key && !problem.is_model_judgement());
+        // An old finding is also new when a judgement has joined it.
+        let new = self.baseline.as_ref().and_then(|comparison| comparison.new_in(finding));
+        self.metadata.review_gates
+            || !finding.problems.iter().any(ProblemId::is_model_judgement)
+            || new.map_or(&finding.keys, |new| &new.new_keys).iter().any(is_proven)
     }
 
     /// The verdict as a headline gives it.

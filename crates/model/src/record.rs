@@ -28,6 +28,9 @@ pub struct ScanRecord {
     /// The rules that the settings turn off.
     #[serde(default)]
     pub rules_disabled: Vec<String>,
+    /// Whether the user's settings let a model's judgement fail a gate.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub review_gates: bool,
     /// The impact that the settings give a rule, for the rules that run in a merge.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub rule_impacts: BTreeMap<String, Score>,
@@ -67,6 +70,7 @@ impl ScanRecord {
             unavailable: Vec::new(),
             silent: Vec::new(),
             rules_disabled: Vec::new(),
+            review_gates: false,
             rule_impacts: BTreeMap::new(),
             acceptances: Acceptances::default(),
             prices: Prices::default(),

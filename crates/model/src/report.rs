@@ -11,6 +11,7 @@ use crate::claim::ClaimCounts;
 use crate::fact::Fact;
 use crate::observation::{Observation, SessionRecord};
 use crate::problem::Problem;
+use crate::scan::REVIEW;
 use crate::sessions::Intervention;
 use crate::taxonomy::Source;
 
@@ -50,7 +51,7 @@ impl ReportMetadata {
     /// The analyzer that answers for the report. One that is put together by hand counts as its source's own.
     pub fn owner(&self) -> &str {
         let is_extra = self.analyzer.contains('/') || self.contributor.is_none() && !self.tools.is_empty();
-        if is_extra { &self.analyzer } else { self.data_source.analyzer() }
+        if is_extra || self.analyzer == REVIEW { &self.analyzer } else { self.data_source.analyzer() }
     }
 }
 

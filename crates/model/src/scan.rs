@@ -43,6 +43,8 @@ impl Inputs {
 
 /// What the name of every external analyzer starts with.
 pub const EXTERNAL: &str = "external/";
+/// The analyzer under which a scan reports what a model's review found.
+pub const REVIEW: &str = "review";
 pub const REPOSITORY: &str = "repository";
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -97,6 +99,7 @@ pub fn label(analyzer: &str) -> String {
     match (Source::ALL.iter().find(|source| source.analyzer() == analyzer), analyzer.split_once('/')) {
         (Some(source), _) => source.label().to_owned(),
         (_, Some((_, name))) => format!("external analyzer {name}"),
+        _ if analyzer == REVIEW => "model review".to_owned(),
         _ => analyzer.replace('-', " "),
     }
 }

@@ -15,6 +15,7 @@ use crate::render::detail::short_location;
 pub struct Card<'a> {
     finding: &'a Finding,
     location: &'a str,
+    judgement: Option<&'static str>,
     /// The cited paths as a JSON list, for the filter.
     paths: String,
     evidence: Vec<Exhibit<'a>>,
@@ -50,6 +51,7 @@ pub fn all<'a>(findings: &'a Findings, inventory: &Inventory) -> Vec<Card<'a>> {
             .iter()
             .find(|evidence| evidence.place().is_some())
             .map_or("", |evidence| &evidence.location),
+        judgement: finding.judgement_label(),
         paths: serde_json::Value::from(cited_paths(finding)).to_string(),
         evidence: without_repeats(
             finding.evidence.iter().map(|evidence| exhibit(evidence, &findings.metadata.scan, inventory)).collect(),
