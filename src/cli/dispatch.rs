@@ -9,8 +9,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::common::EXIT_ERROR;
 use super::{
-    claims, completions, config, diff, doctor, fix, history, merge, output, review, rollup, rules, runs, scan, sessions, show,
-    skills,
+    claims, completions, config, diff, doctor, fix, history, merge, output, review, rollup, rules, runs, scan,
+    sessions, show, skills,
 };
 
 /// Parsers recurse, and some input is deep.

@@ -79,8 +79,14 @@ fn brief(Brief { flags, budget }: Brief) -> Result<ExitCode> {
     let mut team_reports = TeamReports::read(&settings.out_folder(&location), &location.name());
     let progress = Progress::new(!tracing::enabled!(tracing::Level::INFO));
     let workspace = progress.during("repository", || scan::open(location, &settings, Needs::ALL))?;
-    let Scanned { record, reports, warnings, .. } =
-        scan::run(&settings.built_in_analyzers(), &workspace, &settings, &mut team_reports, common::clock(), &progress)?;
+    let Scanned { record, reports, warnings, .. } = scan::run(
+        &settings.built_in_analyzers(),
+        &workspace,
+        &settings,
+        &mut team_reports,
+        common::clock(),
+        &progress,
+    )?;
     team_reports.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
     let findings = apex_diagnose::merge(&record, &reports, &registry::rules_across_sources());
     let task = brief::write(&Known { workspace: &workspace, findings: &findings, reports: &reports }, &submit, budget);

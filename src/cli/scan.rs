@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Use this time as the clock, so that equal inputs give equal bytes
     #[arg(long, value_name = "TIME", value_parser = time::parse_instant)]
     now: Option<Timestamp>,
-    /// Adopt a teammate's log report, or those in a folder
+    /// Adopt a teammate's log report or review, or those in a folder
     #[arg(long, value_name = "PATH")]
     include: Vec<PathBuf>,
     /// Neither read nor write the cache

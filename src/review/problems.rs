@@ -29,7 +29,9 @@ impl<'a> Live<'a> {
     /// Two reviews name one problem differently, and open with the same lines.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let is_shared = |place: &Place| other.places.iter().any(|theirs| theirs.overlaps(place));
-        let (Some((first, rest)), Some(theirs)) = (self.places.split_first(), other.places.first()) else { return false };
+        let (Some((first, rest)), Some(theirs)) = (self.places.split_first(), other.places.first()) else {
+            return false;
+        };
         self.item.key == other.item.key || first.overlaps(theirs) && rest.iter().any(is_shared)
     }
 }

@@ -112,7 +112,10 @@ fn at_its_place(text: &Searchable, pieces: &Pieces, cited: Lines) -> Result<Line
     }
     found.sort_by_key(|lines| lines.first.abs_diff(cited.first));
     Err(if !found.is_empty() {
-        format!("has the wrong lines; the snippet is at line {}", words::list(found.iter().map(Lines::to_string), NAMED_PLACES))
+        format!(
+            "has the wrong lines; the snippet is at line {}",
+            words::list(found.iter().map(Lines::to_string), NAMED_PLACES)
+        )
     } else if pieces.is_short() {
         format!("has a snippet that is too short to check; quote a whole line, or {SHORTEST_PIECE} characters in a row")
     } else {

@@ -82,7 +82,8 @@ impl Searchable {
             let after = |end: usize, piece: &String| Some(end + near[end..].find(piece)? + piece.len());
             let Some(end) = rest.iter().try_fold(start + opening.len(), after) else { continue };
             let lines = Lines { first: self.starts[index].1, last: self.starts[self.index_at(end - 1)].1 };
-            let is_whole_line = rest.is_empty() && self.line(index) == opening && opening.contains(char::is_alphanumeric);
+            let is_whole_line =
+                rest.is_empty() && self.line(index) == opening && opening.contains(char::is_alphanumeric);
             if lines.last - lines.first < MOST_LINES && (!is_short || is_whole_line) {
                 found.push(lines);
             }

@@ -117,8 +117,12 @@ fn apply(answer: Answer, stored: &mut Vec<Item>, files: &Files) -> Outcome {
 
 /// Lapsed items are kept while there is room, since they hold again on another branch.
 fn put(item: Item, stored: &mut Vec<Item>, lapsed: &mut Vec<&String>, number: usize) -> Result<Kept, Faults> {
-    let kept =
-        Kept { item: number, rule: format!("{REVIEW}/{}", item.rule), key: item.key.clone(), title: item.title.clone() };
+    let kept = Kept {
+        item: number,
+        rule: format!("{REVIEW}/{}", item.rule),
+        key: item.key.clone(),
+        title: item.title.clone(),
+    };
     if let Some(old) = stored.iter_mut().find(|old| old.key == item.key) {
         *old = item;
         return Ok(kept);

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use apex_model::scan::{REVIEW, SourceGap};
 use apex_model::{
-    Analysis, Availability, Gap, REPORT_VERSION, Reason, Report, ReportMetadata, Source, StoredReport, isolated, redact, words,
+    Analysis, Availability, Gap, REPORT_VERSION, Reason, Report, ReportMetadata, Source, StoredReport, isolated,
+    redact, words,
 };
 use apex_workspace::{Analyzer, Contribution, Prepared, Scan};
 use tracing::info;

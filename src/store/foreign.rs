@@ -17,7 +17,8 @@ pub fn refuse_foreign(file: &Path) -> Result<()> {
     let mut head = Vec::new();
     let was_read = std::fs::File::open(file).and_then(|file| file.take(LONGEST_HEAD).read_to_end(&mut head)).is_ok();
     let head = apex_files::encoding::decode(&head);
-    let is_data = head.contains(r#""schema_version""#) && regex!(r#""(scan_id|repositories|reviewer)""#).is_match(&head);
+    let is_data =
+        head.contains(r#""schema_version""#) && regex!(r#""(scan_id|repositories|reviewer)""#).is_match(&head);
     let is_ours = is_data || regex!(r#""apex-scan"|· apex( rollup)?</title>"#).is_match(&head);
     ensure!(
         was_read && is_ours,

@@ -34,7 +34,9 @@ pub fn read_findings(out: &Path) -> Result<Findings> {
 /// The reports in `out`. One that cannot be read becomes a gap and a warning, and the others still count.
 pub fn read_scan(out: &Path, warnings: &mut Vec<String>) -> Result<(ScanRecord, Vec<StoredReport>)> {
     let (mut reports, mut unreadable) = (Vec::new(), Vec::new());
-    let is_of_team = |file: &String| [team::ORIGINALS, team::COPIES, reviews::FOLDER].iter().any(|folder| path::is_within(file, folder));
+    let is_of_team = |file: &String| {
+        [team::ORIGINALS, team::COPIES, reviews::FOLDER].iter().any(|folder| path::is_within(file, folder))
+    };
     for file in json_files(out, REPORTS).into_iter().filter(|file| !is_of_team(file)) {
         match read(&out.join(&file)) {
             Ok(report) => reports.push(StoredReport { file, report }),

@@ -30,10 +30,12 @@ pub fn add<'a>(judged: Vec<Member<'a>>, shown: &mut Vec<Member<'a>>, accepted: &
 fn has_same_cause(own: &Member, judged: &Problem) -> bool {
     let Some(claim) = judged.evidence.first() else { return false };
     let is_same_thing = |(at, cited): (usize, &Evidence)| {
-        let names = |subject: &str| [&judged.title, &judged.description].iter().any(|said| text::has_word(said, subject));
-        covers(claim, cited) && cited.subject.as_deref().map_or(at == 0 && own.problem.subcategory == judged.subcategory, names)
+        let names =
+            |subject: &str| [&judged.title, &judged.description].iter().any(|said| text::has_word(said, subject));
+        covers(claim, cited)
+            && cited.subject.as_deref().map_or(at == 0 && own.problem.subcategory == judged.subcategory, names)
     };
-    own.ids.iter().any(|id| id.key == judged.key) || own.problem.evidence.iter().enumerate().any(is_same_thing) 
+    own.ids.iter().any(|id| id.key == judged.key) || own.problem.evidence.iter().enumerate().any(is_same_thing)
 }
 
 fn covers(quote: &Evidence, cited: &Evidence) -> bool {

@@ -21,7 +21,8 @@ pub fn by_apex(findings: &Findings) -> List {
         format!("{} ({}; {})", clip(&finding.title, LONGEST_TITLE), name(finding.location()), list(keys, NAMED_KEYS))
     };
     let accepted = findings.accepted.iter().filter(|accepted| !accepted.rule.starts_with(&format!("{REVIEW}/")));
-    let accepted = accepted.map(|accepted| format!("Accepted by the team: {} ({})", accepted.title, name(&accepted.key)));
+    let accepted =
+        accepted.map(|accepted| format!("Accepted by the team: {} ({})", accepted.title, name(&accepted.key)));
     let lead = "Each with its place and keys; `apex scan` has them all. Do not report these again. Do report a dead name or \
                 a wrong command that is not among them.";
     List::new("What apex has found", 4, [lead, "Nothing."], own.iter().map(entry).chain(accepted).collect())

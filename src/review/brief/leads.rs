@@ -30,7 +30,8 @@ pub fn shared_modules(workspace: &Workspace) -> List {
     }
     let is_written_by_hand =
         |module: &str| workspace.files.role(module).is_none_or(|role| matches!(role, Role::Source | Role::Test));
-    let mut ranked = Vec::from_iter(importers.into_iter().map(|(module, importers)| (Reverse(importers.len()), module)));
+    let mut ranked =
+        Vec::from_iter(importers.into_iter().map(|(module, importers)| (Reverse(importers.len()), module)));
     ranked.retain(|(Reverse(number), module)| *number >= FEWEST_IMPORTERS && is_written_by_hand(module));
     ranked.sort();
     let guides = Vec::from_iter(workspace.context().into_iter().flat_map(|context| context.reachable()));
@@ -39,8 +40,10 @@ pub fn shared_modules(workspace: &Workspace) -> List {
         guides.iter().any(|guide| spellings.iter().any(|spelling| text::has_word(guide.text(), spelling)))
     };
     let unnamed = ranked.into_iter().filter(|(_, module)| !is_named(module)).take(MOST_MODULES);
-    let entries = unnamed.map(|(Reverse(number), module)| format!("{}, imported by {}", name(module), count(number, "file")));
-    let lead = "The most imported ones whose path is in no guide. Ask whether an agent would do without one, or misuse it.";
+    let entries =
+        unnamed.map(|(Reverse(number), module)| format!("{}, imported by {}", name(module), count(number, "file")));
+    let lead =
+        "The most imported ones whose path is in no guide. Ask whether an agent would do without one, or misuse it.";
     let empty = "The imports that apex can follow show none. Look for base classes, mixins and helpers yourself.";
     List::new("Shared modules", 2, [lead, empty], entries.collect())
 }
@@ -61,7 +64,9 @@ pub fn large_changes(workspace: &Workspace) -> List {
     const TITLE: &str = "Large changes";
     let history = match workspace.history() {
         Ok(history) => history,
-        Err(gap) => return List::new(TITLE, 1, ["", &format!("The history was not read: {}.", gap.detail)], Vec::new()),
+        Err(gap) => {
+            return List::new(TITLE, 1, ["", &format!("The history was not read: {}.", gap.detail)], Vec::new());
+        }
     };
     let changes_the_way = regex!(
         r"(?i)\b(migrat|replac|switch|renam|rewrit|restructur|reorgani[sz]|consolidat|unif[yi]|deprecat|refactor|convert|mov(e|ing)\b|remov|drop)"
@@ -69,7 +74,8 @@ pub fn large_changes(workspace: &Workspace) -> List {
     let is_code = |file: &str| workspace.files.is_scanned(file) && apex_files::role_by_path(file) == Role::Source;
     let mut ranked = Vec::new();
     for commit in history.in_window().filter(|commit| !commit.is_bot && changes_the_way.is_match(&commit.subject)) {
-        let code = Vec::from_iter(commit.changes.iter().map(|change| change.path.as_str()).filter(|file| is_code(file)));
+        let code =
+            Vec::from_iter(commit.changes.iter().map(|change| change.path.as_str()).filter(|file| is_code(file)));
         if code.len() >= FEWEST_CHANGED {
             ranked.push((code.len(), path::common_folder(code), commit));
         }
@@ -80,6 +86,7 @@ pub fn large_changes(workspace: &Workspace) -> List {
         let (id, date) = (commit.short_id(), time::date(commit.time));
         format!("{id} on {date}, {}{place}: {}", count(*files, "source file"), name(&commit.subject))
     });
-    let lead = "The largest recent commits that moved, replaced or removed something. Search the guides for the old way.";
+    let lead =
+        "The largest recent commits that moved, replaced or removed something. Search the guides for the old way.";
     List::new(TITLE, 1, [lead, &format!("None {}.", history.since())], entries.collect())
 }

@@ -16,6 +16,7 @@ pub struct List {
     entries: Vec<String>,
     /// Its part of the room, against those of the others.
     share: usize,
+    most: usize,
 }
 
 impl List {
@@ -23,13 +24,18 @@ impl List {
     pub fn new(title: &'static str, share: usize, [lead, empty]: [&str; 2], entries: Vec<String>) -> Self {
         let lead = one_line(if entries.is_empty() { empty } else { lead });
         let entries = entries.iter().map(|entry| format!("- {}\n", clip(&one_line(entry), LONGEST_ENTRY))).collect();
-        Self { title, lead, entries, share }
+        Self { title, lead, entries, share, most: usize::MAX }
+    }
+
+    /// However much room there is.
+    pub fn at_most(self, most: usize) -> Self {
+        Self { most, ..self }
     }
 
     fn write(&self, shown: usize) -> String {
         let left_out = match self.entries.len() - shown {
             0 => String::new(),
-            number => format!("- Left out for lack of room: {} more.\n", thousands(number as u64)),
+            number => format!("- Left out: {} more.\n", thousands(number as u64)),
         };
         let gap = if self.entries.is_empty() { "" } else { "\n" };
         format!("## {}\n\n{}\n\n{}{left_out}{gap}", self.title, self.lead, self.entries[..shown].concat())
@@ -46,7 +52,10 @@ pub fn fit(lists: &[List], mut room: usize) -> String {
     let (mut shown, mut used) = (vec![0; lists.len()], vec![0; lists.len()]);
     loop {
         let next = |at: usize| Some((at, lists[at].entries.get(shown[at])?.chars().count()));
-        let fitting = (0..lists.len()).filter_map(next).filter(|(_, size)| *size <= room);
+        let fitting = (0..lists.len())
+            .filter(|at| shown[*at] < lists[*at].most)
+            .filter_map(next)
+            .filter(|(_, size)| *size <= room);
         let Some((at, size)) = fitting.min_by_key(|(at, _)| used[*at] / lists[*at].share) else { break };
         (shown[at], used[at], room) = (shown[at] + 1, used[at] + size, room - size);
     }

@@ -39,7 +39,7 @@ pub fn write(Known { workspace, findings, reports }: &Known, submit: &str, budge
     ];
     // A checkout on Windows may have given the two texts other line endings.
     let whole = |middle: String| {
-        let note = format!("This task is cut to {} tokens; `--budget` sets that.", thousands(budget as u64));
+        let note = format!("This task was made to fit {} tokens; `--budget` sets that.", thousands(budget as u64));
         format!("{TASK}\n{middle}{ANSWER}\n    {}\n\n{note}\n", crate::render::one_line(submit)).replace('\r', "")
     };
     let fixed = whole(lists::fit(&lists, 0)).chars().count();

@@ -9,7 +9,7 @@ use apex_files::{Files, Role, Target};
 use apex_guides::markdown::{Block, BlockKind, SpanKind};
 use apex_guides::{ContextFile, Trigger};
 use apex_history::History;
-use apex_model::claim::{Claim, Verdict};
+use apex_model::claim::{Claim, ClaimKind, Verdict};
 use apex_model::words::{count, list};
 use apex_model::{Evidence, path, regex, time};
 use apex_workspace::Workspace;
@@ -23,6 +23,10 @@ const MOST_VERSIONS: usize = 40;
 const SHORTEST_LINE: usize = 15;
 /// A passage that names no code is about its guide's whole folder, most of whose commits do not bear on it.
 const FOLDER_DISCOUNT: f64 = 0.4;
+/// A guide that names no path or symbol of this repository was most likely written for any.
+const GENERIC_DISCOUNT: f64 = 0.4;
+/// Further down, the ranks differ too little to say where to start.
+const MOST_PASSAGES: usize = 50;
 const NAMED_CLAIMS: usize = 4;
 const NAMED_PATHS: usize = 2;
 
@@ -34,10 +38,8 @@ struct Passage {
 /// The guides, and their passages.
 pub fn lists(workspace: &Workspace) -> (List, List) {
     let claims = apex_agent_context::claims(workspace, None).unwrap_or_default();
-    let mut unchecked: BTreeMap<&str, Vec<&Claim>> = BTreeMap::new();
-    for claim in claims.iter().filter(|claim| claim.verdict == Verdict::NotCheckable) {
-        unchecked.entry(&claim.file).or_default().push(claim);
-    }
+    let mut by_file: BTreeMap<&str, Vec<&Claim>> = BTreeMap::new();
+    claims.iter().for_each(|claim| by_file.entry(&claim.file).or_default().push(claim));
     let guides = workspace.context().into_iter().flat_map(|context| context.about_this_repository(&workspace.files));
     let mut texts = HashSet::new();
     let mut guides: Vec<&ContextFile> =
@@ -46,7 +48,7 @@ pub fn lists(workspace: &Workspace) -> (List, List) {
     // Of a guide that is copied for several agents, one copy is enough to read.
     guides.retain(|guide| texts.insert(&guide.text()[guide.document.body..]));
 
-    let read = |guide| (guide, passages(guide, unchecked.get(&*guide.path).map_or(&[], Vec::as_slice), workspace));
+    let read = |guide| (guide, passages(guide, by_file.get(&*guide.path).map_or(&[], Vec::as_slice), workspace));
     let mut guides: Vec<(&ContextFile, Vec<Passage>)> = guides.into_par_iter().map(read).collect();
     let rank = |(guide, passages): &(&ContextFile, Vec<Passage>)| {
         let worst = passages.iter().map(|passage| passage.rank).fold(0.0, f64::max);
@@ -59,11 +61,14 @@ pub fn lists(workspace: &Workspace) -> (List, List) {
     let mut all = Vec::new();
     for (_, mut passages) in guides {
         passages.sort_by(|a, b| b.rank.total_cmp(&a.rank));
-        all.extend(passages.into_iter().zip(1..).map(|(own, place)| (own.rank / f64::from(place).powf(0.25), own.entry)));
+        all.extend(
+            passages.into_iter().zip(1..).map(|(own, place)| (own.rank / f64::from(place).powf(0.25), own.entry)),
+        );
     }
     all.sort_by(|a, b| b.0.total_cmp(&a.0));
     let of_guides = [
-        "Those that load most and have aged most come first. Exact copies are listed once.",
+        "Those that load most and have aged most come first. Exact copies are listed once. After a scan, \
+         `context_inventory` in `findings.json` has them all.",
         "apex found none. Make only the third and fourth pass, and report only the few things that a first guide must say.",
     ];
     let of_passages = [
@@ -73,7 +78,13 @@ pub fn lists(workspace: &Workspace) -> (List, List) {
     ];
     (
         List::new("The guides", 4, of_guides, entries),
-        List::new("Passages that apex could not check", 6, of_passages, all.into_iter().map(|(_, entry)| entry).collect()),
+        List::new(
+            "Passages that apex could not check",
+            6,
+            of_passages,
+            all.into_iter().map(|(_, entry)| entry).collect(),
+        )
+        .at_most(MOST_PASSAGES),
     )
 }
 
@@ -97,7 +108,14 @@ fn describe(guide: &ContextFile, history: Option<&History>) -> String {
     format!("{}: {lines}, {}{edited}{generated}", name(&guide.path), loading(guide).1)
 }
 
-fn passages(guide: &ContextFile, unchecked: &[&Claim], workspace: &Workspace) -> Vec<Passage> {
+fn passages(guide: &ContextFile, claims: &[&Claim], workspace: &Workspace) -> Vec<Passage> {
+    let (unchecked, checked): (Vec<&Claim>, Vec<&Claim>) =
+        claims.iter().partition(|claim| claim.verdict == Verdict::NotCheckable);
+    let is_particular = guide.trigger() == Some(Trigger::Always)
+        || checked
+            .iter()
+            .any(|claim| matches!(claim.kind, ClaimKind::Path | ClaimKind::Symbol) && !is_doc(&claim.subject));
+    let weight = loading(guide).0 * if is_particular { 1.0 } else { GENERIC_DISCOUNT };
     let (document, history) = (&guide.document, workspace.history().ok());
     let versions = history.map_or(Vec::new(), |history| versions(&guide.path, history));
     let mut changes = Changes { files: &workspace.files, history, positions: BTreeMap::new() };
@@ -106,6 +124,8 @@ fn passages(guide: &ContextFile, unchecked: &[&Claim], workspace: &Workspace) ->
         let source = document.text.get(range.clone())?.trim_end();
         let lines = document.line_at(range.start)..=document.line_at(range.start + source.len());
         let claims = unchecked.iter().filter(|claim| lines.contains(&claim.line));
+        // A command that apex cannot check is most often of a program from elsewhere, which no reader can check either.
+        let about_code = claims.clone().filter(|claim| claim.kind != ClaimKind::Command).count();
         let claims: BTreeSet<String> = claims.map(|claim| name(&claim.subject)).collect();
         let (mut kinds, substance) = content(blocks, source);
         if kinds.is_empty() && claims.is_empty() {
@@ -114,15 +134,20 @@ fn passages(guide: &ContextFile, unchecked: &[&Claim], workspace: &Workspace) ->
 
         let written = written_at(source, &versions);
         let named = named_code(guide, blocks, &workspace.files);
-        let commits = changes.since(written, named.iter().map(String::as_str).chain(named.is_empty().then(|| guide.folder())));
+        let commits =
+            changes.since(written, named.iter().map(String::as_str).chain(named.is_empty().then(|| guide.folder())));
         let change = (commits as f64).ln_1p() * if named.is_empty() { FOLDER_DISCOUNT } else { 1.0 };
-        let rank = loading(guide).0 * (1.0 + change) * (1.0 + ((substance + claims.len()) as f64).ln_1p());
+        let rank = weight * (1.0 + change) * (1.0 + ((substance + about_code) as f64).ln_1p());
 
         if !claims.is_empty() {
             kinds.push(list(claims, NAMED_CLAIMS));
         }
         let heading = if blocks[0].is_heading() { format!(" {}", name(&blocks[0].words())) } else { String::new() };
-        let mut entry = format!("{}{heading}: {}", name(&format!("{}:{}-{}", guide.path, lines.start(), lines.end())), kinds.join("; "));
+        let mut entry = format!(
+            "{}{heading}: {}",
+            name(&format!("{}:{}-{}", guide.path, lines.start(), lines.end())),
+            kinds.join("; ")
+        );
         if commits > 0 && !named.is_empty() {
             let paths = list(named.iter().map(|file| name(file)), NAMED_PATHS);
             entry += &format!(". {} since in {paths}", count(commits, "commit"));
@@ -132,6 +157,10 @@ fn passages(guide: &ContextFile, unchecked: &[&Claim], workspace: &Workspace) ->
     document.blocks.chunk_by(|_, next| !next.is_heading()).filter_map(passage).collect()
 }
 
+fn is_doc(written: &str) -> bool {
+    apex_files::role_by_path(written) == Role::Doc
+}
+
 /// What a passage holds that only a reader can check, and roughly how many claims that makes.
 fn content(blocks: &[Block], source: &str) -> (Vec<String>, usize) {
     let is_sample = |block: &&Block| match &block.kind {
@@ -139,7 +168,9 @@ fn content(blocks: &[Block], source: &str) -> (Vec<String>, usize) {
         _ => false,
     };
     let prose = || blocks.iter().filter(|block| block.kind == BlockKind::Prose);
-    let is_rule = |block: &&Block| regex!(r"(?i)\b(always|never|must|do not|don't|only|instead of|prefer)\b").is_match(&block.words());
+    let is_rule = |block: &&Block| {
+        regex!(r"(?i)\b(always|never|must|do not|don't|only|instead of|prefer)\b").is_match(&block.words())
+    };
     let names_code = |block: &&Block| block.spans.iter().any(|span| span.kind == SpanKind::Code);
     let kinds = [
         (blocks.iter().filter(is_sample).count(), "sample", 3),
@@ -173,7 +204,8 @@ fn named_code(guide: &ContextFile, blocks: &[Block], files: &Files) -> BTreeSet<
 /// The latest versions of a guide, newest first, each with its commit's position in the history.
 fn versions(file: &str, history: &History) -> Vec<(usize, HashSet<String>)> {
     let reader = history.reader();
-    let texts = history.versions(file).take(MOST_VERSIONS).map_while(|(at, change)| Some((at, reader.text(change.new?)?)));
+    let texts =
+        history.versions(file).take(MOST_VERSIONS).map_while(|(at, change)| Some((at, reader.text(change.new?)?)));
     texts.map(|(at, text)| (at, text.lines().map(|line| line.trim().to_owned()).collect())).collect()
 }
 

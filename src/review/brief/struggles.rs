@@ -34,9 +34,14 @@ pub fn list(findings: &Findings, reports: &[StoredReport]) -> List {
     };
 
     let mut entries = Vec::new();
-    for (command, number) in worst(&|usage| usage.failed.iter().map(String::as_str).collect()).into_iter().take(MOST_OF_A_KIND) {
+    for (command, number) in
+        worst(&|usage| usage.failed.iter().map(String::as_str).collect()).into_iter().take(MOST_OF_A_KIND)
+    {
         let ran = used.iter().filter(|usage| usage.ran.contains(command)).count();
-        entries.push((number, format!("{} failed in {number} of the {} that ran it", name(command), count(ran, "session"))));
+        entries.push((
+            number,
+            format!("{} failed in {number} of the {} that ran it", name(command), count(ran, "session")),
+        ));
     }
     // A session also lists the errors that the repository has dealt with since.
     let is_open = |key: &str| {
@@ -48,7 +53,8 @@ pub fn list(findings: &Findings, reports: &[StoredReport]) -> List {
         entries.push((number, format!("{} met the error {}", count(number, "session"), name(key))));
     }
     let has_finding = |file: &str| findings.findings.iter().any(|finding| split_location(finding.location()).0 == file);
-    let reread = worst(&|usage| usage.reads.iter().filter(|file| file.reads >= MANY_READS).map(|file| &*file.path).collect());
+    let reread =
+        worst(&|usage| usage.reads.iter().filter(|file| file.reads >= MANY_READS).map(|file| &*file.path).collect());
     for (file, number) in reread.into_iter().filter(|(file, _)| !has_finding(file)).take(MOST_OF_A_KIND) {
         entries.push((number, format!("{} read {} again and again", count(number, "session"), name(file))));
     }
