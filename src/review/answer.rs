@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::item::{self, FEWEST_QUOTES, MOST_QUOTES};
-use super::problems;
+use super::problems::Tree;
 use super::quotes::{self, Place};
 use crate::external::reply::Reported;
 use crate::store::reviews::{Item, Quote};
@@ -55,10 +55,11 @@ pub fn read(bytes: &[u8], files: &Files) -> Result<Answer> {
     );
     ensure!(insights.len().max(withdrawn.len()) <= MOST_ITEMS, "the answer has over {MOST_ITEMS} items, the limit");
 
+    let tree = Tree::of(files);
     let mut numbers: HashMap<String, usize> = HashMap::new();
     let checked = |(sent, number): (Value, usize)| {
         let key = clip(&redact::key(sent["key"].as_str().unwrap_or("")), LONGEST_SHOWN_KEY);
-        let item = check(sent, files).and_then(|item| match *numbers.entry(item.key.clone()).or_insert(number) {
+        let item = check(sent, &tree).and_then(|item| match *numbers.entry(item.key.clone()).or_insert(number) {
             first if first == number => Ok(item),
             first => Err(vec![format!("item {first} has the same `key`; join the two, or give this one its own")]),
         });
@@ -74,14 +75,14 @@ fn cause(error: &impl ToString) -> String {
 }
 
 /// Gives all the faults at once, so that one more try is enough.
-fn check(sent: Value, files: &Files) -> Result<Item, Vec<String>> {
+fn check(sent: Value, tree: &Tree) -> Result<Item, Vec<String>> {
     let reported: Reported = serde_path_to_error::deserialize(sent).map_err(|error| vec![cause(&error)])?;
     let Problem { rule, subcategory, key, title, description, evidence, impact, effort, confidence, action, .. } =
         reported.into();
     let rule = rule.strip_prefix(&format!("{REVIEW}/")).unwrap_or(&rule).to_owned();
-    let (quotes, mut faults) = check_evidence(&evidence, files);
+    let (quotes, mut faults) = check_evidence(&evidence, tree.files);
     match item::vet(Item { rule, subcategory, key, title, description, quotes, impact, effort, confidence, action }) {
-        Ok(item) if problems::is_written_down(&item, files) => {
+        Ok(item) if tree.has_written_down(&item) => {
             faults.push("a guide already has the text of `action.example_fix`, so nothing is missing".to_owned());
         }
         Ok(item) if faults.is_empty() => return Ok(item),

@@ -20,12 +20,7 @@ pub struct Live<'a> {
     pub places: Vec<Place>,
 }
 
-impl<'a> Live<'a> {
-    pub fn of(item: &'a Item, files: &Files) -> Option<Self> {
-        let places = quotes::follow(&item.quotes, files).filter(|_| !is_written_down(item, files))?;
-        Some(Self { item, places })
-    }
-
+impl Live<'_> {
     /// Two reviews name one problem differently, and open with the same lines.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let is_shared = |place: &Place| other.places.iter().any(|theirs| theirs.overlaps(place));
@@ -36,22 +31,42 @@ impl<'a> Live<'a> {
     }
 }
 
-/// An item about what no guide says quotes only code, which stays. It is done when a guide has the text that it asks for.
-pub fn is_written_down(item: &Item, files: &Files) -> bool {
-    let addition = text::squeeze(item.action.example_fix.as_deref().unwrap_or(""));
-    let guides = files.all().iter().filter(|file| apex_guides::is_in_a_place(&file.path));
-    item.subcategory.category() == Category::Knowledge
-        && addition.len() >= SHORTEST_ADDITION
-        && guides.filter_map(|file| files.read(&file.path).ok()).any(|guide| text::squeeze(&guide).contains(&addition))
+/// The files that items are checked against.
+pub struct Tree<'a> {
+    pub files: &'a Files,
+    /// The text of each file in an agent's place, with single spaces.
+    guides: Vec<String>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn of(files: &'a Files) -> Self {
+        let guides = files.all().iter().filter(|file| apex_guides::is_in_a_place(&file.path));
+        Self { files, guides: guides.filter_map(|file| Some(text::squeeze(&files.read(&file.path).ok()?))).collect() }
+    }
+
+    /// `None` if it has lapsed.
+    pub fn live<'i>(&self, item: &'i Item) -> Option<Live<'i>> {
+        let places = quotes::follow(&item.quotes, self.files).filter(|_| !self.has_written_down(item))?;
+        Some(Live { item, places })
+    }
+
+    /// An item about what no guide says quotes only code, which stays. It is done when a guide has the text it asks for.
+    pub fn has_written_down(&self, item: &Item) -> bool {
+        let addition = text::squeeze(item.action.example_fix.as_deref().unwrap_or(""));
+        item.subcategory.category() == Category::Knowledge
+            && addition.len() >= SHORTEST_ADDITION
+            && self.guides.iter().any(|guide| guide.contains(&addition))
+    }
 }
 
 /// Takes the items of each reviewer. Of two reviewers' items about one problem, the first is kept.
 pub fn that_still_hold(reviews: &[&[Item]], files: &Files) -> Analysis {
     let (mut analysis, mut kept, mut lapsed) = (Analysis::default(), Vec::<Live>::new(), 0);
+    let tree = Tree::of(files);
     for items in reviews {
         let of_others = kept.len();
         for item in *items {
-            let Some(live) = Live::of(item, files) else {
+            let Some(live) = tree.live(item) else {
                 debug!("{REVIEW}/{}: `{}` has lapsed", item.rule, item.key);
                 lapsed += 1;
                 continue;

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::answer::{self, Answer, Faults};
 use super::item::{self, MOST_STORED};
-use super::problems::Live;
+use super::problems::Tree;
 use crate::scan;
 use crate::settings::Settings;
 use crate::store::reviews::{Item, Review, VERSION};
@@ -90,10 +90,10 @@ fn apply(answer: Answer, stored: &mut Vec<Item>, files: &Files) -> Outcome {
         outcome.withdrawn.extend(stored.extract_if(.., |item| item.key == *key).map(|item| item.key));
     }
     let sent_keys: Vec<String> = answer.items.iter().flatten().map(|item| item.key.clone()).collect();
-    let earlier = stored.clone();
+    let (earlier, tree) = (stored.clone(), Tree::of(files));
     let (mut live, mut lapsed) = (Vec::new(), Vec::new());
     for item in earlier.iter().filter(|item| !sent_keys.contains(&item.key)) {
-        match Live::of(item, files) {
+        match tree.live(item) {
             Some(item) => live.push(item),
             None => lapsed.push(&item.key),
         }
@@ -101,7 +101,7 @@ fn apply(answer: Answer, stored: &mut Vec<Item>, files: &Files) -> Outcome {
     for (sent, number) in answer.items.into_iter().zip(1..) {
         let placed = sent.and_then(|mut item| {
             // Acceptances and baselines know a problem by the key that it first had.
-            let twin = Live::of(&item, files).and_then(|new| live.iter().position(|old| old.is_same_as(&new)));
+            let twin = tree.live(&item).and_then(|new| live.iter().position(|old| old.is_same_as(&new)));
             if let Some(at) = twin {
                 item.key.clone_from(&live.remove(at).item.key);
             }

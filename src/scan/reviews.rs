@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use apex_files::Location;
 use apex_model::scan::REVIEW;
 use apex_model::{Analysis, Gap, Reason, digest, path};
@@ -13,6 +13,9 @@ use crate::settings::Settings;
 use crate::store::reviews::{FOLDER, Review};
 use crate::store::team::{self, TeamReports};
 use crate::store::{self, TooNew};
+
+/// In all reviews together. Each is looked for in the files, and compared with the others.
+const MOST_ITEMS: usize = 2000;
 
 #[derive(Default)]
 pub struct Reviews {
@@ -54,7 +57,13 @@ impl Reviews {
 
     /// A stored file may come from anywhere, so it is held to the same limits as an answer.
     fn admit(&mut self, file: String, review: Review, repository: &str, warnings: &mut Vec<String>) -> bool {
-        match team::is_about(&review.repository, repository).and_then(|()| item::vet_all(review)) {
+        let others = self.by_file.iter().filter(|(own, _)| **own != file).map(|(_, other)| other.items.len());
+        let total = review.items.len() + others.sum::<usize>();
+        let vetted = team::is_about(&review.repository, repository).and_then(|()| {
+            ensure!(total <= MOST_ITEMS, "would take the reviews past {MOST_ITEMS} items in all, the limit");
+            item::vet_all(review)
+        });
+        match vetted {
             Ok(review) => {
                 self.by_file.insert(file, review);
                 true

@@ -46,6 +46,7 @@ fn a_judgement_is_marked_in_every_format_and_claims_no_more_than_it_may() {
         [&json!("medium"), &json!("high"), &Value::Null]
     );
     assert_eq!(finding["is_model_judgement"], true);
+    assert!(findings["executive_summary"].as_str().unwrap().contains("by hand (a model's judgement)."));
 
     let merged = |format| apex(repo.path(), &["merge", "--format", format]);
     assert_eq!(json(&merged("json")), findings);

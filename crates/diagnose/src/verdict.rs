@@ -56,9 +56,8 @@ pub fn overall(findings: &[Finding], always_on: u64, metadata: &Metadata) -> Ove
         _ if findings.is_empty() => (Level::Productive, "The sources that were read gave no findings".to_owned()),
         _ => (Level::Productive, "Nothing is critical, and what was found weighs little".to_owned()),
     };
-    let worst = ranked
-        .first()
-        .map_or(String::new(), |worst| format!(" The most serious is {}: {}.", worst.id, phrase(&worst.title)));
+    let worst =
+        ranked.first().map_or(String::new(), |worst| format!(" The most serious is {}: {}.", worst.id, named(worst)));
     OverallScore { level, reasoning: format!("{why}.{worst}{}", unread(metadata)) }
 }
 
@@ -131,11 +130,11 @@ pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]
         (total, quick) if total == quick => format!("{}, all quick to fix", count(total, "finding")),
         (total, quick) => format!("{}, {quick} of them quick to fix", count(total, "finding")),
     };
-    let opening = format!("{state}, with {found}. What matters most: {}.", phrase(&worst.title));
+    let opening = format!("{state}, with {found}. What matters most: {}.", named(worst));
     let next = ranked
         .iter()
         .find(|finding| finding.rule != worst.rule)
-        .map(|next| format!("{opening} After that: {}.", phrase(&next.title)));
+        .map(|next| format!("{opening} After that: {}.", named(next)));
     next.filter(|longer| longer.split_whitespace().count() <= MOST_WORDS).unwrap_or(opening)
 }
 
@@ -143,6 +142,11 @@ fn by_impact(findings: &[Finding]) -> Vec<&Finding> {
     let mut ranked: Vec<&Finding> = findings.iter().collect();
     ranked.sort_by_key(|finding| (finding.confidence == Confidence::Low, Reverse(finding.impact.score)));
     ranked
+}
+
+/// Its title, which must not read as proven if it is a model's.
+fn named(finding: &Finding) -> String {
+    phrase(&finding.title) + if finding.is_model_judgement { " (a model's judgement)" } else { "" }
 }
 
 /// Repository text as part of one sentence: nothing in it may read as a full stop, a table, a code or an id.
