@@ -11,6 +11,7 @@ pub mod mcp;
 pub mod registry;
 pub mod remedy;
 pub mod render;
+pub mod review;
 pub mod rollup;
 pub mod scan;
 pub mod settings;

@@ -19,6 +19,7 @@ mod init;
 mod mcp;
 mod merge;
 mod output;
+mod review;
 mod rollup;
 mod rules;
 mod runs;

@@ -102,6 +102,9 @@ fn in_brief(finding: &Finding, places: usize) -> Value {
         "title": short(&finding.title),
         "action": short(&finding.action.action.title),
     });
+    if finding.is_model_judgement {
+        brief["is_model_judgement"] = true.into();
+    }
     let one = |evidence: &Evidence| {
         let quote = evidence.snippet.as_deref().map(short);
         json!({"location": short(short_location(evidence)), "detail": short(&evidence.detail), "quote": quote})

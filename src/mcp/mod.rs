@@ -3,6 +3,7 @@
 mod findings;
 mod guidance;
 mod reply;
+mod review;
 mod server;
 mod skills;
 mod stdio;

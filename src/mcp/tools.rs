@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::reply::Repository;
-use super::{findings, guidance, skills};
+use super::{findings, guidance, review, skills};
 
 pub struct Tool {
     pub name: &'static str,
@@ -66,4 +66,8 @@ pub const TOOLS: &[Tool] = &[
         "Ranks this repository's skills for a task. Pass the reply's request_id to fetch_skill."
     ),
     tool!("fetch_skill", skills::fetch, "Gives the text of one of this repository's skills."),
+    Tool {
+        is_read_only: false,
+        ..tool!("submit_review", review::submit, "Takes the answer to `apex review brief`. It stores the items whose quotes are real, and says why it refused each other.")
+    },
 ];

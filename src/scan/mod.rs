@@ -8,6 +8,7 @@ mod open;
 mod programs;
 mod progress;
 mod results;
+mod reviews;
 mod run;
 pub mod unused;
 

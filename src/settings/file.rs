@@ -20,6 +20,7 @@ const LONGEST_KEY: usize = 80;
 
 /// What only a flag or the user's own file may say, and what it would choose.
 const TRUSTED_KEYS: &[(&str, &str)] = &[
+    ("review", "whether a model's judgement fails a gate"),
     ("out", "the output folder"),
     ("analyzers", "a program to run"),
     ("github", "a host or a token"),

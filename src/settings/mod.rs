@@ -52,6 +52,8 @@ pub struct Settings {
     pub accept: Vec<Acceptance>,
     pub logs: apex_agent_logs::Options,
     pub prices: Prices,
+    /// Whether a model's judgement may fail a gate.
+    pub review_gates: bool,
     pub skills: apex_skill_routing::Options,
     pub github: Access,
     /// 0 keeps every record.
@@ -89,6 +91,7 @@ impl Settings {
         let (rules, accept) = (tune_rules(&mut stack), stack.all("accept", |layer| &layer.accept));
         let logs = logs::resolve(&mut stack, &since)?;
         let skills = skills::resolve(&mut stack, &logs, &location.root);
+        let review_gates = stack.first("review.gate", Some(false), |layer| layer.review.gate) == Some(true);
         let prices = stack.first("prices", None, |layer| layer.prices.clone()).unwrap_or_default();
         let github = Access {
             api_url: stack.first("github.api_url", None, |layer| layer.github.api_url.clone()),
@@ -109,6 +112,7 @@ impl Settings {
             accept,
             logs,
             prices,
+            review_gates,
             skills,
             github,
             retention_days: retention.unwrap_or_default(),

@@ -12,6 +12,9 @@ use crate::hook::Host;
 /// Claude Code gets the same from `apex setup` as from the plugin.
 const CLAUDE_HOOKS: &str = include_str!("../../plugin/hooks/hooks.json");
 const CLAUDE_SERVER: &str = include_str!("../../plugin/.mcp.json");
+const REVIEW_SKILL: &str = include_str!("../../plugin/skills/apex-review/SKILL.md");
+/// Cursor reads Codex's folder of skills too.
+const SHARED_SKILL: &str = ".agents/skills/apex-review/SKILL.md";
 const TIMEOUT_SECONDS: u32 = 30;
 
 enum Part {
@@ -20,6 +23,7 @@ enum Part {
     /// A server under `mcpServers`.
     Server(Value),
     CodexServer,
+    Skill,
 }
 
 fn parts(host: Host) -> Result<Vec<(&'static str, Part)>> {
@@ -27,12 +31,13 @@ fn parts(host: Host) -> Result<Vec<(&'static str, Part)>> {
         Host::Claude => vec![
             (".claude/settings.json", Part::Hooks(serde_json::from_str(CLAUDE_HOOKS)?)),
             (".mcp.json", Part::Server(serde_json::from_str(CLAUDE_SERVER)?)),
+ (".claude/skills/apex-review/SKILL.md", Part::Skill),
         ],
         Host::Codex => {
             let run = json!([{"type": "command", "command": "apex hook codex", "timeout": TIMEOUT_SECONDS}]);
             let hooks =
                 json!({"hooks": {"PreToolUse": [{"matcher": "apply_patch", "hooks": run}], "Stop": [{"hooks": run}]}});
-            vec![(".codex/hooks.json", Part::Hooks(hooks)), (".codex/config.toml", Part::CodexServer)]
+            vec![(".codex/hooks.json", Part::Hooks(hooks)), (".codex/config.toml", Part::CodexServer), (SHARED_SKILL, Part::Skill)]
         }
         Host::Cursor => {
             let hooks = json!({"version": 1, "hooks": {
@@ -41,7 +46,7 @@ fn parts(host: Host) -> Result<Vec<(&'static str, Part)>> {
             }});
             // Cursor does not say in which folder it starts a server.
             let server = json!({"mcpServers": {"apex": {"type": "stdio", "command": "apex", "args": ["mcp", "${workspaceFolder}"]}}});
-            vec![(".cursor/hooks.json", Part::Hooks(hooks)), (".cursor/mcp.json", Part::Server(server))]
+            vec![(".cursor/hooks.json", Part::Hooks(hooks)), (".cursor/mcp.json", Part::Server(server)), (SHARED_SKILL, Part::Skill)]
         }
     })
 }
@@ -57,6 +62,8 @@ pub fn plans(location: &Location, host: Host) -> Result<Vec<Result<Plan>>> {
                 Part::Hooks(wanted) => merge::hooks(content, wanted),
                 Part::Server(wanted) => merge::server(content, wanted),
                 Part::CodexServer => merge::codex_server(content),
+                // The team may have made it its own.
+                Part::Skill => Ok(if content.is_empty() { REVIEW_SKILL } else { content }.to_owned()),
             };
             changed.with_context(|| format!("{name} was left alone"))
         })

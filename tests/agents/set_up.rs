@@ -20,10 +20,13 @@ fn it_prints_first_then_writes_once_and_a_scan_finds_no_fault_in_that() {
     }
     let plugin: Value = serde_json::from_str(include_str!("../../plugin/hooks/hooks.json")).unwrap();
     assert_eq!(stored(&repo, ".claude/settings.json"), plugin);
+    for folder in [".claude", ".agents"] {
+        assert!(repo.read(&format!("{folder}/skills/apex-review/SKILL.md")).contains("apex review brief"));
+    }
     assert_eq!(stored(&repo, ".cursor/hooks.json")["version"], 1);
     assert_eq!(repo.read(".codex/config.toml"), "[mcp_servers.apex]\ncommand = \"apex\"\nargs = [\"mcp\"]\n");
     repo.write("CLAUDE.md", "@AGENTS.md\n").commit("Set up apex");
-    assert_eq!(scan(repo.path(), &["--only", "context-inventory"])["findings"], json!([]));
+    assert_eq!(scan(repo.path(), &["--only", "context-inventory,skill-routing"])["findings"], json!([]));
 }
 
 #[test]
