@@ -9,8 +9,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::common::EXIT_ERROR;
 use super::{
-    accept, check, claims, completions, config, diff, doctor, fix, history, hook, init, mcp, merge, output, review, rollup,
-    rules, runs, scan, sessions, setup, show, skills,
+    accept, check, claims, completions, config, diff, doctor, fix, history, hook, init, mcp, merge, output, review,
+    rollup, rules, runs, scan, sessions, setup, show, skills,
 };
 
 /// Parsers recurse, and some input is deep.

@@ -29,11 +29,10 @@ pub struct Answer {
 pub fn submit(repository: &Repository, mut answer: Answer) -> Result<Value> {
     let (location, settings) = repository.open()?;
     answer.rest.entry("schema_version").or_insert(apex_model::SCHEMA_VERSION.into());
+    answer.rest.entry("metadata").or_insert(json!({"data_source": apex_model::Source::AgentContext}));
     let outcome = review::submit(location, &settings, &serde_json::to_vec(&answer)?)?;
     let kept = |Kept { item, key, .. }: &Kept| json!({"item": item, "key": short(key)});
-    let refused = |Refusal { item, key, reasons }: &Refusal| {
-        json!({"item": item, "key": short(key), "reasons": reasons.iter().map(|reason| short(reason)).collect::<Vec<_>>()})
-    };
+    let refused = |Refusal { item, key, reasons }: &Refusal| json!({"item": item, "key": short(key), "reasons": reasons.iter().map(|reason| short(reason)).collect::<Vec<_>>()});
     let mut reply = json!({});
     put(&mut reply, "kept", outcome.kept.iter().map(kept), MOST_KEPT);
     put(&mut reply, "refused", outcome.refused.iter().map(refused), MOST_REFUSALS);

@@ -68,6 +68,10 @@ pub const TOOLS: &[Tool] = &[
     tool!("fetch_skill", skills::fetch, "Gives the text of one of this repository's skills."),
     Tool {
         is_read_only: false,
-        ..tool!("submit_review", review::submit, "Takes the answer to `apex review brief`. It stores the items whose quotes are real, and says why it refused each other.")
+        ..tool!(
+            "submit_review",
+            review::submit,
+            "Takes the answer to `apex review brief`. It stores the items whose quotes are real, and says why it refused each other."
+        )
     },
 ];

@@ -31,13 +31,17 @@ fn parts(host: Host) -> Result<Vec<(&'static str, Part)>> {
         Host::Claude => vec![
             (".claude/settings.json", Part::Hooks(serde_json::from_str(CLAUDE_HOOKS)?)),
             (".mcp.json", Part::Server(serde_json::from_str(CLAUDE_SERVER)?)),
- (".claude/skills/apex-review/SKILL.md", Part::Skill),
+            (".claude/skills/apex-review/SKILL.md", Part::Skill),
         ],
         Host::Codex => {
             let run = json!([{"type": "command", "command": "apex hook codex", "timeout": TIMEOUT_SECONDS}]);
             let hooks =
                 json!({"hooks": {"PreToolUse": [{"matcher": "apply_patch", "hooks": run}], "Stop": [{"hooks": run}]}});
-            vec![(".codex/hooks.json", Part::Hooks(hooks)), (".codex/config.toml", Part::CodexServer), (SHARED_SKILL, Part::Skill)]
+            vec![
+                (".codex/hooks.json", Part::Hooks(hooks)),
+                (".codex/config.toml", Part::CodexServer),
+                (SHARED_SKILL, Part::Skill),
+            ]
         }
         Host::Cursor => {
             let hooks = json!({"version": 1, "hooks": {
@@ -46,7 +50,11 @@ fn parts(host: Host) -> Result<Vec<(&'static str, Part)>> {
             }});
             // Cursor does not say in which folder it starts a server.
             let server = json!({"mcpServers": {"apex": {"type": "stdio", "command": "apex", "args": ["mcp", "${workspaceFolder}"]}}});
-            vec![(".cursor/hooks.json", Part::Hooks(hooks)), (".cursor/mcp.json", Part::Server(server)), (SHARED_SKILL, Part::Skill)]
+            vec![
+                (".cursor/hooks.json", Part::Hooks(hooks)),
+                (".cursor/mcp.json", Part::Server(server)),
+                (SHARED_SKILL, Part::Skill),
+            ]
         }
     })
 }

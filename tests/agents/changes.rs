@@ -37,6 +37,14 @@ fn a_removed_symbol_task_or_hook_script_makes_its_line_false() {
 }
 
 #[test]
+fn a_removed_folder_is_found_by_the_end_of_its_path() {
+    let repo = depot();
+    repo.write("app/storage/memory/store.py", "x = 1\n").write("app/storage/disk.py", "x = 1\n");
+    append(&repo, "AGENTS.md", "\nThe test backend is in `storage/memory/`.\n").commit("Add storage");
+    assert_eq!(problems(&check(repo.remove("app/storage/memory"), &[])), ["stale-path AGENTS.md:7"]);
+}
+
+#[test]
 fn an_old_problem_is_never_blamed_however_its_line_is_moved_or_reworded() {
     let repo = depot();
     append(&repo, "AGENTS.md", "\nLint with `make lint`.\n").remove("app/routes.py").commit("Break the guide");
@@ -148,7 +156,10 @@ fn a_tasks_output_is_generated_and_a_scaffold_is_not() {
 fn a_companion_is_not_asked_for_after_a_remark_or_where_it_often_stays_behind() {
     let repo = depot();
     assert_eq!(problems(&check(append(with_companions(&repo), "app/orders.py", "# A remark\n"), &[])), NONE);
-    append(&repo, "app/orders.py", "a = 1\n").commit("Alone");
+    append(&repo, "app/orders.py", "a = 1\n").commit("Forget the table");
+    append(&repo, "web/table.ts", "a\n").commit("Fix the table").background(1).wait_days(9);
+    assert_eq!(problems(&check(append(&repo, "app/orders.py", "c = 1\n"), &[])), ["companion-left-out app/orders.py"]);
+    repo.commit("Alone");
     assert_eq!(problems(&check(append(&repo, "app/orders.py", "b = 1\n"), &[])), NONE);
 }
 
@@ -167,13 +178,13 @@ fn the_checks_to_run_are_those_that_the_files_meet() {
     assert_eq!(run_after(&repo, "web/table.ts"), ["web: npm run lint"]);
     assert_eq!(run_after(&repo, "README.md"), NONE);
 
-    let ci = "on:\n  pull_request:\n    paths-ignore: ['tools/**']\njobs:\n  all:\n    steps:\n      - run: pytest ${{ matrix.flags }}\n      - run: mypy $TARGET\n";
+    let ci = "on:\n  pull_request:\n    paths-ignore: ['tools/**']\njobs:\n  all:\n    steps:\n      - run: pytest ${{ matrix.flags }}\n      - run: mypy $TARGET\n      - run: flake8\n        working-directory: ${{ matrix.folder }}\n  tidy:\n    steps:\n      - run: black .\n      - name: Commit formatted code\n        run: ./push.sh\n";
     repo.write(".github/workflows/ci.yml", ci).commit("Use a matrix");
     assert_eq!(run_after(&repo, "tools/other.py"), NONE);
     let result = check(append(&repo, "app/routes.py", "y\n"), &[]);
     let why = "`app/routes.py` meets the test run of CI's `all` job (`.github/workflows/ci.yml:7`)";
     assert_eq!(result["run"], json!([{"command": "make test", "folder": ".", "why": why}]));
-    assert!(result["not_checked"][0].as_str().unwrap().contains("type check"));
+    assert!(["type check", "lint check"].iter().all(|kind| result["not_checked"].to_string().contains(kind)));
 }
 
 #[test]

@@ -98,12 +98,18 @@ fn a_command_that_never_ends_is_left_out_and_a_long_ci_stays_within_sixty_lines(
     let repo = TestRepo::with(&[
         ("package.json", r#"{"scripts": {"test": "jest --watchAll"}}"#),
         ("Makefile", &String::from_iter((0..90).map(|number| format!("check-{number}:\n\tverify {number}\n")))),
-        (".github/workflows/ci.yml", &format!("on: pull_request\njobs:\n  all:\n    steps:\n{steps}")),
+        (
+            ".github/workflows/ci.yml",
+            &format!("on: pull_request\njobs:\n  all:\n    steps:\n{steps}      - run: npx jest --ci\n"),
+        ),
         ("app.js", ""),
     ]);
     let guide = apex(repo.path(), &["init"]).stdout;
     assert!(
-        guide.contains("make check-1") && !guide.contains("npm run test") && guide.lines().count() <= 60,
+        guide.contains("make check-1")
+            && guide.contains("Run the tests: `npx jest --ci`")
+            && !guide.contains("npm run test")
+            && guide.lines().count() <= 60,
         "{guide}"
     );
 }

@@ -106,21 +106,32 @@ fn paths_outside_the_repository_are_refused() {
 #[test]
 fn a_review_is_stored_for_later_scans_and_a_refusal_says_why() {
     let (repo, home) = (depot(), TestRepo::without_git());
-    let item = |key: &str, line: u8| json!({
-        "rule": "outdated-steps", "subcategory": "CAS-1", "key": key, "title": "No route is listed where the guide says",
-        "description": "The list is empty.", "impact": {"score": 5, "reasoning": "Always loaded."},
-        "effort": {"score": 1, "reasoning": "One line."}, "confidence": "high",
-        "action": {"title": "Correct it", "description": "Name the real place.", "type": "add_docs"},
-        "evidence": [
-            {"type": "code_snippet", "location": format!("AGENTS.md:{line}"), "snippet": "Routes are in `app/routes.py`.", "detail": "The claim"},
-            {"type": "code_snippet", "location": "app/routes.py:1", "snippet": "ROUTES = []", "detail": "It is empty"},
-        ],
-    });
+    let item = |key: &str, line: u8| {
+        json!({
+            "rule": "outdated-steps", "subcategory": "CAS-1", "key": key, "title": "No route is listed where the guide says",
+            "description": "The list is empty.", "impact": {"score": 5, "reasoning": "Always loaded."},
+            "effort": {"score": 1, "reasoning": "One line."}, "confidence": "high",
+            "action": {"title": "Correct it", "description": "Name the real place.", "type": "add_docs"},
+            "evidence": [
+                {"type": "code_snippet", "location": format!("AGENTS.md:{line}"), "snippet": "Routes are in `app/routes.py`.", "detail": "The claim"},
+                {"type": "code_snippet", "location": "app/routes.py:1", "snippet": "ROUTES = []", "detail": "It is empty"},
+            ],
+        })
+    };
     let outcome = call(&repo, &home, "submit_review", json!({"insights": [item("review:a", 3), item("review:b", 1)]}));
-    assert!(outcome["kept"][0]["item"] == 1 && outcome["refused"][0]["reasons"].to_string().contains("line 3"), "{outcome}");
+    assert!(
+        outcome["kept"][0]["item"] == 1 && outcome["refused"][0]["reasons"].to_string().contains("line 3"),
+        "{outcome}"
+    );
     let listed = call(&repo, &home, "findings", json!({}));
-    assert!(listed["findings"].as_array().unwrap().iter().any(|finding| finding["is_model_judgement"] == true), "{listed}");
-    assert_eq!(exchange(&repo, &home, &[request(1, "submit_review", json!({"insights": 3}))])[0]["result"]["isError"], true);
+    assert!(
+        listed["findings"].as_array().unwrap().iter().any(|finding| finding["is_model_judgement"] == true),
+        "{listed}"
+    );
+    assert_eq!(
+        exchange(&repo, &home, &[request(1, "submit_review", json!({"insights": 3}))])[0]["result"]["isError"],
+        true
+    );
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use apex_commands::{Check, Generators, Purpose, Reach, Reached, Tool, calls, in_folder, installs, one_test};
+use apex_commands::{Check, Gate, Generators, Purpose, Reach, Reached, Tool, calls, in_folder, installs, one_test};
 use apex_files::{Role, is_code};
-use apex_guides::{Category, ContextFile, Section};
+use apex_guides::{Category, ContextFile, Load, Section, Told, Trigger};
 use apex_model::claim::Verdict;
 use apex_model::words::{code, code_list, list};
-use apex_model::{Availability, path, redact, regex};
+use apex_model::{Agent, Availability, path, redact, regex};
 use apex_workspace::Workspace;
 
 use crate::claims::Claims;
@@ -23,21 +23,40 @@ type Line = (Section, String);
 
 /// Like [`draft`], without any line that apex itself would call false.
 pub fn checked(workspace: &Workspace) -> Availability<String> {
-    let model = Model::read(workspace, None)?;
-    let mut lines = lines(&model);
-    let text = markdown(&model, &lines);
-    let file = ContextFile::new("first guide.md", Category::EntryPoint, text, &workspace.files);
+    let (model, nothing) = (Model::read(workspace, None)?, Told::by(&[], workspace.commands()?, &workspace.files));
+    // A first guide cannot count on skills and docs that no guide leads to.
+    let model = if model.context.main_guide().is_none() { Model { told: &nothing, ..model } } else { model };
+    let in_ci = model.commands.test_gate().filter(|gate| gate.is_portable()).map(Gate::local_command);
+    let usual = model.commands.test_command(model.files);
+    let mut sound = without_false(workspace, &model, lines(&model, usual.as_deref()))?;
+    // The task named `test` may wait for changes, where CI's command ends.
+    if usual.is_some_and(|usual| sound.iter().all(|(_, sentence)| !sentence.contains(&code(&usual)))) && in_ci.is_some()
+    {
+        sound = without_false(workspace, &model, lines(&model, in_ci.as_deref()))?;
+    }
+    Ok(markdown(&model, &sound))
+}
+
+/// What no guide says yet, as Markdown. Empty if there is nothing.
+pub fn draft(model: &Model) -> String {
+    markdown(model, &lines(model, model.commands.test_command(model.files).as_deref()))
+}
+
+fn without_false(workspace: &Workspace, model: &Model, mut lines: Vec<Line>) -> Availability<Vec<Line>> {
+    let mut file = ContextFile::new("first guide.md", Category::EntryPoint, markdown(model, &lines), model.files);
+    file.loads.push(Load {
+        agent: Agent::Codex,
+        trigger: Trigger::Always,
+        via: None,
+        folder: String::new(),
+        globs: Vec::new(),
+    });
     let with_it = Model::read(workspace, Some(&file))?;
     let claims = Claims::check(&with_it).list(&with_it);
     let wrong = claims.iter().filter(|claim| claim.file == file.path && claim.verdict == Verdict::False);
     let wrong: Vec<&str> = wrong.map(|claim| apex_model::text::line(file.text(), claim.line)).collect();
     lines.retain(|(_, sentence)| !wrong.iter().any(|line| line.ends_with(sentence)));
-    Ok(markdown(&model, &lines))
-}
-
-/// What no guide says yet, as Markdown. Empty if there is nothing.
-pub fn draft(model: &Model) -> String {
-    markdown(model, &lines(model))
+    Ok(lines)
 }
 
 fn markdown(model: &Model, lines: &[Line]) -> String {
@@ -51,11 +70,10 @@ fn markdown(model: &Model, lines: &[Line]) -> String {
     format!("{title}{}", sections.join("\n"))
 }
 
-fn lines(model: &Model) -> Vec<Line> {
-    let tests = model.commands.test_command(model.files);
+fn lines(model: &Model, tests: Option<&str>) -> Vec<Line> {
     let sections = [
-        (Section::Commands, commands(model, tests.as_deref())),
-        (Section::Checks, checks(model, tests.as_deref())),
+        (Section::Commands, commands(model, tests)),
+        (Section::Checks, checks(model, tests)),
         (Section::Generated, generated(model)),
         (Section::Companions, companions(model)),
     ];

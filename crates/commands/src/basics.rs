@@ -4,31 +4,40 @@ use apex_files::{File, Files, Role};
 use apex_model::{Runner, path, regex};
 
 use crate::commands::Commands;
+use crate::declared::manifest::Task;
 use crate::managers::package_manager;
 use crate::reach::Reach;
-use crate::shell::{Call, in_folder};
+use crate::shell::{Call, calls, in_folder};
 use crate::tools::{Purpose, Tool};
 
-/// What installs the dependencies that a file at the root lists. The first of each ecosystem counts.
-const INSTALLS: [&[(&str, &str)]; 6] = [
-    &[
-        ("pnpm-lock.yaml", "pnpm install"),
-        ("yarn.lock", "yarn install"),
-        ("bun.lock", "bun install"),
-        ("bun.lockb", "bun install"),
-        ("package-lock.json", "npm ci"),
-    ],
-    &[
-        ("uv.lock", "uv sync"),
-        ("poetry.lock", "poetry install"),
-        ("pdm.lock", "pdm install"),
-        ("Pipfile.lock", "pipenv sync --dev"),
-    ],
-    &[("Gemfile", "bundle install")],
-    &[("composer.json", "composer install")],
-    &[("mix.exs", "mix deps.get")],
-    &[("pubspec.yaml", "dart pub get")],
+/// For each ecosystem: the endings of its code, and what installs the dependencies that a file at the root lists.
+const INSTALLS: [(&str, &[(&str, &str)]); 6] = [
+    (
+        "js jsx mjs ts tsx vue svelte",
+        &[
+            ("pnpm-lock.yaml", "pnpm install"),
+            ("yarn.lock", "yarn install"),
+            ("bun.lock", "bun install"),
+            ("bun.lockb", "bun install"),
+            ("package-lock.json", "npm ci"),
+        ],
+    ),
+    (
+        "py",
+        &[
+            ("uv.lock", "uv sync"),
+            ("poetry.lock", "poetry install"),
+            ("pdm.lock", "pdm install"),
+            ("Pipfile.lock", "pipenv sync --dev"),
+        ],
+    ),
+    ("rb", &[("Gemfile", "bundle install")]),
+    ("php", &[("composer.json", "composer install")]),
+    ("ex exs", &[("mix.exs", "mix deps.get")]),
+    ("dart", &[("pubspec.yaml", "dart pub get")]),
 ];
+/// An ecosystem with less than one in this many source files serves only a few scripts.
+const SMALLEST_PART: usize = 50;
 
 const BUILDS: [(&str, &str); 5] = [
     ("Cargo.toml", "cargo build"),
@@ -52,7 +61,14 @@ impl Commands {
             };
             in_ci.iter().find(is_fuller).map_or(usual.to_owned(), |call| call.text.clone())
         };
-        let usual = INSTALLS.iter().filter_map(|known| known.iter().find(|(file, _)| files.exists(file)));
+        let is_major = |endings: &str| {
+            let own = files
+                .with_role(Role::Source)
+                .filter(|file| endings.split(' ').any(|own| own == path::extension(&file.path)));
+            own.count() * SMALLEST_PART >= files.with_role(Role::Source).count()
+        };
+        let major = INSTALLS.iter().filter(|(endings, _)| is_major(endings));
+        let usual = major.filter_map(|(_, known)| known.iter().find(|(file, _)| files.exists(file)));
         let mut found: Vec<String> = usual.map(|(_, command)| with_extras(command)).collect();
         if found.is_empty() {
             let plain = in_ci
@@ -66,7 +82,11 @@ impl Commands {
     pub fn build_command(&self, files: &Files) -> Option<String> {
         let mut at_root =
             self.own().filter(|own| own.folder.is_empty() && !matches!(own.runner, Runner::Rake | Runner::Gradle));
-        let by_task = at_root.find(|own| own.tasks.iter().any(|task| task.name == "build"));
+        let builds = |task: &Task| {
+            let steps: Vec<Call> = task.scripts.iter().flat_map(|script| calls(script)).collect();
+            task.name == "build" && (steps.is_empty() || !steps.iter().all(installs))
+        };
+        let by_task = at_root.find(|own| own.tasks.iter().any(builds));
         let by_convention = || BUILDS.iter().find(|(file, _)| files.exists(file)).map(|(_, own)| (*own).to_owned());
         by_task.map(|manifest| self.command_for(files, manifest, "build")).or_else(by_convention)
     }

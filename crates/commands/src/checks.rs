@@ -96,7 +96,7 @@ impl Commands {
     /// CI's own command, or else a task of the repository that runs the same tool.
     fn local_form<'a>(&'a self, files: &Files, gate: &'a Gate) -> Option<(String, &'a str)> {
         if gate.is_portable() && gate.has_its_inputs(files) {
-            return Some((gate.command_in_folder(), &gate.folder));
+            return Some((gate.command_in_folder().replace(" -f github", ""), &gate.folder));
         }
         let near = self.own().filter(|own| own.runner != Runner::PreCommit && path::is_within(&gate.area, &own.folder));
         let mut tasks = near.flat_map(|own| USUAL_TASKS.iter().filter_map(move |name| Some((own, own.task(name)?))));

@@ -81,7 +81,8 @@ impl Tool {
         };
         let arguments = call.arguments();
         let is_query =
-            arguments.iter().any(|word| matches!(word.as_str(), "--version" | "--help" | "version" | "install"));
+            arguments.iter().any(|word| matches!(word.as_str(), "--version" | "--help" | "version" | "install"))
+                || program == "cargo" && arguments.iter().any(|word| matches!(word.as_str(), "clean" | "report"));
         let has = |wanted: &str| match program {
             // These take any number of tasks, each perhaps with a project before it.
             "gradle" | "mvn" => arguments.iter().any(|word| word == wanted || word.ends_with(&format!(":{wanted}"))),

@@ -10,11 +10,13 @@ use crate::commit::Commit;
 use crate::history::History;
 
 const FEWEST_COMMITS: usize = 6;
-/// Of a file's changes, the share that brought the companion along.
-const LEAST_SHARE: f64 = 0.9;
+/// Of a file's changes, the share that brought the companion along, or that a fix to it followed.
+const LEAST_SHARE: f64 = 0.95;
+const CATCH_UP_DAYS: i64 = 3;
 /// Of the companion's own changes. A file that changes all the time is there by chance.
 const LEAST_SHARE_BACK: f64 = 0.4;
-/// In a long history, one piece of work is no standing rule.
+/// In a long history, any two neighbours meet a few times, and one piece of work is no standing rule.
+const FEWEST_WHEN_BUSY: usize = 8;
 const FEWEST_WEEKS: usize = 3;
 
 pub struct Companion<'a> {
@@ -44,12 +46,16 @@ impl History {
         }
         let is_proven = |Companion { file: other, together, changes }: &Companion| {
             let weeks: BTreeSet<i64> = together.iter().map(|commit| commit.time / (7 * DAY)).collect();
+            let is_caught_up = |alone: &Commit| {
+                let soon = alone.time..=alone.time.saturating_add(CATCH_UP_DAYS * DAY);
+                edits(other).iter().any(|fix| fix.is_fix() && !fix.touches(file) && soon.contains(&fix.time))
+            };
+            let needed = || work.iter().filter(|commit| commit.touches(other) || is_caught_up(commit)).count();
             together.len() >= FEWEST_COMMITS
-                && together.len() as f64 >= LEAST_SHARE * *changes as f64
-                && together[0].id == work[0].id
+                && needed() as f64 >= LEAST_SHARE * *changes as f64
                 && matches!(role(files, other), Some(Role::Source | Role::Other | Role::Generated | Role::Doc))
                 && together.len() as f64 >= LEAST_SHARE_BACK * edits(other).len() as f64
-                && (weeks.len() >= FEWEST_WEEKS || !self.is_busy())
+                && (weeks.len() >= FEWEST_WEEKS && together.len() >= FEWEST_WHEN_BUSY || !self.is_busy())
         };
         let all = with.into_iter().map(|(file, together)| Companion { file, together, changes: work.len() });
         let mut found: Vec<Companion> = all.filter(is_proven).collect();

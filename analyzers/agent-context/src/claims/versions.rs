@@ -82,6 +82,9 @@ fn states_requirement(place: &Place) -> bool {
     let before = &place.document.text[place.block.range.start..place.offset];
     let is_about_features = regex!(r"(?i)\b(since|in|on|from|before|until|if|when|like|as of)\W*$").is_match(before) && !regex!(r"(?i)\b(written|built|runs?|ruby) (in|on)\W*$").is_match(before)
         || regex!(r"(?i)\b(added|introduced|features?|syntax|prior|older|dropped|idioms?|compat\w*|support\w*|upgrad\w+|migrate[sd]?|migrating|legacy)\b").is_match(clause(place));
+    // In a heading, the word before a name is capitalised too, and was taken for part of it.
+    let is_about_features =
+        is_about_features || regex!(r"^(Since|From|Before|Until) ").is_match(&place.document.text[place.offset..]);
     // As in "range over integers (Go 1.22+)".
     let is_aside = before.ends_with('(') && regex!(r"^\w+ [0-9.]+\+\)").is_match(&place.document.text[place.offset..]);
     let is_not_its_own = is_aside

@@ -65,7 +65,7 @@ fn excuse(
 
 /// The lines of its header that name the generator, a version or a checksum.
 fn notice(content: &str) -> Vec<&str> {
-    let tells = regex!(r"(?i-u)generated|^\s*(//|#|\*).*(\d+\.\d+\.\d+|[0-9a-f]{32})");
+    let tells = regex!(r"(?i)generated|^\s*(//|#|\*).*([0-9]+\.[0-9]+\.[0-9]+|[0-9a-f]{32})");
     content.lines().take(HEADER_LINES).filter(|line| tells.is_match(line)).map(str::trim).collect()
 }
 

@@ -26,7 +26,8 @@ pub struct Gate {
     pub call: usize,
     /// The folder that it checks: the deepest one in which all runs of its tool, or all of its tasks, lie.
     pub area: String,
-    pub(crate) is_on_windows: bool,
+    /// It is written for PowerShell, or runs in a folder that CI works out.
+    pub(crate) is_tied_to_ci: bool,
     /// All that its command runs.
     pub reach: Arc<Reach>,
 }
@@ -52,7 +53,7 @@ impl Gate {
 
     /// Whether the command means the same outside CI.
     pub fn is_portable(&self) -> bool {
-        !self.is_on_windows && !self.local_command().contains('$') && self.local_command().len() < 120
+        !self.is_tied_to_ci && !self.local_command().contains('$') && self.local_command().len() < 120
     }
 
     /// A check of what an earlier step built cannot be run by itself.

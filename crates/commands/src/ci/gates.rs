@@ -38,7 +38,7 @@ pub fn find(commands: &Commands, files: &Files, skipped: &mut Vec<Skipped>) -> V
                     job: index,
                     step: step_index,
                     call: call_index,
-                    is_on_windows: job.is_on_windows,
+                    is_tied_to_ci: job.is_on_windows || step.has_computed_folder(),
                     reach: Arc::new(reach),
                 }
             };

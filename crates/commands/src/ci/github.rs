@@ -155,7 +155,9 @@ impl Reader<'_> {
 /// Such a job commits what its formatters change.
 fn mends_by_itself(job: &Value) -> bool {
     let mut actions = items(&job["steps"]).iter().filter_map(|step| step["uses"].as_str());
-    actions.any(|action| {
-        regex!(r"^(autofix-ci/action|stefanzweifel/git-auto-commit-action|EndBug/add-and-commit)").is_match(action)
-    })
+    let mut names = items(&job["steps"]).iter().filter_map(|step| step["name"].as_str());
+    names.any(|name| regex!(r"(?i-u)^(auto-?)?commit (and push )?(the )?(format|fix|chang|lint)").is_match(name))
+        || actions.any(|action| {
+            regex!(r"^(autofix-ci/action|stefanzweifel/git-auto-commit-action|EndBug/add-and-commit)").is_match(action)
+        })
 }

@@ -53,6 +53,8 @@ pub struct Step {
     pub position: usize,
     pub name: String,
     pub folder: String,
+    /// Its folder as the workflow writes it.
+    pub written_folder: String,
     /// The line of each counts from the step's.
     pub calls: Vec<Call>,
     pub action: Option<String>,
@@ -61,4 +63,12 @@ pub struct Step {
     pub variables: Vec<Variable>,
     pub may_fail: bool,
     pub is_conditional: bool,
+}
+
+impl Step {
+    /// Whether a matrix or a variable decides where it runs, so that `folder` is only a guess.
+    pub fn has_computed_folder(&self) -> bool {
+        let folder = self.inputs["working-directory"].as_str().unwrap_or(&self.written_folder);
+        folder.contains('$') && !folder.contains("github.workspace")
+    }
 }

@@ -45,6 +45,7 @@ impl Workflow {
 
     /// The step that runs `script`, which is a string of this file.
     pub(super) fn script_step(&self, files: &Files, script: &Value, folder: &str) -> Step {
+        let written_folder = folder.to_owned();
         let folder = path::join("", folder).filter(|folder| !folder.contains('$')).unwrap_or_default();
         let lines = self.data.lines(script);
         // The parser puts a block's start at its first line that is not blank.
@@ -53,7 +54,7 @@ impl Workflow {
         if !lines.is_line_for_line {
             calls.iter_mut().for_each(|call| call.line = 0);
         }
-        Step { file: self.file.clone(), line: lines.value, folder, calls, ..Step::default() }
+        Step { file: self.file.clone(), line: lines.value, folder, written_folder, calls, ..Step::default() }
     }
 
     pub(super) fn variables(&self, table: &Value) -> Vec<Variable> {

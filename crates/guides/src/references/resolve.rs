@@ -123,11 +123,12 @@ impl Proof<'_> {
 pub fn uncommitted<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> Option<Proof<'a>> {
     let changes = files.since_commit();
     let by_ending = || {
-        changes
-            .removed
-            .iter()
-            .find(|gone| path::ends_with(gone, &mention.full()) && namesakes(mention, files).next().is_none())
-            .cloned()
+        let (full, is_own) = (mention.full(), |file: &&String| apex_files::role_by_path(file).is_own());
+        // A bare word may be anything, and only a file's name is distinctive.
+        let levels = if full.contains('/') || mention.written.ends_with('/') { usize::MAX } else { 1 };
+        let mut gone = changes.removed.iter().filter(is_own).flat_map(|file| path::upwards(file).take(levels));
+        let found = gone.find(|gone| path::ends_with(gone, &full) && !files.is_present(gone));
+        found.filter(|_| namesakes(mention, files).next().is_none()).map(str::to_owned)
     };
     let missing =
         candidates(guide, mention).into_iter().find(|candidate| changes.removes(candidate)).or_else(by_ending)?;
