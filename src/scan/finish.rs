@@ -1,6 +1,7 @@
 //! What every analysis goes through before it is stored: the settings and the scanned folder.
 
 use std::collections::{HashMap, HashSet};
+use std::io;
 
 use apex_model::{Analysis, Availability, EvidenceType, Gap, Observation, Problem, Reason, Source, redact, time};
 use apex_workspace::Workspace;
@@ -96,10 +97,47 @@ fn without_root(analysis: Analysis, root: &str) -> serde_json::Result<Analysis> 
         return Ok(analysis);
     }
     // A tree of values takes many times the memory of the text, and most reports never name the root.
-    if !serde_json::to_string(&analysis)?.contains(serde_json::to_string(root)?.trim_matches('"')) {
+    let mut search = Search { wanted: serde_json::to_string(root)?.trim_matches('"').into(), ..Search::default() };
+    serde_json::to_writer(io::BufWriter::new(&mut search), &analysis)?;
+    if !search.is_found {
         return Ok(analysis);
     }
     let mut value = serde_json::to_value(analysis)?;
     visit(&mut value, "", &format!("{root}/"));
     serde_json::from_value(value)
+}
+
+/// Looks for some bytes in all that is written to it, and keeps only enough to see them across two writes.
+#[derive(Default)]
+struct Search {
+    wanted: Vec<u8>,
+    recent: Vec<u8>,
+    is_found: bool,
+}
+
+impl io::Write for Search {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.recent.drain(..self.recent.len().saturating_sub(self.wanted.len()));
+        self.recent.extend_from_slice(bytes);
+        self.is_found |= memchr::memmem::find(&self.recent, &self.wanted).is_some();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    #[test]
+    fn a_search_sees_what_is_split_over_two_writes() {
+        let mut search = super::Search { wanted: b"/srv/shop".into(), ..Default::default() };
+        search.write_all(b"a long path such as /srv/s").unwrap();
+        assert!(!search.is_found);
+        search.write_all(b"hop/src").unwrap();
+        assert!(search.is_found);
+    }
 }

@@ -38,6 +38,54 @@ fn a_reported_failure_asks_for_a_line_and_then_for_a_hook() {
 }
 
 #[test]
+fn a_lint_warning_counts_only_when_it_failed_the_run() {
+    let warning = "/home/dev/shop/src/cart/cart.py\n  2:7  warning  Expected '==='  eqeqeq";
+    assert_eq!(found_in(|log| log.edit("src/cart/cart.py").fail("make lint", warning)).len(), 1);
+    assert!(found_in(|log| log.edit("src/cart/cart.py").run("make lint", warning)).is_empty());
+}
+
+#[test]
+fn a_report_does_not_count_if_the_check_had_passed_or_the_guide_asks_for_the_tests() {
+    let checked = |log: Log| log.edit("src/cart/cart.py").run("make lint", "ok");
+    assert!(found_in(|log| checked(log).say("lint is failing")).is_empty());
+    assert_eq!(found_in(|log| checked(log).edit("src/cart/cart.py").say("lint is failing")).len(), 1);
+    let (repo, logs) = (shop(), thrice(|log| log.say("the tests are failing")));
+    assert_eq!(found(&scan(&repo, &logs)), ["reported-check-failure reported:test"]);
+    repo.write("CLAUDE.md", "Run `make test` before you finish.\n").commit("Ask for tests");
+    assert!(found(&scan(&repo, &logs)).is_empty());
+}
+
+#[test]
+fn a_cheap_cause_must_be_common_unless_a_guide_is_at_fault() {
+    let (repo, mut logs) = (shop(), thrice(|log| log.miss("docs/setup.md").with_tokens()));
+    assert_eq!(found(&scan(&repo, &logs)).len(), 1);
+    logs.extend((0..100).map(|id| Log::new(&format!("s{id}"))));
+    assert!(found(&scan(&repo, &logs)).is_empty());
+    repo.write("CLAUDE.md", "Read `docs/setup.md`.\n").commit("Name it");
+    assert_eq!(found(&scan(&repo, &logs)).len(), 1);
+}
+
+#[test]
+fn a_slow_run_of_all_checks_is_fine_once_a_guide_gives_one_of_them() {
+    let (repo, logs) = (shop(), thrice(|log| log.run_for("make check", 200)));
+    repo.write("Makefile", "check: lint test\n\nlint:\n\truff check\n\ntest:\n\tpytest\n").commit("Add check");
+    assert_eq!(found(&scan(&repo, &logs)), ["slow-command duration:make check"]);
+    repo.write("CLAUDE.md", "Run `make lint` while you work.\n").commit("Give a faster check");
+    assert!(found(&scan(&repo, &logs)).is_empty());
+}
+
+#[test]
+fn a_denial_is_cited_by_its_error_and_not_by_a_later_warning() {
+    let warning = "mise WARN failed to write /home/dev/.cache/mise/a: Operation not permitted";
+    let retry = |log: Log| log.run("UV_CACHE_DIR=/tmp/uv uv run pytest", "4 passed");
+    let story = |log: Log| {
+        retry(retry(log.fail("uv run pytest", &format!("{warning}\n{NO_CACHE}"))).run("uv run pytest", warning))
+    };
+    let evidence = scan(&shop(), &thrice(story))["findings"][0]["evidence"].to_string();
+    assert!(evidence.contains("failed to open") && !evidence.contains("WARN"), "{evidence}");
+}
+
+#[test]
 fn a_denial_counts_when_the_agent_then_gets_past_the_sandbox() {
     let denied = |log: Log| log.fail("uv run pytest", NO_CACHE);
     let moved = thrice(|log| denied(log).run("UV_CACHE_DIR=/tmp/uv uv run pytest", "4 passed"));

@@ -44,6 +44,14 @@ fn each_format_is_told_from_its_content() {
 }
 
 #[test]
+fn a_document_may_stand_on_one_line() {
+    for (name, tool) in [("gemini-cli.json", "gemini_cli"), ("opencode.json", "opencode")] {
+        let compact = serde_json::from_str::<Value>(&fixture(name)).unwrap().to_string();
+        assert_story(folder().write("export.log", compact).path(), tool, &STORY);
+    }
+}
+
+#[test]
 fn a_compressed_log_and_its_plain_twin_are_one_session() {
     let (logs, plain) = (folder(), fixture("codex.jsonl"));
     logs.write("rollout.jsonl.zst", zstd::encode_all(plain.as_bytes(), 1).unwrap());

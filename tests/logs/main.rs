@@ -12,3 +12,4 @@ mod sessions;
 #[path = "../cli/support.rs"]
 mod support;
 mod teams;
+mod tokens;

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::logs::*;
 use crate::support::{self, TestRepo};
 
@@ -42,6 +44,47 @@ fn with_quotes_off_no_words_of_a_log_are_written() {
     for quoted in ["okapi", "pnpm", "uv run", "command not found"] {
         assert!(!all_output(&repo).contains(quoted), "{quoted}");
     }
+}
+
+/// Each rule that quotes an output, a command or a prompt quotes "okapi" here, with private things beside it.
+fn causes_with_secrets() -> Vec<Log> {
+    let private = format!("okapi AKIA{} /Users/kim/x kim@example.org", "QZ7X".repeat(4));
+    thrice(|log| {
+        let log = log
+            .say(&format!("Check the branch for migrations, as {private} did"))
+            .say(&format!("lint is failing for {private}"))
+            .edit("src/cart/cart.py")
+            .fail("make lint", &format!("src/cart/cart.py:3:1: T201 print of {private}"))
+            .fail("uv run pytest", &format!("error: {private} /.cache/uv/a: Operation not permitted"))
+            .run("UV_CACHE_DIR=/Users/kim/okapi uv run pytest", "4 passed")
+            .fail("cargo build", &format!("error: could not find {private}"))
+            .run(&format!("NOTE='{private}' cargo build"), "ok")
+            .fail("ls; echo ===", &format!("(eval):1: {private} == not found"))
+            .fail("gh api repos/o/r/pulls/1/comments/2", &format!("gh: Not Found (HTTP 404) {private}"))
+            .run(&format!("gh api repos/o/r/pulls/comments/2 -H 'Note: {private}'"), "{}");
+        (0..10).fold(log, |log, _| log.run("make test", &format!("a.c:2:1: warning: odd {private}\nok")))
+    })
+}
+
+#[test]
+fn the_quotes_of_every_cause_are_redacted_and_can_be_turned_off() {
+    let (repo, logs) = (shop(), causes_with_secrets());
+    let assert_none_of = |words: &[&str]| {
+        let output = all_output(&repo).to_lowercase();
+        words.iter().for_each(|word| assert!(!output.contains(word), "{word}"));
+    };
+    let rules = || {
+        let findings = scan(&repo, &logs);
+        Vec::from_iter(BTreeSet::from_iter(column(&findings["findings"], "rule"))).join(" ")
+    };
+    let expected = "improvised-helper recurring-detour recurring-lint-failure repeated-request repeated-warning reported-check-failure \
+        sandbox-denial shell-mismatch";
+    assert_eq!(rules(), expected);
+    assert!(all_output(&repo).contains("okapi"));
+    assert_none_of(&["qz7x", "kim"]);
+    repo.write("apex.toml", "[logs]\nquotes = false\n");
+    assert_eq!(rules(), expected.replace("repeated-request ", ""));
+    assert_none_of(&["qz7x", "kim", "okapi"]);
 }
 
 #[test]

@@ -1,16 +1,15 @@
 //! Works out what the events behind a rule's observations cost, with no call counted twice.
 
-use std::collections::HashMap;
-
 use apex_model::cost::{Cost, Tokens};
 use apex_model::{redact, regex, text};
 use apex_sessions::session::Session;
+use foldhash::HashMap;
 
 use crate::facts::Seen;
 
 /// `seen` is all that one rule saw in the session. A call that several of them took is shared equally.
 pub fn charge(session: &Session, seen: &mut [Seen]) {
-    let mut sharers: HashMap<usize, u64> = HashMap::new();
+    let mut sharers: HashMap<usize, u64> = HashMap::default();
     seen.iter().flat_map(|seen| seen.events.clone()).for_each(|at| *sharers.entry(at).or_default() += 1);
     let mut unclaimed = sharers.clone();
     for seen in seen {

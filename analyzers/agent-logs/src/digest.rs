@@ -152,6 +152,7 @@ impl Sink for Digester<'_> {
                 digest.seen.push((rule.info.id, seen));
             }
         }
+        digest.replies.shrink_to_fit();
         digest.seen.shrink_to_fit();
         digest.deeds.shrink_to_fit();
         self.digests.push(digest);

@@ -162,6 +162,11 @@ impl<'a> Stretch<'a> {
         Self { facts, session, checkout, runs, work: session.runs().filter(Run::may_do_work).collect(), looks: looked }
     }
 
+    /// A quick form of [`Run::may_do_work`].
+    pub fn is_work(&self, run: &Run) -> bool {
+        self.work.binary_search_by_key(&run.event.position, |work| work.event.position).is_ok()
+    }
+
     /// The agent's next calls, up to a person's next words.
     pub fn after(&self, event: &Event) -> impl Iterator<Item = &'a Event> + use<'a> {
         self.session.events[event.position + 1..].iter().take(LONGEST_RECOVERY).take_while(|next| next.tool().is_some())
@@ -195,7 +200,7 @@ impl<'a> Stretch<'a> {
 pub struct Seen {
     pub key: String,
     /// Where the key leaves it open, as it does which runner lacks a task.
-    pub subject: Option<Subject>,
+    pub subject: Option<Box<Subject>>,
     pub event: EventId,
     pub line: usize,
     pub time: i64,
@@ -226,7 +231,7 @@ impl Seen {
 
     pub fn of_error(error: &SetupError, run: &Run) -> Self {
         Self {
-            subject: error.task.clone().map(Subject::Task),
+            subject: error.task.clone().map(|task| Box::new(Subject::Task(task))),
             ..Self::new(error.key.clone(), run.event).quoting(error.line)
         }
     }

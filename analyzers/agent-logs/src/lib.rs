@@ -23,7 +23,6 @@ mod skill_use;
 mod usage;
 mod versions;
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use apex_model::digest::revision;
@@ -32,6 +31,7 @@ use apex_model::{Analysis, Availability, Gap, Reason, Source, time, words};
 use apex_sessions::find::{self, Found, WorkTrees};
 use apex_sessions::session::EventId;
 use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Scan, TeamAnalyzer};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use tracing::debug;
 
@@ -114,7 +114,7 @@ impl AgentLogs {
         }
         let mut facts = Facts::collect(scan)?;
         let reading = Reading { facts: &facts, options, trees: &trees, period: period(scan, options) };
-        let mut counted = HashSet::new();
+        let mut counted = HashSet::default();
         let (mut parts, empty): (Vec<_>, Vec<_>) = [(options.contributor.as_str(), own), (CHECKPOINTS, in_git)]
             .into_iter()
             .map(|(contributor, found)| {

@@ -1,6 +1,6 @@
 //! Makes one contributor's report of their digests, with every replayed event counted once.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use apex_model::sessions::Usage;
 use apex_model::words::{self, slug};
@@ -8,6 +8,7 @@ use apex_model::{Analysis, Gap, Observation, Reason, Scope, SessionRecord, Sight
 use apex_sessions::read::Tally;
 use apex_sessions::session::EventId;
 use apex_workspace::Contribution;
+use foldhash::HashSet;
 
 use crate::cost::model_name;
 use crate::digest::{Counted, CountedEvent, Digest};
@@ -30,6 +31,7 @@ pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<Eve
     let mut analysis = Analysis { scope: scope(&tallies, skipped), ..Analysis::default() };
     // A fork ends after what it replays, so an event stays with the session that it first happened in.
     digests.sort_by(|a, b| (a.last_time, a.events.len(), &a.log).cmp(&(b.last_time, b.events.len(), &b.log)));
+    counted.reserve(digests.iter().map(|digest| digest.events.len() + digest.replies.len()).sum());
     let mut sessions: BTreeMap<String, SessionRecord> = BTreeMap::new();
     let mut sightings: BTreeMap<(&str, String, Option<Subject>), BTreeMap<String, Sighting>> = BTreeMap::new();
     let (mut tools, mut totals, mut replayed) = (BTreeSet::new(), [0; 6], 0);
@@ -67,7 +69,7 @@ pub fn contribution(contributor: &str, read: LogsRead, counted: &mut HashSet<Eve
                 usage.met.insert(seen.key.clone());
             }
             note(
-                sightings.entry((rule, seen.key.clone(), seen.subject.clone())).or_default(),
+                sightings.entry((rule, seen.key.clone(), seen.subject.as_deref().cloned())).or_default(),
                 &digest.session,
                 &digest.log,
                 seen,

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use apex_commands::{Call, Commands, Tool, invocations};
+use apex_model::pattern::ascii;
 use apex_model::words::code;
 use apex_model::{Observation, Regex, Runner, Subject, TaskId, path, regex};
 use apex_sessions::checkout::Checkout;
@@ -108,11 +109,7 @@ pub fn setup_error<'a>(run: &Run<'a>, checkout: &Checkout, commands: &Commands) 
         r"not found|No such file|not recognized|no such (?:sub)?command|Failed to spawn|Missing script|No rule to make|ERROR no task|contain recipe|does not exist|No module named|Cannot find|cannot load such|find gem|[Ee]nv(?:ironment)? var|not set|must be set|is required|unbound var|KeyError|Docker daemon|ECONNREFUSED|onnection refused|build constraints|requires |unknown (?:flag|option)|unrecognized arg|unexpected arg|not trusted|is blocked|is incompatible|Ruby version|Java Runtime|UNSUPPORTED_ENGINE|is not supported"
     );
     static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
-        let compile = |pattern: &str| Regex::new(pattern).expect("a valid built-in pattern");
-        ERRORS
-            .iter()
-            .flat_map(|(kind, patterns)| patterns.iter().map(move |pattern| (*kind, compile(pattern))))
-            .collect()
+        ERRORS.iter().flat_map(|(kind, patterns)| patterns.iter().map(move |pattern| (*kind, ascii(pattern)))).collect()
     });
     let output = &run.tool.output;
     if !run.may_have_failed() || !hint.is_match(output) {

@@ -1,6 +1,5 @@
 //! What single calls add to a session's record: the checks that they ran, the files that they read and edited.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use apex_commands::{Purpose, TOOLS};
@@ -9,14 +8,14 @@ use apex_model::path;
 use apex_model::sessions::{FileReads, Usage};
 use apex_sessions::session::{EventId, Run};
 use apex_sessions::shell;
+use foldhash::HashMap;
 
 use crate::checks::{Check, has_failed_tests};
 use crate::facts::Stretch;
 use crate::lint;
 
 /// The programs that start a repository's own tasks.
-const RUNNERS: &str =
-    "npm pnpm yarn bun turbo deno make just task mise cargo uv poetry pdm poe tox nox gradlew mvnw rake composer";
+const RUNNERS: &str = "npm pnpm yarn bun turbo deno make just task mise cargo uv poetry pdm poe tox nox gradlew mvnw gradle mvn rake composer";
 
 /// A program stands among this many words, after its variables and wrappers.
 const LEADING_WORDS: usize = 5;
@@ -78,18 +77,27 @@ pub fn deeds(stretch: &Stretch) -> Vec<(EventId, Deed)> {
 
 /// Saves parsing a command that starts neither a task nor a known tool.
 fn may_run_a_check(run: &Run) -> bool {
-    static PROGRAMS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
-        let tools = TOOLS.iter().map(|tool| tool.command.split(' ').next().unwrap_or(tool.command));
-        tools.chain(RUNNERS.split_whitespace()).collect()
+    /// Each program with its subcommands that check something; "" stands for any.
+    static PROGRAMS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+        let mut programs: HashMap<_, Vec<_>> = HashMap::default();
+        for command in TOOLS.iter().map(|tool| tool.command).chain(RUNNERS.split_whitespace()) {
+            let (program, subcommand) = command.split_once(' ').unwrap_or((command, ""));
+            programs.entry(program).or_default().push(subcommand);
+        }
+        programs
     });
-    let mut words = shell::commands(&run.script.text).flat_map(|command| command.split(' ').take(LEADING_WORDS));
-    words.any(|word| PROGRAMS.contains(path::name(word)))
+    shell::commands(&run.script.text).filter(|command| !shell::is_plumbing_text(command)).any(|command| {
+        let programs = command.split(' ').take(LEADING_WORDS).filter_map(|word| PROGRAMS.get(path::name(word)));
+        programs.flatten().any(|subcommand| command.contains(subcommand))
+    })
 }
 
 /// In a chain of checks, the output tells which one failed.
 fn has_failed(run: &Run, check: &Check, is_alone: bool) -> bool {
     let shows_it = || match check.purpose {
-        Some(Purpose::Lint | Purpose::Types) => !lint::complaints(&run.tool.output).is_empty(),
+        Some(Purpose::Lint | Purpose::Types) => {
+            lint::complaints(&run.tool.output).iter().any(|found| !found.is_warning)
+        }
         Some(Purpose::Test) => has_failed_tests(&run.tool.output),
         _ => false,
     };

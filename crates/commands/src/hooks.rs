@@ -10,7 +10,7 @@ use crate::shell::{Call, calls_in};
 /// Each command, with the folder that it runs in.
 pub fn calls(files: &Files) -> Vec<(Call, String)> {
     let is_hook = regex!(r"^(.*/)?(\.husky|\.?git-?hooks|\.hooks|hooks)/(pre-commit|pre-push|commit-msg)$");
-    let is_staged_list = regex!(r"(^|/)(\.lintstagedrc[^/]*|lint-staged\.config\.\w+|hk\.pkl)$");
+    let is_staged_list = regex!(r"(^|/)(\.lintstagedrc[^/]*|lint-staged\.config\.[a-z]+|hk\.pkl)$");
     let mut scripts: Vec<(String, &str)> = Vec::new();
     for file in files.all().iter().filter(|file| file.role.is_own()).map(|file| file.path.as_str()) {
         let mut add = |script: &str| scripts.push((script.to_owned(), path::parent(file)));

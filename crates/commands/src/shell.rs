@@ -4,7 +4,7 @@ use apex_files::Files;
 use apex_model::{path, redact, regex};
 use apex_syntax::{nesting, syntax_tree};
 use serde::{Deserialize, Serialize};
-use tree_sitter::Node;
+use tree_sitter::{Node, TreeCursor};
 
 /// Scripts in manifests and guides are far shorter; longer ones are data.
 const LONGEST_SCRIPT: usize = 200_000;
@@ -132,14 +132,14 @@ pub fn calls(script: &str) -> Vec<Call> {
     let mut found = Vec::new();
     // One folder for the script, and one more for each open subshell, with where it ends.
     let mut folders = vec![(usize::MAX, Some(String::new()))];
-    let mut pending = vec![tree.root_node()];
+    let (mut pending, mut cursor) = (vec![tree.root_node()], tree.walk());
     while let Some(node) = pending.pop() {
         folders.retain(|(end, _)| *end > node.start_byte());
-        let folder = folders.last().and_then(|(_, folder)| folder.clone());
+        let folder = || folders.last().and_then(|(_, folder)| folder.clone());
         match node.kind() {
-            "subshell" | "command_substitution" => folders.push((node.end_byte(), folder)),
+            "subshell" | "command_substitution" => folders.push((node.end_byte(), folder())),
             "command" => {
-                let call = call(node, &script, folder);
+                let call = call(node, &script, folder(), &mut cursor);
                 if let Some((_, folder)) = folders.last_mut().filter(|_| matches!(call.program(), "cd" | "pushd")) {
                     let target = call
                         .arguments()
@@ -148,26 +148,30 @@ pub fn calls(script: &str) -> Vec<Call> {
                     *folder = folder.as_ref().zip(target).map(|(folder, target)| path::child(folder, target));
                 }
                 found.extend((!call.words.is_empty()).then_some(call));
+                // Only a substitution puts one command inside another.
+                if !node.has_error() && !script[node.byte_range()].contains(['(', '`']) {
+                    continue;
+                }
             }
             _ => {}
         }
         let first_child = pending.len();
-        pending.extend(node.named_children(&mut node.walk()));
+        pending.extend(node.named_children(&mut cursor));
         pending[first_child..].reverse();
     }
     found
 }
 
-fn call(node: Node, script: &str, folder: Option<String>) -> Call {
+fn call<'t>(node: Node<'t>, script: &str, folder: Option<String>, cursor: &mut TreeCursor<'t>) -> Call {
     let word = |node: Node| {
         let raw = &script[node.byte_range()];
-        shlex::split(raw).filter(|words| words.len() == 1).map_or_else(|| raw.to_owned(), |words| words.concat())
+        let unquoted = raw.contains(['\'', '"', '\\']).then(|| shlex::split(raw)).flatten();
+        unquoted.filter(|words| words.len() == 1).map_or_else(|| raw.to_owned(), |words| words.concat())
     };
-    let mut cursor = node.walk();
     let mut words: Vec<String> = node
         .child_by_field_name("name")
         .into_iter()
-        .chain(node.children_by_field_name("argument", &mut cursor))
+        .chain(node.children_by_field_name("argument", cursor))
         .map(word)
         .collect();
     let is_swallowed = regex!(r"^[^\n;#]*\|\|\s*(true|:|exit 0|echo\s[^;&\n]*)[ \t]*($|[\n;#)])");
@@ -227,6 +231,11 @@ mod tests {
     #[test]
     fn a_cd_lasts_until_its_subshell_ends() {
         assert_eq!(summary("(cd web && npm test)\nmake\ncd $DIR; make"), ["web:npm|test", ":make", "?:make"]);
+    }
+
+    #[test]
+    fn a_command_inside_another_is_found() {
+        assert_eq!(summary("wc $(ls) `pwd`").len(), 3);
     }
 
     #[test]

@@ -22,7 +22,7 @@ mod findings;
 pub mod limits;
 mod observation;
 pub mod path;
-mod pattern;
+pub mod pattern;
 mod problem;
 pub mod quote;
 mod record;

@@ -1,7 +1,7 @@
 //! The one event model that every harness's log is read into. Rules see nothing else of a log.
 
 use std::cell::OnceCell;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use apex_commands::Call;
@@ -47,9 +47,7 @@ pub struct EventId(u64);
 
 impl EventId {
     pub fn of(parts: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        parts.hash(&mut hasher);
-        Self(hasher.finish())
+        Self(foldhash::quality::FixedState::default().hash_one(parts))
     }
 }
 

@@ -1,10 +1,10 @@
 //! What a shell command in a log did, beyond its exit code.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use apex_commands::Call;
 use apex_model::regex;
+use foldhash::HashSet;
 
 use crate::session::{Outcome, Run};
 
@@ -16,8 +16,13 @@ pub fn is_plumbing(call: &Call) -> bool {
     is_plumbing_program(call.program())
 }
 
+/// For one of [`commands`].
+pub fn is_plumbing_text(command: &str) -> bool {
+    is_plumbing_program(command.split(' ').next().unwrap_or(command))
+}
+
 fn is_plumbing_program(program: &str) -> bool {
-    static PROGRAMS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| PLUMBING.split_whitespace().collect());
+    static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| PLUMBING.split_whitespace().collect());
     PROGRAMS.contains(program)
 }
 
@@ -65,8 +70,7 @@ impl<'a> Run<'a> {
 
     /// A quick guess at whether [`Self::work`] has any call.
     pub fn may_do_work(&self) -> bool {
-        let is_work = |command: &str| !is_plumbing_program(command.split(' ').next().unwrap_or(command));
-        self.was_started() && commands(&self.script.text).any(is_work)
+        self.was_started() && !commands(&self.script.text).all(is_plumbing_text)
     }
 
     /// Whether the exit code may be that of a later part, as with `| tail`.

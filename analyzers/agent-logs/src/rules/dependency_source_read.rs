@@ -81,6 +81,7 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
         case.best_remedy().map_or(String::new(), |file| format!(" Start from what they read in {}.", code(file)));
     let problem = INFO
         .problem("dependency", package, format!("Agents searched the source of {named} in {}", case.sessions()))
+        .having_searched(&[Input::Guides])
         .describe(format!("They looked {} in {}.", count(case.measures().count(), "time"), case.spread()))
         .cite_all(case.evidence(|seen| {
             format!("An agent looked {}{}", count(seen.measures.len(), "time"), looked_in(&seen.remedy))

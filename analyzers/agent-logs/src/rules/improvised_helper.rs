@@ -6,9 +6,9 @@ use super::prelude::*;
 pub const INFO: RuleInfo = RuleInfo {
     id: "improvised-helper",
     subcategory: Subcategory::RepeatedToolFailure,
-    summary: "Agents keep writing their own call to one API or table, and get it wrong.",
-    why: "Each session guesses the address and the filter anew, where one tested script would do.",
-    example: "Agents' own `gh api` calls for `pulls/comments` failed in 11 sessions",
+    summary: "Agents' calls to one API or table keep failing on their address, query or filter.",
+    why: "No guide or skill in the repository gives the call, so each session works it out or brings its own.",
+    example: "Agents' `gh api` calls for `pulls/comments` failed in 11 sessions",
 };
 
 /// The parts of an address that say what it is about.
@@ -83,14 +83,11 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
     let (program, about) =
         case.recurring()?.name().rsplit_once(' ').map(|(program, about)| (code(program), code(about)))?;
     let problem = INFO
-        .problem(
-            "helper",
-            case.name(),
-            format!("Agents' own {program} calls for {about} failed in {}", case.sessions()),
-        )
+        .problem("helper", case.name(), format!("Agents' {program} calls for {about} failed in {}", case.sessions()))
+        .having_searched(&[Input::Guides])
         .describe(format!("The address, query or filter was wrong in {}.", case.spread()))
-        .cite_all(case.evidence(|_| format!("An improvised {program} call failed")))
-        .impact(by_spread(case, 4), format!("Agents had to guess again in {}.", case.sessions()))
+        .cite_all(case.evidence(|_| format!("A call with {program} failed")))
+        .impact(by_spread(case, 4), format!("A call failed in {}.", case.sessions()))
         .effort(3, "A short script, and a skill that names it.")
         .action(
             ActionType::AddSkill,

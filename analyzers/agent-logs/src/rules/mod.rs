@@ -36,6 +36,9 @@ const COSTLY_TOKENS: u64 = 500_000;
 /// One that took less than both of these is one step less so.
 const CHEAP_MINUTES: u64 = 1;
 const CHEAP_TOKENS: u64 = 10_000;
+/// A cheap cause is not worth a change if it is in less than this part of all sessions, or its impact was this low.
+const SMALLEST_CHEAP_SHARE: f64 = 0.03;
+const LOW_IMPACT: u8 = 2;
 
 pub struct Rule {
     pub info: &'static RuleInfo,
@@ -87,12 +90,15 @@ rules![
 /// A judge is given one case, and all the cases of its rule.
 fn judge_all(cases: &[Case], judge: fn(&Case, &[Case]) -> Option<Problem>) -> Vec<Problem> {
     let conclude = |case: &Case| {
-        let Some(mut problem) = judge(case, cases) else {
+        let Some(problem) = judge(case, cases) else {
             let why = if case.is_live() { "is below the rule's threshold" } else { "has been dealt with since" };
             debug!("{}: `{}`, seen in {}, {why}", case.rule, case.key, case.sessions());
             return None;
         };
-        problem = weigh(problem.costing(case.costs()));
+        let Some(mut problem) = weigh(problem.costing(case.costs()), case) else {
+            debug!("{}: `{}`, seen in {}, cost too little", case.rule, case.key, case.sessions());
+            return None;
+        };
         if let Some(score) = case.review.impact {
             problem = problem.impact_from_settings(score);
         }
@@ -103,14 +109,18 @@ fn judge_all(cases: &[Case], judge: fn(&Case, &[Case]) -> Option<Problem>) -> Ve
 }
 
 /// Without tokens, a log may lack times too, and what it shows is not known to be cheap.
-fn weigh(problem: Problem) -> Problem {
-    let Some(cost) = problem.costs.total(&Prices::default()) else { return problem };
+fn weigh(problem: Problem, case: &Case) -> Option<Problem> {
+    let Some(cost) = problem.costs.total(&Prices::default()) else { return Some(problem) };
     let (score, tokens) = (problem.impact.score.get(), cost.tokens.uncached());
+    let is_slight = case.share() < SMALLEST_CHEAP_SHARE || score <= LOW_IMPACT;
+    // A line of the repository's is at fault, or the settings ask for the rule.
+    let is_wanted = !case.review.evidence.is_empty() || case.review.impact.is_some();
     let (score, verdict) = match (cost.minutes, tokens) {
         (COSTLY_MINUTES.., _) | (_, COSTLY_TOKENS..) => (score + 1, "That is costly"),
+        (..CHEAP_MINUTES, 1..CHEAP_TOKENS) if is_slight && !is_wanted => return None,
         (..CHEAP_MINUTES, 1..CHEAP_TOKENS) => (score.saturating_sub(1), "That is cheap"),
-        _ => return problem,
+        _ => return Some(problem),
     };
     let reasoning = format!("{} {verdict}: {cost}.", problem.impact.reasoning);
-    problem.impact(score, reasoning)
+    Some(problem.impact(score, reasoning))
 }

@@ -42,7 +42,7 @@ fn missed_in_shell(stretch: &Stretch, run: &Run) -> Vec<String> {
         return Vec::new();
     }
     let complaint = regex!(
-        r"(?m)^(?:cat|head|tail|sed|nl|wc|ls|grep|rg|find|\S*sh: (?:line \d+: )?cd): (?:cannot (?:access|open) |can't read )?['‘]?([^\s:'’*]+)['’]?(?: for reading)?: .*No such file or directory"
+        r"(?m)^(?:cat|head|tail|sed|nl|wc|ls|grep|rg|find|\S*sh: (?:line [0-9]+: )?cd): (?:cannot (?:access|open) |can't read )?['‘]?([^\s:'’*]+)['’]?(?: for reading)?: .*No such file or directory"
     );
     let place = |wanted: &str| {
         let call = run.script.calls().iter().find(|call| call.arguments().iter().any(|word| word == wanted))?;
@@ -70,7 +70,7 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
     let (files, missing) = (facts.files, key_name(observation));
     // Agents check for these on their own, and lose nothing when they are absent.
     let is_optional = regex!(
-        r"^\.git(?:/|$)|^\.(?:claude|codex|cursor|gemini|agents)$|(?:^|/)(?:AGENTS|CLAUDE|GEMINI)[\w.]*\.md$|(?:^|/)\.env$"
+        r"^\.git(?:/|$)|^\.(?:claude|codex|cursor|gemini|agents)$|(?:^|/)(?:AGENTS|CLAUDE|GEMINI)[[:word:].]*\.md$|(?:^|/)\.env$"
     );
     let names_it = |text: &str| names(text, missing);
     let instruction = facts.instruction(names_it, missing, "Sends agents there");
@@ -133,5 +133,6 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
         .impact(impact, format!("Agents ran into it in {}.", case.sessions()))
         .effort(if case.review.evidence.is_empty() { 2 } else { 1 }, "One line in a guide.")
         .action(ActionType::AddDocs, action, how);
-    Some(problem.symptom())
+    let searched: &[Input] = if case.review.evidence.is_empty() { &[Input::Guides] } else { &[] };
+    Some(problem.having_searched(searched).symptom())
 }

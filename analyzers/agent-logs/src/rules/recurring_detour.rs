@@ -20,7 +20,7 @@ const SHAPE_LENGTH: usize = 8;
 
 pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     let unexplained =
-        stretch.runs.iter().filter(|(run, error)| error.is_none() && run.may_have_failed() && run.may_do_work());
+        stretch.runs.iter().filter(|(run, error)| error.is_none() && stretch.is_work(run) && run.may_have_failed());
     unexplained.filter_map(|(run, _)| detour(stretch, run)).collect()
 }
 

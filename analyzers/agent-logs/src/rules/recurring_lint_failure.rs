@@ -8,7 +8,7 @@ use crate::lint;
 pub const INFO: RuleInfo = RuleInfo {
     id: "recurring-lint-failure",
     subcategory: Subcategory::UndocumentedPatterns,
-    summary: "One lint rule keeps failing the code that agents write, and no guide names it.",
+    summary: "One lint rule keeps failing the code that agents write, and their guides do not name it.",
     why: "An agent learns of such a rule only from the failed run, and pays for a round of fixes in every session.",
     example: "Agents' new code failed the lint rule `wrapcheck` in 20 sessions",
 };
@@ -24,10 +24,11 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     );
     let mut seen = Vec::new();
     for (run, _) in stretch.runs.iter().filter(|(run, _)| {
-        (run.may_do_work() || run.script.text.contains("git commit")) && may_lint.is_match(&run.script.text)
+        (stretch.is_work(run) || run.script.text.contains("git commit")) && may_lint.is_match(&run.script.text)
     }) {
         let mut complaints = lint::complaints(&run.tool.output);
-        complaints.retain(|complaint| !lint::is_about_unfinished_code(&complaint.rule));
+        let has_failed = run.tool.outcome == Outcome::Failed;
+        complaints.retain(|found| (has_failed || !found.is_warning) && !lint::is_about_unfinished_code(&found.rule));
         let is_commit =
             || run.script.calls().iter().any(|call| call.words.starts_with(&["git".into(), "commit".into()]));
         if complaints.is_empty() || run.work().next().is_none() && !is_commit() {
@@ -41,7 +42,7 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
                 .iter()
                 .any(|file| Some(file) == placed.as_ref() || path::ends_with(file, written.trim_start_matches("./")))
         };
-        let of_new_code = complaints.iter().rev().filter(|complaint| is_edited(complaint.file));
+        let of_new_code = complaints.iter().rev().filter(|complaint| is_edited(&complaint.file));
         let by_rule: BTreeMap<&str, &str> = of_new_code.map(|found| (found.rule.as_str(), found.message)).collect();
         let is_rerun = |next: &Run| {
             run.work().any(|call| next.script.text.contains(call.program())) && may_lint.is_match(&next.script.text)
@@ -56,7 +57,11 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
 
 pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
     let rule = lint::short_name(key_name(observation));
-    (!facts.is_told(|line| has_word(line, rule))).then(Review::default)
+    let names_it = |text: &str| has_word(text, rule);
+    // A plain word such as `deprecated` is a rule's name only where it is set as code.
+    let elsewhere = |text: &str| text.contains(&format!("`{rule}`"));
+    let evidence = facts.instruction(elsewhere, rule, "Names the rule, but these agents do not load it at the start");
+    (!facts.is_told(names_it)).then(|| Review { evidence: Vec::from_iter(evidence), ..Review::default() })
 }
 
 fn is_common(case: &Case) -> bool {
@@ -74,11 +79,12 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
         .problem("lint", rule, format!("Agents' new code failed the lint rule {named} in {}", case.sessions()))
         .gather(
             "guide",
-            "Agents' new code keeps failing {count} lint rules that no guide names: {subjects}",
-            "Each failed in a file that the session had edited.",
+            "Agents' new code keeps failing {count} lint rules: {subjects}",
+            "Each failed in a file that the session had edited, and is in no guide that these agents load at the start.",
             format!("Say in {} how to pass {{subjects}}", case.guide()),
         )
-        .describe(format!("It failed in a file that the agent had edited in {}. No guide names it.", case.spread()))
+        .having_searched(&[Input::Guides])
+        .describe(format!("It failed in a file that the agent had edited in {}. No guide that these agents load at the start names it.", case.spread()))
         .cite_all(case.evidence(|_| format!("{named} failed in a file that the agent had edited")))
         .impact(by_spread(case, 4), format!("{named} took a round of fixes in {}.", case.sessions()))
         .effort(1, "One line in the guide for each rule.")

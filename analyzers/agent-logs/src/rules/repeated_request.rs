@@ -14,6 +14,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// Fewer words are an answer, or as quick to type as a command: "yes", "commit and push".
 const FEWEST_WORDS: usize = 7;
+const MOST_SHOWN: usize = 3;
 const HASH_LENGTH: usize = 12;
 const WORDS_IN_TITLE: usize = 60;
 /// What the harnesses' own commands and buttons send in a person's name.
@@ -62,7 +63,7 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
     (!skills.any(|file| file.lower_case().contains(&typed))).then(Review::default)
 }
 
-pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
+pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
     let typed = case.recurring()?.snippet()?;
     let start = code(&apex_model::words::clip(typed, WORDS_IN_TITLE));
     let problem = INFO
@@ -77,5 +78,5 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
             "Make a skill of this request",
             "Copy its full text from a cited session, and add the steps that worked there. If a tool of yours sends it, accept this finding.",
         );
-    Some(problem)
+    Some(among_worst(problem, MOST_SHOWN, case, all, |case| case.recurring().is_some()))
 }

@@ -1,5 +1,5 @@
 use apex_commands::Purpose;
-use apex_model::Agent;
+use apex_model::{Agent, quote};
 
 use super::prelude::*;
 use crate::facts::first_named;
@@ -10,24 +10,36 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "reported-check-failure",
     subcategory: Subcategory::MissingVerification,
     summary: "People keep telling agents that a check fails, or pasting its output.",
-    why: "The work was handed over unchecked, and a person or CI had to find what one command would have shown.",
+    why: "A failure that a person or CI has to find takes one more round with the agent.",
     example: "People had to report a lint failure in 17 sessions, though `CLAUDE.md` asks for `make lint`",
 };
 
 const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 
+/// A report is noted with 1, or with 0 if the agent had seen the check pass since its last edit.
 pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     let mut seen = Vec::new();
     for event in &stretch.session.events {
         let Kind::Prompt(prompt) = &event.kind else { continue };
-        let Some((purpose, line)) = reported(prompt) else { continue };
+        // The quote is a piece of the prompt in small letters, in which a secret could no longer be recognised.
+        let Some((purpose, line)) = reported(prompt).and_then(|_| reported(&quote::scrub(prompt))) else { continue };
         let passes = |run: Run| {
             let check = |call| checks::Check::of(stretch.facts, call, "");
             run.worked() && run.work().filter_map(check).any(|check| check.purpose == Some(purpose))
         };
+        let since_edit = stretch.session.events[..event.position].iter().rev();
+        let mut since_edit =
+            since_edit.take_while(|earlier| earlier.tool().is_none_or(|tool| tool.edited().is_empty()));
+        let had_passed = since_edit.any(|earlier| earlier.run().is_some_and(passes));
         let recovery = stretch.after(event).find(|next| next.run().is_some_and(passes));
         let key = checks::kind_name(purpose).map(|kind| format!("reported:{kind}"));
-        seen.extend(key.map(|key| Seen::new(key, event).quoting(&line).until(recovery)));
+        seen.extend(key.map(|key| {
+            Seen::new(key, event)
+                .quoting(&line)
+                .measuring(u64::from(!had_passed))
+                .free_unless(!had_passed)
+                .until(recovery.filter(|_| !had_passed))
+        }));
     }
     seen
 }
@@ -43,7 +55,7 @@ fn reported(prompt: &str) -> Option<(Purpose, String)> {
         (
             Purpose::Format,
             regex!(
-                r"(?m)^.*(?:Would reformat: |Code style issues found|^Diff in \S+\.rs|files had format violations).*"
+                r"(?m)^.*(?:Would reformat: |File would be reformatted|Formatter would have printed|Code style issues found|^Diff in \S+\.rs|files had format violations).*"
             ),
         ),
         (Purpose::Types, regex!(r"(?m)^.*(?:error TS[0-9]{4}: |\.pyi?:[0-9]+: error: ).*")),
@@ -92,17 +104,20 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
     let evidence = facts.instruction(gives_it, &command, "Asks for the check").filter(|_| is_asked_for);
     // That CI's check is in no guide is the same problem.
     observation.subject = gate.filter(|_| !is_asked_for).map(|gate| gate.subject());
-    let is_hooked = facts.commands.hooks.runs_any(purpose);
+    // Tests are too slow for a hook, and those that fail are often of another suite than the guide's.
+    let is_settled = facts.commands.hooks.runs_any(purpose) || is_asked_for && purpose == Purpose::Test;
     let written = facts.guides.iter().filter_map(|guide| guide.since(gives_it)).min();
-    let has_stop_hooks = facts.context.agents_in_use.contains(&Agent::ClaudeCode) && purpose != Purpose::Test;
+    let has_stop_hooks = facts.context.agents_in_use.contains(&Agent::ClaudeCode);
     let review = Review {
         evidence: Vec::from_iter(evidence),
         settings: has_stop_hooks.then(|| CLAUDE_SETTINGS.to_owned()),
         ..addressed(first_named(&facts.settings, &command))
     };
+    // Where the check had passed, running it would not have helped.
+    observation.sightings.retain(|seen| seen.measures.last() != Some(&0));
     // Reports from before the guide asked for the check do not show that asking fails.
     observation.sightings.retain(|seen| !is_asked_for || written.is_none_or(|written| seen.time.as_second() > written));
-    (!is_hooked && !observation.sightings.is_empty()).then_some(Review { command: Some(command), ..review })
+    (!is_settled && !observation.sightings.is_empty()).then_some(Review { command: Some(command), ..review })
 }
 
 pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
@@ -117,6 +132,7 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
         .confidence(Confidence::Medium);
     let problem = match (asked_in, &case.review.settings) {
         (None, _) => problem
+            .having_searched(&[Input::Guides])
             .effort(1, "One line in the guide.")
             .action(
                 ActionType::AddRule,
@@ -134,13 +150,13 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
             )
             .example_fix(stop_hook(command)),
         (Some(_), None) => problem
-            .effort(2, "A hook of two lines.")
+            .effort(2, "A hook of one line.")
             .action(
                 ActionType::ConfigureTools,
                 format!("Run {named} from git's pre-push hook"),
-                "The guide asks already, so more words will not help. Commit this as the executable `.githooks/pre-push`, and add `git config core.hooksPath .githooks` to the set-up. If a tool manages your hooks, add the command there.",
+                "The guide asks already, so more words will not help. Add the command to the tool that manages your hooks. Without one, have the set-up add it to the executable `.git/hooks/pre-push`, and keep what that holds.",
             )
-            .example_fix(format!("#!/bin/sh\n{command}")),
+            .example_fix(format!("{command} || exit 1")),
     };
     Some(problem)
 }

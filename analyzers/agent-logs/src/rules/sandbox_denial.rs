@@ -45,9 +45,15 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         let remedy =
             retry.and_then(|retry| moves_a_cache.find(&retry.script.text)).map(|found| found.as_str().to_owned());
         let seen = Seen::new(format!("sandbox:{} {kind}", slug(agent)), run.event).quoting(&without_hashes(line));
+        // The largest measure is cited, and an error says more than a warning.
+        let seen = seen.measuring(u64::from(!is_warning(line)));
         is_sure.then(|| seen.mended_by(remedy).until(retry.map(|retry| retry.event)))
     };
     stretch.work.iter().filter_map(seen).collect()
+}
+
+fn is_warning(line: &str) -> bool {
+    regex!(r"(?i-u)\bwarn(?:ing)?\b").is_match(line)
 }
 
 fn without_hashes(line: &str) -> String {
@@ -70,7 +76,7 @@ pub fn denial<'a>(run: &Run<'a>) -> Option<(&'static str, &'a str)> {
         // Git's own folder is read-only on purpose.
         _ => (line.contains('/') && !line.contains(".git/")).then_some(("files", line)),
     };
-    output.lines().filter(|line| denied.is_match(line)).find_map(kind)
+    output.lines().filter(|line| denied.is_match(line)).filter_map(kind).min_by_key(|(_, line)| is_warning(line))
 }
 
 fn variable(line: &str) -> Option<&'static str> {

@@ -1,7 +1,5 @@
 use super::prelude::*;
 
-pub use super::tasks::review;
-
 pub const INFO: RuleInfo = RuleInfo {
     id: "slow-command",
     subcategory: Subcategory::SlowFeedback,
@@ -22,6 +20,17 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         Some(Seen::new(format!("duration:{}", stretch.sole_task(run)?), run.event).measuring(seconds))
     };
     stretch.runs.iter().filter_map(|(run, _)| measured(run)).collect()
+}
+
+/// A task that runs several others is the full run, and a guide that gives a part of it has given the faster check.
+pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
+    let (manifest, task) = facts.task_named(key_name(observation))?;
+    let is_given = |part: &String| {
+        let command = facts.commands.command_for(facts.files, manifest, part);
+        facts.is_told(|line| apex_model::text::has_word(line, &command))
+    };
+    let is_full_run = task.needs.len() > 1 && task.scripts.is_empty() && task.needs.iter().any(is_given);
+    super::tasks::review(facts, observation).filter(|_| !is_full_run)
 }
 
 pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {

@@ -11,7 +11,6 @@ use serde_json::Value;
 use super::found::{Found, Log, Store};
 use super::homes::Homes;
 use super::work_trees::WorkTrees;
-use crate::read::json::Loose;
 use crate::read::{cursor_store, tools};
 
 /// Past this length Claude Code cuts a project folder's name, and appends a hash.
@@ -146,7 +145,9 @@ fn gemini(search: &mut Search, tmp: &Path) {
     let registry = json_file(&tmp.with_file_name("projects.json"));
     let registered = registry["projects"].as_object().into_iter().flatten();
     own.extend(
-        registered.filter(|(folder, _)| search.trees.hold(Path::new(folder))).map(|(_, name)| name.str().to_owned()),
+        registered
+            .filter(|(folder, _)| search.trees.hold(Path::new(folder)))
+            .filter_map(|(_, name)| Some(name.as_str()?.to_owned())),
     );
     for (name, project) in projects {
         let stated = fs::read_to_string(project.join(".project_root"));

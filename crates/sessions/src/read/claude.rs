@@ -2,16 +2,15 @@
 
 use apex_model::cost::Tokens;
 use apex_model::regex;
-use serde_json::Value;
 
-use super::json::{Loose, Unused, unused};
+use super::json::{Json, Unused, unused};
 use super::recorder::{Reader, Recorder};
 use crate::session::EventId;
 
 const BOOKKEEPING: &str = "system progress summary file-history-snapshot file-history-delta queue-operation last-prompt \
     ai-title custom-title agent-name agent-color agent-setting permission-mode mode pr-link tag worktree-state bridge-session";
 
-pub fn recognises(record: &Value) -> bool {
+pub fn recognises(record: &Json) -> bool {
     match record["type"].str() {
         "user" | "assistant" => record["message"].is_object(),
         "summary" => record["leafUuid"].is_string(),
@@ -23,7 +22,7 @@ pub fn recognises(record: &Value) -> bool {
 pub struct Claude;
 
 impl Reader for Claude {
-    fn read(&mut self, record: &Value, log: &mut Recorder) {
+    fn read(&mut self, record: &Json, log: &mut Recorder) {
         log.identify(record["sessionId"].str());
         log.on_branch(record["gitBranch"].str());
         log.enter(record["cwd"].str());
@@ -45,7 +44,7 @@ impl Reader for Claude {
             }
             "user" if blocks("tool_result").next().is_some() => {
                 for block in blocks("tool_result") {
-                    log.flagged_result(block["tool_use_id"].str(), block["is_error"] == true, &block["content"]);
+                    log.flagged_result(block["tool_use_id"].str(), block["is_error"].is_true(), &block["content"]);
                 }
             }
             "user" if is_typed(record) => say(log, id, &content.text()),
@@ -58,9 +57,11 @@ impl Reader for Claude {
         }
     }
 
-    fn is_idle(&self, start: &[u8]) -> bool {
-        let own_fields = &start[..memchr::memchr_iter(b'{', start).nth(1).unwrap_or(start.len())];
-        memchr::memmem::find(own_fields, br#""type":"progress""#).is_some()
+    fn is_idle(&self, record: &[u8]) -> bool {
+        let own_fields = &record[..memchr::memchr_iter(b'{', record).nth(1).unwrap_or(record.len())];
+        let bulky = regex!(r#""type":"(?:progress|file-history-snapshot|queue-operation|last-prompt)""#);
+        str::from_utf8(own_fields).is_ok_and(|fields| bulky.is_match(fields))
+            || own_fields.ends_with(br#""attachment":"#) && memchr::memmem::find(record, b"commandMode").is_none()
     }
 
     /// File contents, reasoning, subagents' progress and second copies of results are most of a log's bytes.
@@ -69,13 +70,13 @@ impl Reader for Claude {
             "toolUseResult" "data" "normalizedMessages" "snapshot" "thinking" "signature" "old_string" "new_string"
             "source" "parentUuid" "userType" "slug" "version" "role" "description" "todos" "caller" "toolUseID"
             "parentToolUseID" "sourceToolAssistantUUID" "stop_reason" "stop_sequence" "cache_creation" "service_tier"
-            "inference_geo" "server_tool_use" "iterations" "requestId"
+            "inference_geo" "server_tool_use" "iterations" "requestId" "stop_details" "diagnostics"
         }
     }
 }
 
 /// One reply spans several records, which share the message's id.
-fn reply(record: &Value, own_id: EventId, log: &mut Recorder) {
+fn reply(record: &Json, own_id: EventId, log: &mut Recorder) {
     let (message, usage) = (&record["message"], &record["message"]["usage"]);
     let tokens = Tokens {
         input: usage["input_tokens"].amount(),
@@ -84,19 +85,19 @@ fn reply(record: &Value, own_id: EventId, log: &mut Recorder) {
         cache_write: usage["cache_creation_input_tokens"].amount(),
     };
     log.use_model(message["model"].str());
-    log.reply(message["id"].as_str().map_or(own_id, |id| EventId::of(("reply", id))), tokens);
+    log.reply(message["id"].as_str().map_or(own_id, EventId::of), tokens);
 }
 
-fn is_typed(record: &Value) -> bool {
-    record["isMeta"] != true && !is_automatic(record) && matches!(record["origin"]["kind"].str(), "" | "human")
+fn is_typed(record: &Json) -> bool {
+    !record["isMeta"].is_true() && !is_automatic(record) && matches!(record["origin"]["kind"].str(), "" | "human")
 }
 
 /// The editor extension and the desktop app send typed words through the SDK too, and say so in `origin`.
-fn is_automatic(record: &Value) -> bool {
+fn is_automatic(record: &Json) -> bool {
     let is_from_program =
         record["entrypoint"].str().starts_with("sdk-cli") || matches!(record["promptSource"].str(), "system" | "sdk");
-    record["isCompactSummary"] == true
-        || record["isSidechain"] == true
+    record["isCompactSummary"].is_true()
+        || record["isSidechain"].is_true()
         || !record["planContent"].is_null()
         || is_from_program && record["origin"]["kind"] != "human"
 }

@@ -4,20 +4,22 @@ use std::collections::HashMap;
 
 use apex_model::cost::Tokens;
 use apex_model::regex;
-use serde_json::{Value, json};
 
-use super::json::{self, Loose, Unused, unused};
+use super::json::{self, Json, Unused, unused};
 use super::recorder::{Reader, Recorder};
 use super::{code_mode, tools};
 use crate::session::{EventId, Outcome};
 
 const BOOKKEEPING: &str = "compacted world_state inter_agent_communication_metadata reasoning agent_message \
     web_search_call tool_search_call tool_search_output image_generation_call ghost_snapshot compaction \
-    token_usage_record retained_context security_risk_score inter_agent_communication";
+    context_compaction token_usage_record retained_context security_risk_score inter_agent_communication";
+/// The bulky payloads that say nothing to a rule.
+const IDLE: [&str; 6] =
+    ["reasoning", "agent_reasoning", "agent_message", "task_complete", "patch_apply_end", "mcp_tool_call_end"];
 /// Ids of this length are random. Shorter ones are counters, which unrelated sessions share.
 const UNIQUE_ID_LENGTH: usize = 16;
 
-pub fn recognises(record: &Value) -> bool {
+pub fn recognises(record: &Json) -> bool {
     let is_wrapped = matches!(record["type"].str(), "session_meta" | "response_item" | "event_msg" | "turn_context");
     let is_old_header = record["id"].is_string() && record.get("instructions").is_some();
     (is_wrapped && record["payload"].is_object()) || is_old_header || record["record_type"] == "state"
@@ -39,7 +41,7 @@ pub struct Codex {
 }
 
 impl Reader for Codex {
-    fn read(&mut self, record: &Value, log: &mut Recorder) {
+    fn read(&mut self, record: &Json, log: &mut Recorder) {
         log.tick(record["timestamp"].time());
         let payload = &record["payload"];
         match record["type"].str() {
@@ -58,14 +60,12 @@ impl Reader for Codex {
         }
     }
 
-    fn is_idle(&self, start: &[u8]) -> bool {
-        const PAYLOAD: &[u8] = br#""payload":{"type":""#;
-        let Some(at) = memchr::memmem::find(start, PAYLOAD) else { return false };
-        let kind = start[at + PAYLOAD.len()..].split(|byte| *byte == b'"').next();
-        matches!(
-            kind,
-            Some(b"reasoning" | b"agent_reasoning" | b"agent_message" | b"task_complete" | b"patch_apply_end")
-        )
+    fn is_idle(&self, record: &[u8]) -> bool {
+        let Some(payload) = memchr::memchr_iter(b'{', record).nth(1) else { return false };
+        let (own_fields, payload) = record.split_at(payload);
+        let kind = payload.strip_prefix(br#"{"type":""#).and_then(|rest| rest.split(|byte| *byte == b'"').next());
+        own_fields.ends_with(br#""payload":"#)
+            && kind.is_some_and(|kind| IDLE.iter().any(|idle| idle.as_bytes() == kind))
     }
 
     /// Reasoning, instructions and second copies of results are most of a log's bytes.
@@ -81,7 +81,7 @@ impl Reader for Codex {
 
 impl Codex {
     /// A fork repeats its parent's header after its own.
-    fn header(&mut self, header: &Value, log: &mut Recorder) {
+    fn header(&mut self, header: &Json, log: &mut Recorder) {
         if self.lineage.is_some() {
             return;
         }
@@ -100,7 +100,7 @@ impl Codex {
         log.enter(&tools::local_path(header["cwd"].str()));
     }
 
-    fn enter_turn(&mut self, payload: &Value) {
+    fn enter_turn(&mut self, payload: &Json) {
         if let Some(turn) = payload["turn_id"].as_str() {
             turn.clone_into(&mut self.turn);
         }
@@ -111,7 +111,7 @@ impl Codex {
         EventId::of((self.lineage.as_ref().filter(|_| name.len() < UNIQUE_ID_LENGTH), name, detail))
     }
 
-    fn event(&mut self, event: &Value, log: &mut Recorder) {
+    fn event(&mut self, event: &Json, log: &mut Recorder) {
         let item = &event["item"];
         match (event["type"].str(), item["type"].str()) {
             ("task_started", _) => self.enter_turn(event),
@@ -129,8 +129,13 @@ impl Codex {
                 ended(script.as_deref().unwrap_or(own), item, log);
             }
             ("item_completed", "FileChange") => {
-                for file in item["changes"].as_object().into_iter().flat_map(|changes| changes.keys()) {
-                    log.call(self.id(item["id"].str(), file), "", "edit", &json!({ "path": file }));
+                for (file, _) in item["changes"].fields() {
+                    log.call(
+                        self.id(item["id"].str(), file),
+                        "",
+                        "edit",
+                        &Json::object([("path", Json::Text(file.clone()))]),
+                    );
                 }
             }
             _ => {}
@@ -138,7 +143,7 @@ impl Codex {
     }
 
     /// The count is written again whenever the rate limits are, with the same total.
-    fn count(&mut self, info: &Value, log: &mut Recorder) {
+    fn count(&mut self, info: &Json, log: &mut Recorder) {
         let total = tokens(&info["total_token_usage"]);
         if info.is_object() && std::mem::replace(&mut self.used, total) != total {
             log.reply(EventId::of((self.id(&self.turn, "reply"), total)), tokens(&info["last_token_usage"]));
@@ -147,11 +152,11 @@ impl Codex {
 
     /// A call that only waits for what an earlier one started.
     fn poll(&mut self, call: &str, process: String, log: &mut Recorder) {
-        log.call(self.id(call, ""), call, "poll", &Value::Null);
+        log.call(self.id(call, ""), call, "poll", &Json::Null);
         self.polls.insert(call.to_owned(), process);
     }
 
-    fn item(&mut self, item: &Value, log: &mut Recorder) {
+    fn item(&mut self, item: &Json, log: &mut Recorder) {
         let call = item["call_id"].str();
         match (item["type"].str(), item["name"].str()) {
             ("message" | "", _) if item["role"] == "user" => self.say(&item["content"].text(), log),
@@ -159,7 +164,7 @@ impl Codex {
             ("function_call", "write_stdin" | "wait") => {
                 let arguments = json::record(item["arguments"].str().as_bytes()).unwrap_or_default();
                 let cell = arguments["cell_id"].as_str().map(|cell| format!("cell {cell}"));
-                self.poll(call, cell.unwrap_or_else(|| arguments["session_id"].to_string()), log);
+                self.poll(call, cell.unwrap_or_else(|| arguments["session_id"].amount().to_string()), log);
             }
             ("function_call", name) => log.call(self.id(call, ""), call, name, &item["arguments"]),
             ("custom_tool_call", "exec") => match code_mode::polled(item["input"].str()) {
@@ -239,13 +244,13 @@ impl Codex {
 }
 
 /// Codex's input includes what it read from and wrote to the cache.
-fn tokens(usage: &Value) -> Tokens {
+fn tokens(usage: &Json) -> Tokens {
     let (cache_read, cache_write) = (usage["cached_input_tokens"].amount(), usage["cache_write_input_tokens"].amount());
     let input = usage["input_tokens"].amount().saturating_sub(cache_read).saturating_sub(cache_write);
     Tokens { input, output: usage["output_tokens"].amount(), cache_read, cache_write }
 }
 
-fn ended(call: &str, end: &Value, log: &mut Recorder) {
+fn ended(call: &str, end: &Json, log: &mut Recorder) {
     let outcome = match end["exit_code"].integer() {
         _ if end["status"] == "declined" => match tools::outcome(true, end["aggregated_output"].str()) {
             Outcome::Denied => Outcome::Denied,
@@ -255,7 +260,7 @@ fn ended(call: &str, end: &Value, log: &mut Recorder) {
     };
     log.replace_output(call);
     log.result(call, outcome, end["aggregated_output"].str());
-    if let Some(seconds) = end["duration"]["secs"].as_u64() {
-        log.set_duration(call, Some(seconds));
+    if let Some(seconds) = end["duration"]["secs"].integer() {
+        log.set_duration(call, seconds.try_into().ok());
     }
 }

@@ -1,12 +1,11 @@
 //! Cursor's agent transcripts. They have no ids, no folder, and as a rule no tool results.
 
 use apex_model::{path, regex, time};
-use serde_json::Value;
 
-use super::json::Loose;
+use super::json::Json;
 use super::recorder::{Reader, Recorder};
 
-pub fn recognises(record: &Value) -> bool {
+pub fn recognises(record: &Json) -> bool {
     (record["role"].is_string() && record["message"].get("content").is_some() && record["type"].is_null())
         || record["type"] == "turn_ended"
 }
@@ -27,7 +26,7 @@ impl Cursor {
 }
 
 impl Reader for Cursor {
-    fn read(&mut self, record: &Value, log: &mut Recorder) {
+    fn read(&mut self, record: &Json, log: &mut Recorder) {
         let content = &record["message"]["content"];
         let id = |log: &Recorder, block: usize| log.local_id((&self.file, log.line, block));
         for (block, position) in content.items().iter().zip(1..) {
@@ -36,7 +35,7 @@ impl Reader for Cursor {
                     log.call(id(log, position), block["id"].str(), block["name"].str(), &block["input"]);
                 }
                 "tool_result" => {
-                    log.flagged_result(block["tool_use_id"].str(), block["is_error"] == true, &block["content"]);
+                    log.flagged_result(block["tool_use_id"].str(), block["is_error"].is_true(), &block["content"]);
                 }
                 _ => {}
             }

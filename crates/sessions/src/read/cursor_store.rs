@@ -6,9 +6,8 @@ use std::path::Path;
 use apex_model::Agent;
 use apex_model::cost::Tokens;
 use rusqlite::Connection;
-use serde_json::Value;
 
-use super::json::{self, Loose};
+use super::json::{self, Json};
 use super::recorder::Recorder;
 use super::{sqlite, tools};
 use crate::session::Outcome;
@@ -41,7 +40,7 @@ pub fn read(database: &Connection, wanted: Option<&[(String, String)]>, log: &mu
     Ok(())
 }
 
-fn lookup(database: &Connection, table: &str, key: &str) -> Option<Value> {
+fn lookup(database: &Connection, table: &str, key: &str) -> Option<Json<'static>> {
     let query = format!("SELECT value FROM {table} WHERE key = ?1");
     database.query_row(&query, [key], |row| Ok(sqlite::record(row, 0))).ok()?
 }
@@ -60,18 +59,18 @@ fn conversation(database: &Connection, id: &str, folder: &str, log: &mut Recorde
     }
 }
 
-fn bubble(name: &str, bubble: &Value, log: &mut Recorder) {
+fn bubble(name: &str, bubble: &Json, log: &mut Recorder) {
     log.tally.records += 1;
     log.tick(bubble["createdAt"].time());
     let tool = &bubble["toolFormerData"];
-    if bubble["type"] == 1 {
+    if bubble["type"].integer() == Some(1) {
         log.prompt(log.local_id(name), bubble["text"].str());
     } else if let Some(tool_name) = tool["name"].as_str() {
         log.call(log.local_id(name), name, tool_name, tool.get("params").unwrap_or(&tool["rawArgs"]));
         let result = json::record(tool["result"].str().as_bytes()).unwrap_or_default();
         let text = result.first_of(&["output", "error"]).unwrap_or(tool["result"].str());
-        let outcome = match (tool["status"].str(), result["exitCode"].integer()) {
-            _ if tool["userDecision"] == "rejected" => Outcome::Refused,
+        let outcome = match (tool["status"].str(), result["exitCodeV2"].integer().or(result["exitCode"].integer())) {
+            _ if tool["userDecision"] == "rejected" || result["rejected"].is_true() => Outcome::Refused,
             ("cancelled", _) => Outcome::Cancelled,
             (_, Some(code)) => tools::outcome_of_exit(code),
             ("error", _) => tools::outcome(true, text),

@@ -6,28 +6,28 @@ use std::cell::Cell;
 use std::fmt;
 use std::io::{self, BufRead, Read};
 
-use apex_model::Agent;
+use apex_model::{Agent, regex};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
 use super::gemini::{self, Gemini};
-use super::json::{self, Loose};
+use super::json::{self, Json};
 use super::opencode::{self, Message};
 use super::recorder::{Reader, Recorder};
 
 /// Whether a log that starts with `head` is a document, and not one record a line.
 pub fn is_document(head: &[u8]) -> bool {
-    let opening = apex_model::regex!(
-        r#"^\s*\{(?:[ \r]*\n|\s*"info"\s*:|(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\{[^{}]*\}|\[[^\]]*\]|[\w.]+)\s*,)*\s*"messages"\s*:\s*\[)"#
+    let head = String::from_utf8_lossy(head);
+    let on_one_line = regex!(
+        r#"^\s*\{(?:\s*"info"\s*:|(?:\s*"[[:word:]]+"\s*:\s*(?:"[^"]*"|\{[^{}]*\}|\[[^\]]*\]|[[:word:].]+)\s*,)*\s*"messages"\s*:\s*\[)"#
     );
-    opening.is_match(&String::from_utf8_lossy(head))
+    regex!(r"^\s*\{[ \r]*\n").is_match(&head) || !head.contains("}\n{") && on_one_line.is_match(&head)
 }
 
 /// Returns the fields other than the messages.
-pub fn read(input: impl BufRead, log: &mut Recorder) -> Value {
+pub fn read(input: impl BufRead, log: &mut Recorder) -> Json<'static> {
     let position = Cell::new(Position::default());
-    let mut document = Document { log, position: &position, fields: json!({}), gemini: Gemini::default() };
+    let mut document = Document { log, position: &position, fields: Json::object([]), gemini: Gemini::default() };
     let mut parser = serde_json::Deserializer::from_reader(Counted { input, position: &position });
     // A long checkpoint is several documents in a row.
     loop {
@@ -51,7 +51,7 @@ pub fn read(input: impl BufRead, log: &mut Recorder) -> Value {
 struct Document<'a, 'b> {
     log: &'a mut Recorder<'b>,
     position: &'a Cell<Position>,
-    fields: Value,
+    fields: Json<'static>,
     gemini: Gemini,
 }
 
@@ -62,7 +62,7 @@ impl Document<'_, '_> {
         self.log.enter(session["directory"].str());
     }
 
-    fn message(&mut self, message: &Value) {
+    fn message(&mut self, message: &Json) {
         self.identify();
         let (log, info) = (&mut *self.log, &message["info"]);
         if info["role"].is_string() {
@@ -93,7 +93,7 @@ impl<'de> Visitor<'de> for &mut Document<'_, '_> {
             match key.as_str() {
                 "messages" => fields.next_value_seed(&mut *self)?,
                 "sessionId" | "projectHash" | "startTime" | "kind" | "info" | "id" | "projectID" | "parentID"
-                | "directory" | "time" => self.fields[key] = fields.next_value()?,
+                | "directory" | "time" => self.fields.set(key, fields.next_value::<Json>()?.into_owned()),
                 _ => _ = fields.next_value::<serde::de::IgnoredAny>()?,
             }
         }

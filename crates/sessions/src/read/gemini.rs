@@ -2,16 +2,15 @@
 
 use apex_model::cost::Tokens;
 use apex_model::regex;
-use serde_json::Value;
 
-use super::json::{Loose, Unused, unused};
+use super::json::{Json, Unused, unused};
 use super::recorder::{Reader, Recorder};
 use super::tools;
 use crate::session::Outcome;
 
 const BOOKKEEPING: &str = "info warning error";
 
-pub fn recognises(record: &Value) -> bool {
+pub fn recognises(record: &Json) -> bool {
     record["projectHash"].is_string()
         || record["type"] == "gemini"
         || (record["sessionId"].is_string() && record["startTime"].is_string())
@@ -24,12 +23,13 @@ pub struct Gemini {
 }
 
 impl Reader for Gemini {
-    fn read(&mut self, record: &Value, log: &mut Recorder) {
+    fn read(&mut self, record: &Json, log: &mut Recorder) {
         log.identify(record["sessionId"].str());
         log.tick(record["timestamp"].time().or_else(|| record["startTime"].time()));
         self.is_subagent |= record["kind"] == "subagent";
         let id = log.local_id((record["id"].str(), record["timestamp"].str()));
-        let text = record["content"].text();
+        // `content` also holds the files that a prompt names with `@`, and the text behind a command.
+        let text = record.get("displayContent").filter(|typed| !typed.is_null()).unwrap_or(&record["content"]).text();
         match record["type"].str() {
             "user" => {
                 let injected =
@@ -58,7 +58,7 @@ impl Reader for Gemini {
 }
 
 /// Gemini's input includes what it read from the cache.
-fn tokens(used: &Value) -> Tokens {
+fn tokens(used: &Json) -> Tokens {
     let cache_read = used["cached"].amount();
     Tokens {
         input: (used["input"].amount() + used["tool"].amount()).saturating_sub(cache_read),
@@ -68,11 +68,12 @@ fn tokens(used: &Value) -> Tokens {
     }
 }
 
-fn tool_call(message: &Value, position: usize, call: &Value, log: &mut Recorder) {
+fn tool_call(message: &Json, position: usize, call: &Json, log: &mut Recorder) {
     let name = format!("{} {position} {}", message["id"].str(), call["id"].str());
     log.call(log.local_id(&name), &name, call["name"].str(), &call["args"]);
-    let response = &call["result"][0]["functionResponse"]["response"];
+    let response = call["result"].items().first().map_or(&Json::Null, |part| &part["functionResponse"]["response"]);
     let text = response.first_of(&["error", "output"]).unwrap_or("");
+    let text = text.trim_start_matches("<untrusted_context>\n").trim_end_matches("\n</untrusted_context>");
     let output = regex!(r"(?m)^Output: ").find(text).map_or(text, |label| &text[label.end()..]);
     let exit = regex!(r"(?m)^Exit Code: (-?[0-9]+)$")
         .captures_iter(text)
@@ -92,6 +93,6 @@ fn tool_call(message: &Value, position: usize, call: &Value, log: &mut Recorder)
 }
 
 /// A subagent's log lies in a folder that is named for its parent.
-pub fn parent_session<'a>(header: &Value, file: &'a str) -> Option<&'a str> {
+pub fn parent_session<'a>(header: &Json, file: &'a str) -> Option<&'a str> {
     (header["kind"] == "subagent").then(|| apex_model::path::name(apex_model::path::parent(file)))
 }

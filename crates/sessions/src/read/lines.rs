@@ -1,24 +1,29 @@
 //! Logs of one record a line. The first record that a harness recognises decides the format.
 
+use std::cell::Cell;
 use std::io::{self, BufRead};
 
 use apex_model::Agent;
-use serde_json::Value;
 
-use super::json::{self, LONGEST_RECORD};
+use super::json::{self, Json, LONGEST_RECORD};
 use super::recorder::{Reader, Recorder};
 use super::{claude, codex, copilot, cursor, gemini};
 
 /// A log shows its format at once, unless its first records are damaged.
 const MOST_LINES_TO_RECOGNISE: usize = 200;
 
-/// In bytes: enough of a record to hold its type.
-const START: usize = 512;
+/// In bytes: room for nearly any line.
+const KEPT_ROOM: usize = 1 << 20;
+
+thread_local! {
+    /// One buffer serves all of a thread's logs. Growing one for each leaves megabytes with the allocator.
+    static LINE: Cell<Vec<u8>> = Cell::new(Vec::with_capacity(KEPT_ROOM));
+}
 
 /// Returns the first record, which for a file of one line is all of it.
-pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Result<Value> {
+pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Result<Json<'static>> {
     let mut reader: Option<Box<dyn Reader>> = None;
-    let (mut first, mut line) = (None, Vec::new());
+    let (mut first, mut line) = (None, LINE.take());
     while !log.is_unwanted() && (reader.is_some() || log.line < MOST_LINES_TO_RECOGNISE) {
         let length = read_line(&mut input, &mut line)?;
         if length == 0 {
@@ -27,8 +32,7 @@ pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Resu
         log.line += 1;
         log.tally.bytes += length;
         let content = unpadded(&line);
-        let start = &content[..content.len().min(START)];
-        if content.ends_with(b"}") && reader.as_ref().is_some_and(|reader| reader.is_idle(start)) {
+        if content.ends_with(b"}") && reader.as_ref().is_some_and(|reader| reader.is_idle(content)) {
             log.tally.records += 1;
             continue;
         }
@@ -46,10 +50,13 @@ pub fn read(mut input: impl BufRead, name: &str, log: &mut Recorder) -> io::Resu
             Some(reader) => reader.read(&record, log),
             None => {
                 log.tally.unknown += 1;
-                first.get_or_insert(record);
+                first.get_or_insert_with(|| record.into_owned());
             }
         }
     }
+    line.clear();
+    line.shrink_to(KEPT_ROOM);
+    LINE.set(line);
     Ok(first.unwrap_or_default())
 }
 
@@ -77,10 +84,10 @@ fn unpadded(line: &[u8]) -> &[u8] {
     &line[start..line.iter().rposition(is_content).map_or(start, |last| last + 1)]
 }
 
-fn recognise(record: &Value, name: &str, log: &mut Recorder) -> Option<Box<dyn Reader>> {
+fn recognise(record: &Json, name: &str, log: &mut Recorder) -> Option<Box<dyn Reader>> {
     let (agent, reader): (Agent, Box<dyn Reader>) = match record {
         _ if codex::recognises(record) => (Agent::Codex, Box::<codex::Codex>::default()),
-        _ if copilot::recognises(record) => (Agent::Copilot, Box::new(copilot::Copilot)),
+        _ if copilot::recognises(record) => (Agent::Copilot, Box::<copilot::Copilot>::default()),
         _ if claude::recognises(record) => (Agent::ClaudeCode, Box::new(claude::Claude)),
         _ if cursor::recognises(record) => (Agent::Cursor, Box::new(cursor::Cursor::new(name, log))),
         _ if gemini::recognises(record) => {

@@ -8,7 +8,7 @@ mod cursor;
 pub mod cursor_store;
 mod document;
 mod gemini;
-pub(crate) mod json;
+mod json;
 mod lines;
 mod open;
 mod opencode;

@@ -7,14 +7,14 @@ use std::path::Path;
 use apex_files::git::{Git, ObjectId};
 use apex_model::Reason;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::Value;
 
+use super::json::Json;
 use super::recorder::{Recorder, Sink};
 use super::tally::Tally;
 use super::{cursor_store, document, lines, opencode, opencode_store, other_evidence, sqlite};
 use crate::find::found::{Log, Store};
 
-const BUFFER: usize = 256 << 10;
+const BUFFER: usize = 64 << 10;
 /// Enough of a file's start to tell a document from lines.
 const HEAD: usize = 4096;
 const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
@@ -57,11 +57,13 @@ fn read_file(file: &Path, conversations: Option<&[(String, String)]>, log: &mut 
     recognised(log)
 }
 
-fn read_stream(input: impl Read, name: &str, log: &mut Recorder) -> Result<Value, Reason> {
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let mut input = BufReader::with_capacity(BUFFER, decoded);
-    let head = input.fill_buf().map_err(unreadable)?;
-    match document::is_document(&head[..head.len().min(HEAD)]) {
+fn read_stream(input: impl Read, name: &str, log: &mut Recorder) -> Result<Json<'static>, Reason> {
+    let mut decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    // One read would give only the three bytes in which the decoder looked for a byte order mark.
+    let mut head = Vec::with_capacity(HEAD);
+    decoded.by_ref().take(HEAD as u64).read_to_end(&mut head).map_err(unreadable)?;
+    let input = BufReader::with_capacity(BUFFER, head.as_slice().chain(decoded));
+    match document::is_document(&head) {
         true => Ok(document::read(input, log)),
         false => lines::read(input, name, log).map_err(unreadable),
     }

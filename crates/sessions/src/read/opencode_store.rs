@@ -4,9 +4,8 @@ use std::path::Path;
 
 use apex_model::Agent;
 use rusqlite::Connection;
-use serde_json::Value;
 
-use super::json::{self, LONGEST_RECORD, Loose};
+use super::json::{self, Json, LONGEST_RECORD};
 use super::opencode::{self, Message};
 use super::recorder::Recorder;
 use super::sqlite;
@@ -50,7 +49,7 @@ pub fn read_database(database: &Connection, log: &mut Recorder) -> rusqlite::Res
 }
 
 /// Reads the session whose entry is `storage/session/<project>/<id>.json`.
-pub fn read_files(storage: &Path, session: &Value, log: &mut Recorder) {
+pub fn read_files(storage: &Path, session: &Json, log: &mut Recorder) {
     let parent = session["parentID"].as_str();
     log.begin(Agent::OpenCode, parent.unwrap_or(session["id"].str()));
     log.enter(session["directory"].str());
@@ -60,7 +59,7 @@ pub fn read_files(storage: &Path, session: &Value, log: &mut Recorder) {
     // The earliest releases kept all parts in one folder.
     let loose_parts = records(storage, "part", "", log);
     let mut messages = records(storage, "message", session["id"].str(), log);
-    messages.sort_by_key(|message| message["time"]["created"].as_i64());
+    messages.sort_by_key(|message| message["time"]["created"].integer());
     for data in &messages {
         let id = data["id"].str();
         let mut parts = records(storage, "part", id, log);
@@ -69,7 +68,7 @@ pub fn read_files(storage: &Path, session: &Value, log: &mut Recorder) {
     }
 }
 
-fn records(storage: &Path, kind: &str, owner: &str, log: &mut Recorder) -> Vec<Value> {
+fn records(storage: &Path, kind: &str, owner: &str, log: &mut Recorder) -> Vec<Json<'static>> {
     // The id comes from the log, and must not lead out of the store.
     if owner.contains(['/', '\\', '.', ':']) {
         return Vec::new();
@@ -80,7 +79,7 @@ fn records(storage: &Path, kind: &str, owner: &str, log: &mut Recorder) -> Vec<V
         let is_small = file.metadata().is_ok_and(|found| found.len() <= LONGEST_RECORD as u64);
         let bytes = is_small.then(|| std::fs::read(file.path()).ok()).flatten().unwrap_or_default();
         log.tally.bytes += bytes.len();
-        log.tally.count(json::record(&bytes))
+        log.tally.count(json::record(&bytes).map(Json::into_owned))
     };
     files.filter_map(read).collect()
 }

@@ -1,13 +1,12 @@
 //! Collects what a reader finds: pairs results with their calls, and hands long sessions on in stretches.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use apex_model::Agent;
 use apex_model::cost::Tokens;
-use serde_json::Value;
+use foldhash::HashMap;
 
-use super::json::{Loose, Unused};
+use super::json::{Json, Unused};
 use super::tally::Tally;
 use super::tools;
 use crate::session::{Action, Event, EventId, Kind, Outcome, Reply, Session, ToolUse};
@@ -59,9 +58,9 @@ impl<'a> Recorder<'a> {
             fallback_time,
             folder: None,
             is_unwanted: false,
-            by_id: HashMap::new(),
-            by_call: HashMap::new(),
-            by_reply: HashMap::new(),
+            by_id: HashMap::default(),
+            by_call: HashMap::default(),
+            by_reply: HashMap::default(),
             uncharged: 0,
             model: Arc::default(),
             has_calls: false,
@@ -101,6 +100,8 @@ impl<'a> Recorder<'a> {
         if tokens == Tokens::default() {
             return;
         }
+        // An event may have been given the same id.
+        let id = EventId::of(("reply", id));
         let Session { replies, events, .. } = &mut self.session;
         let at = *self.by_reply.entry(id).or_insert(replies.len());
         if at == replies.len() {
@@ -166,21 +167,21 @@ impl<'a> Recorder<'a> {
     }
 
     /// `call` is the name by which the result will refer to it.
-    pub fn call(&mut self, id: EventId, call: &str, tool: &str, input: &Value) {
+    pub fn call(&mut self, id: EventId, call: &str, tool: &str, input: &Json) {
         let at = self.push(id, Kind::Tool(self.describe(tool, input)));
         self.by_call.insert(call.to_owned(), at);
         self.has_calls = true;
     }
 
     /// A later record says more exactly what a call did.
-    pub fn correct_call(&mut self, call: &str, tool: &str, input: &Value) {
+    pub fn correct_call(&mut self, call: &str, tool: &str, input: &Json) {
         let described = self.describe(tool, input);
         if let Some(tool) = self.tool(call) {
             *tool = ToolUse { reply: tool.reply, is_escalated: tool.is_escalated, ..described };
         }
     }
 
-    fn describe(&self, tool: &str, input: &Value) -> ToolUse {
+    fn describe(&self, tool: &str, input: &Json) -> ToolUse {
         let mut tool = tools::describe(tool, input);
         tool.folder = match (tool.folder, &self.folder) {
             (Some(own), Some(base)) if !crate::checkout::is_absolute(&own) => Some(format!("{base}/{own}")),
@@ -213,16 +214,20 @@ impl<'a> Recorder<'a> {
             let has_ended = matches!(outcome, Outcome::Succeeded | Outcome::Failed);
             tool.seconds = self.clock.filter(|_| has_ended).and_then(|now| u64::try_from(now - event.time).ok());
         }
-        if outcome == Outcome::Refused
-            && let Some(feedback) = tools::feedback(output)
-        {
-            let id = EventId::of((event.id, "feedback"));
-            self.prompt(id, feedback);
+        if outcome == Outcome::Refused {
+            self.feedback(call, tools::feedback(output).unwrap_or(""));
+        }
+    }
+
+    /// What a person typed when refusing a call.
+    pub fn feedback(&mut self, call: &str, text: &str) {
+        if let Some(&at) = self.by_call.get(call) {
+            self.prompt(EventId::of((self.session.events[at].id, "feedback")), text);
         }
     }
 
     /// A result that the harness flags as an error, or does not.
-    pub fn flagged_result(&mut self, call: &str, is_error: bool, output: &Value) {
+    pub fn flagged_result(&mut self, call: &str, is_error: bool, output: &Json) {
         let output = output.text();
         self.result(call, tools::outcome(is_error, &output), &output);
     }
@@ -295,10 +300,10 @@ fn ends(output: &str) -> String {
 
 /// One harness's records, turned into events.
 pub trait Reader {
-    fn read(&mut self, record: &Value, log: &mut Recorder);
+    fn read(&mut self, record: &Json, log: &mut Recorder);
 
-    /// Whether a record that starts like this says nothing to the reader. It is not parsed at all.
-    fn is_idle(&self, _start: &[u8]) -> bool {
+    /// Whether a glance shows that a record says nothing to the reader. It is not parsed at all.
+    fn is_idle(&self, _record: &[u8]) -> bool {
         false
     }
 

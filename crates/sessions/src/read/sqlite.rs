@@ -2,9 +2,10 @@
 
 pub use apex_files::sqlite::{MAGIC, has_table, open};
 use rusqlite::Row;
-use serde_json::Value;
+
+use super::json::{self, Json};
 
 /// The JSON object in a column of text or bytes.
-pub fn record(row: &Row, column: usize) -> Option<Value> {
-    super::json::record(row.get_ref(column).ok()?.as_bytes().ok()?)
+pub fn record(row: &Row, column: usize) -> Option<Json<'static>> {
+    json::record(row.get_ref(column).ok()?.as_bytes().ok()?).map(Json::into_owned)
 }

@@ -1,7 +1,8 @@
 //! How the reading of a log went.
 
 use apex_model::Reason;
-use serde_json::Value;
+
+use super::json::Json;
 
 /// How the reading of a log went.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,7 +22,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(super) fn count(&mut self, record: Option<Value>) -> Option<Value> {
+    pub(super) fn count<'a>(&mut self, record: Option<Json<'a>>) -> Option<Json<'a>> {
         *(if record.is_some() { &mut self.records } else { &mut self.malformed }) += 1;
         record
     }

@@ -1,9 +1,8 @@
 //! The harnesses' names for tools, and the words with which they report a result.
 
 use apex_model::regex;
-use serde_json::Value;
 
-use super::json::Loose;
+use super::json::Json;
 use crate::session::{Action, Outcome, Script, ToolUse};
 
 /// Longer shell text is a file that is being written.
@@ -24,7 +23,7 @@ const PATH_FIELDS: [&str; 9] = [
     "relativeWorkspacePath",
 ];
 
-pub fn describe(tool: &str, input: &Value) -> ToolUse {
+pub fn describe(tool: &str, input: &Json) -> ToolUse {
     // Some harnesses store the arguments as JSON inside a string.
     let decoded = input.as_str().and_then(|text| super::json::record(text.as_bytes()));
     let input = decoded.as_ref().unwrap_or(input);
@@ -58,8 +57,8 @@ pub fn describe(tool: &str, input: &Value) -> ToolUse {
     let is_run = matches!(action, Some(Action::Run(_)));
     let folder = input.first_of(&["workdir", "cwd", "working_directory", "dir_path", "directory"]).filter(|_| is_run);
     let is_escalated = input["sandbox_permissions"] == "require_escalated"
-        || input["with_escalated_permissions"] == true
-        || input["dangerouslyDisableSandbox"] == true;
+        || input["with_escalated_permissions"].is_true()
+        || input["dangerouslyDisableSandbox"].is_true();
     ToolUse { action: action.unwrap_or_default(), folder: folder.map(local_path), is_escalated, ..ToolUse::default() }
 }
 
@@ -70,8 +69,8 @@ pub fn local_path(written: &str) -> String {
     regex!(r"^/([A-Za-z]:)").replace(&decoded, "$1").into_owned()
 }
 
-fn script(input: &Value) -> Option<Script> {
-    let words: Vec<&str> = input["command"].items().iter().map(Loose::str).collect();
+fn script(input: &Json) -> Option<Script> {
+    let words: Vec<&str> = input["command"].items().iter().map(Json::str).collect();
     let text = match words[..] {
         [] => input.first_of(&["command", "cmd"])?.to_owned(),
         [_, "-c" | "-lc" | "-Command", script] => script.to_owned(),
@@ -84,8 +83,9 @@ fn script(input: &Value) -> Option<Script> {
 pub fn outcome(is_error: bool, output: &str) -> Outcome {
     let output = output.trim_start().trim_start_matches("<tool_use_error>").trim_start_matches("Error: ");
     if !is_error {
-        let is_open =
-            regex!(r"^Command (?:running in background|did not complete within|timed out|was manually backgrounded)");
+        let is_open = regex!(
+            r"^Command (?:(?:is running in|running in|moved to) background|did not complete within|timed out|was manually backgrounded)"
+        );
         return if is_open.is_match(output) { Outcome::Unknown } else { Outcome::Succeeded };
     }
     let markers = [
@@ -97,7 +97,7 @@ pub fn outcome(is_error: bool, output: &str) -> Outcome {
         ),
         (
             regex!(
-                r"(?s)^(?:Permission to use .* has been denied|Permission for this action (?:was|has been) denied|Tool execution denied by policy|The user has specified a rule|Permission denied and could not request|(?:\w+ failed[^`]*)?`[^\n]*` rejected: )"
+                r"(?s)^(?:Permission to use .* has been denied|Permission for this action (?:was|has been) denied|Tool execution denied by policy|The user has specified a rule|Permission denied and could not request|(?:[[:word:]]+ failed[^`]*)?`[^\n]*` rejected: )"
             ),
             Outcome::Denied,
         ),
@@ -109,7 +109,7 @@ pub fn outcome(is_error: bool, output: &str) -> Outcome {
         ),
         (
             regex!(
-                r"^(?:Sibling tool call errored|Cancelled: parallel|\[Request interrupted|Tool execution aborted|Command was cancelled|aborted by user|\[Operation Cancelled\]|PreToolUse:|Hook PreToolUse)"
+                r"^(?:Sibling tool call errored|Cancelled: parallel|\[Request interrupted|Tool execution aborted|Command was cancelled|aborted by user|\[Operation Cancelled\]|PreToolUse:|Hook PreToolUse|Denied by preToolUse hook)"
             ),
             Outcome::Cancelled,
         ),
