@@ -21,6 +21,7 @@ fn the_schemas_match_the_types() {
         ("report", schema_for!(apex_model::Report)),
         ("claims", schema_for!(apex_model::claim::ClaimList)),
         ("sessions", schema_for!(apex_model::sessions::SessionsOutput)),
+        ("check", schema_for!(apex::check::CheckResult)),
         ("rollup", schema_for!(apex::rollup::Rollup)),
         ("scan", schema_for!(apex_model::ScanRecord)),
         ("context-inventory", schema_for!(apex_context_inventory::inventory::Inventory)),
@@ -28,6 +29,8 @@ fn the_schemas_match_the_types() {
         ("skill-routing", schema_for!(apex_skill_routing::section::Section)),
         ("history", schema_for!(apex_model::trend::Record)),
         ("external-report", schema_for!(apex::external::reply::Reply)),
+        ("review", schema_for!(apex::store::reviews::Review)),
+        ("review-outcome", schema_for!(apex::review::Outcome)),
         ("settings", schema_for!(apex::settings::Layer)),
     ] {
         assert_current(&format!("schemas/{name}.schema.json"), &apex::store::to_json(&schema).unwrap());

@@ -22,7 +22,7 @@ use jiff::Timestamp;
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 18] = [
+pub const TARGETS: [(&str, Target); 20] = [
     ("agent-log", agent_log),
     ("cache", cache),
     ("claims", claims),
@@ -33,8 +33,10 @@ pub const TARGETS: [(&str, Target); 18] = [
     ("git-tree", git_tree),
     ("github-text", github_text),
     ("guide", guide),
+    ("hook-event", hook_event),
     ("libraries", libraries),
     ("manifest", manifest),
+    ("review-answer", review_answer),
     ("run-record", run_record),
     ("settings", settings),
     ("shell", shell),
@@ -201,6 +203,17 @@ fn external_report(bytes: &[u8]) {
     });
 }
 
+/// What is kept must be found again at the same lines.
+fn review_answer(bytes: &[u8]) {
+    SITE.with(|(_, repo)| {
+        let items = apex::review::answer::read(bytes, &repo.files).into_iter().flat_map(|answer| answer.items);
+        for item in items.flatten() {
+            let placed = apex::review::quotes::follow(&item.quotes, &repo.files).unwrap();
+            assert!(placed.iter().zip(&item.quotes).all(|(now, then)| now.lines.first == then.line));
+        }
+    });
+}
+
 fn cache(bytes: &[u8]) {
     SCRATCH.with(|folder| {
         let scan = || {
@@ -229,5 +242,22 @@ fn git_tree(bytes: &[u8]) {
         let location = Location::find(folder.path()).unwrap().at(&commit.to_string()).unwrap();
         let view = Workspace::open(location, &OpenOptions::default(), Needs { history: true, ..Needs::default() });
         assert!(view.iter().all(|view| view.history().is_ok()));
+    });
+}
+
+/// The input is a hook's event, a generated file and an agent's settings, with a form feed between them.
+fn hook_event(bytes: &[u8]) {
+    let content = decoded(bytes);
+    let mut parts = content.split('\x0c').chain(std::iter::repeat(""));
+    let [event, generated, settings] = std::array::from_fn(|_| parts.next().unwrap_or(""));
+    _ = apex::hook::Event::parse(event.as_bytes(), apex::hook::Host::Codex).map(|event| event.reply(Some("a")));
+    SHOP.with(|(_, repo)| {
+        let options = apex_files::ListOptions::default();
+        let files = apex_files::with_edit(&repo.files, &repo.location, &options, "src/app.py", generated).unwrap();
+        _ = apex_commands::Generators::read(&files, repo.commands().unwrap()).of("src/app.py").map(|own| own.origin());
+    });
+    SCRATCH.with(|folder| {
+        let location = Location::find(folder.write(".claude/settings.json", settings).path()).unwrap();
+        _ = apex::setup::plans(&location, apex::hook::Host::Claude).unwrap();
     });
 }

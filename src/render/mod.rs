@@ -1,6 +1,7 @@
 //! Shows findings to people. Renderers read only the findings, and keep repository text as text.
 
 pub mod annotations;
+pub mod check;
 pub mod claims;
 pub mod detail;
 pub mod diff;
@@ -11,6 +12,7 @@ pub mod markdown;
 mod markup;
 pub mod page;
 pub mod prompt;
+pub mod review;
 pub mod rollup;
 pub mod rules;
 pub mod runs;
