@@ -34,7 +34,8 @@ fn problem(facts: &Facts, Fact { subject, evidence, .. }: &Fact, set_up: &CiSetU
     };
     let in_guide = facts.place(&set_up.tests, FactKind::RunByGuide);
     let title = format!("CI {} {thing} for the tests in its {job} job, and no doc mentions it", subject.set_up_verb());
-    INFO.problem("prerequisite", &set_up.written, title).having_searched(&[Input::Guides, Input::Tasks])
+    INFO.problem("prerequisite", &set_up.written, title)
+        .having_searched(&[Input::Guides, Input::Tasks])
         .about(subject.clone())
         .gather(
             "tests",

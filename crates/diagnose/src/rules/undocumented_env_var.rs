@@ -24,7 +24,8 @@ fn problem(facts: &Facts, Fact { subject, evidence, .. }: &Fact) -> Problem {
         Some(sample) => (code(sample.subject.name()), format!("{name}=")),
         None => (code(facts.main_guide()), format!("Set {} before you run the code.", code(name))),
     };
-    INFO.problem("prerequisite", name, format!("The code requires {}, and nothing documents it", code(name))).having_searched(&[Input::Guides, Input::Ci])
+    INFO.problem("prerequisite", name, format!("The code requires {}, and nothing documents it", code(name)))
+        .having_searched(&[Input::Guides, Input::Ci])
         .about(subject.clone())
         .gather(
             "variables",
