@@ -153,6 +153,20 @@ fn an_improvised_call_counts_when_it_was_wrong_and_not_when_the_login_was() {
     let story = |log: Log| log.fail(call, "gh: Not Found (HTTP 404)");
     assert_eq!(found_in(story), ["improvised-helper helper:gh api pulls/comments"]);
     assert!(found_in(|log| log.fail(call, "gh: Bad credentials (HTTP 401)")).is_empty());
+    let offered = |retry: &str| {
+        let findings = scan(&shop(), &thrice(|log| story(log).run(retry, "[]")));
+        findings["findings"][0]["action"]["example_fix"] == retry
+    };
+    assert!(offered("gh api repos/o/r/pulls/12/comments") && !offered("gh api repos/o/r/pulls/12/comments | head -5"));
+}
+
+#[test]
+fn advice_goes_to_the_guide_that_the_sessions_load() {
+    let repo = shop();
+    repo.write("AGENTS.md", format!("# Shop\n\n{}", "The longer guide, for Codex.\n".repeat(50))).commit("Add a guide");
+    let findings = scan(&repo, &thrice(|log| log.edit("src/cart/cart.py").fail("make lint", E501)));
+    let lint = crate::support::of_rule(&findings, "recurring-lint-failure");
+    assert_eq!(lint[0]["action"]["title"], "Say in `CLAUDE.md` how to pass `E501`");
 }
 
 #[test]

@@ -75,6 +75,18 @@ impl<'a> Facts<'a> {
             || self.agents.iter().any(|agent| file.trigger_for(*agent).is_some())
     }
 
+    /// The guide that most of these sessions' agents load at the start. The main one wins a tie.
+    pub fn guide_of(&self, agents: &[Agent]) -> &'a str {
+        let main = self.context.main_guide_path();
+        let readers = |file: &ContextFile| {
+            agents.iter().filter(|agent| file.trigger_for(**agent) == Some(Trigger::Always)).count()
+        };
+        let guides =
+            self.context.instructions().filter(|file| file.category == Category::EntryPoint || file.path == main);
+        let best = guides.filter(|file| readers(file) > 0).max_by_key(|file| (readers(file), file.path == main));
+        best.map_or(main, |file| &file.path)
+    }
+
     fn is_eager(&self, file: &ContextFile) -> bool {
         self.reaches_agents(file) && file.trigger().is_some_and(|trigger| trigger <= Trigger::Glob)
     }

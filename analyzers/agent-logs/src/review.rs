@@ -1,5 +1,6 @@
 //! Checks observations against the repository as it is now.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use apex_model::{Agent, Analysis, Availability, Review};
@@ -48,13 +49,17 @@ pub fn review_with(facts: &mut Facts, analysis: &mut Analysis) {
     let is_usual = |agent: &Agent| agents().filter(|own| own == agent).count() * FAIR_PART > agents().count();
     facts.agents = Agent::ALL.iter().copied().filter(is_usual).collect();
     let facts = &*facts;
+    let agent_of: HashMap<&str, Agent> =
+        analysis.sessions.iter().filter_map(|session| Some((&*session.id, session.usage.as_ref()?.agent?))).collect();
     analysis.observations.retain_mut(|observation| {
         let rule = RULES.iter().find(|rule| rule.info.id == observation.rule && !observation.sightings.is_empty());
         let Some(review) = rule.and_then(|rule| (rule.review)(facts, observation)) else {
             debug!("{}: `{}` does not apply to the repository as it is now", observation.rule, observation.key);
             return false;
         };
-        observation.review = Review { guide: Some(facts.context.main_guide_path().to_owned()), ..review };
+        let met_by: Vec<Agent> =
+            observation.sightings.iter().filter_map(|seen| agent_of.get(&*seen.session).copied()).collect();
+        observation.review = Review { guide: Some(facts.guide_of(&met_by).to_owned()), ..review };
         true
     });
     analysis.interventions = interventions::around(facts, &analysis.sessions);

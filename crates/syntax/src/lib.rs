@@ -14,6 +14,6 @@ pub use language::Language;
 pub use outline::nesting;
 pub use outline::{Import, Outline, outline};
 pub use parse::syntax_tree;
-pub use parse::{Definition, DefinitionKind, Syntax, parse};
+pub use parse::{Definition, DefinitionKind, Syntax, longest_functions, parse};
 pub use source_file::{SourceFile, has_module_comment};
 pub use sources::Sources;

@@ -189,6 +189,15 @@ fn line_of(node: Node) -> usize {
     node.start_position().row + 1
 }
 
+/// Where a split of a file would start: its three longest functions, without those inside another.
+pub fn longest_functions<'a>(definitions: impl Iterator<Item = &'a Definition>) -> Vec<&'a Definition> {
+    let mut functions: Vec<&Definition> = definitions.filter(|found| found.kind == DefinitionKind::Function).collect();
+    functions.dedup_by(|inner, outer| inner.last_line <= outer.last_line);
+    functions.sort_by_key(|found| std::cmp::Reverse(found.last_line - found.line));
+    functions.truncate(3);
+    functions
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

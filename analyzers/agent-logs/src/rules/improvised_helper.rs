@@ -28,8 +28,10 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
         let call = |retry: Run| {
             regex!(r" (?:-[fFd]|--(?:raw-)?field|--data\S*) ").split(&retry.script.text).next().map(str::to_owned)
         };
+        // A look at the first lines or at one record is no call to build on.
+        let is_general = |call: &String| !regex!(r"\| *(?:head|tail)|\.\[[0-9]+\]|== *[0-9]{4}").is_match(call);
         let noted = Seen::new(format!("helper:{helper}"), run.event).quoting(complaint(run).unwrap_or(""));
-        seen.push(noted.mended_by(retry.and_then(call)).until(retry.map(|retry| retry.event)));
+        seen.push(noted.mended_by(retry.and_then(call).filter(is_general)).until(retry.map(|retry| retry.event)));
     }
     seen
 }

@@ -1,5 +1,6 @@
 use apex_files::Role;
 use apex_model::words::thousands;
+use apex_syntax::Language;
 
 use super::prelude::*;
 
@@ -34,8 +35,16 @@ pub fn observe(stretch: &Stretch) -> Vec<Seen> {
 
 pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
     let file = Some(key_name(observation)).filter(|file| is_large(facts, file) && facts.files.is_scanned(file))?;
-    let lines = facts.files.text(file)?.lines().count();
-    Some(Review { evidence: vec![Evidence::file(file, count(lines, "line")).about(file)], ..Review::default() })
+    let text = facts.files.text(file)?;
+    let mut evidence = vec![Evidence::file(file, count(text.lines().count(), "line")).about(file)];
+    // A syntax tree is costly, and a file that few sessions read will hardly be reported.
+    let language = Language::of(file).filter(|_| observation.sightings.len() >= FEWEST_SESSIONS);
+    let definitions = language.and_then(|language| apex_syntax::parse(&text, language)).map(|found| found.definitions);
+    evidence.extend(apex_syntax::longest_functions(definitions.iter().flatten()).into_iter().map(|found| {
+        let detail = format!("{} takes {}", code(&found.name), count(found.last_line - found.line + 1, "line"));
+        Evidence::line(file, &text, found.line, detail)
+    }));
+    Some(Review { evidence, ..Review::default() })
 }
 
 fn is_paged(case: &Case) -> bool {
@@ -48,6 +57,7 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
     let (reads, size) =
         (count(case.measures().count(), "time"), thousands(case.measures().fold(0, u64::saturating_add) / 1024));
     let share = percent(case.sightings.len(), case.sessions_read);
+    let start = if case.review.evidence.len() > 1 { " Start with the cited functions, its longest." } else { "" };
     let problem = INFO
         .problem("size", file, format!("Agents read {named} {reads} in {}", case.sessions()))
         .describe(format!("That is {share} of all sessions, and {size} KB of text."))
@@ -58,7 +68,7 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
         .action(
             ActionType::Refactor,
             format!("Split {}", code(path::name(file))),
-            "Move each of its separate concerns to a file of its own, whose name says what it holds.",
+            format!("Move each of its separate concerns to a file of its own, whose name says what it holds.{start}"),
         );
     Some(among_worst(problem.symptom(), MOST_SHOWN, case, all, is_paged))
 }

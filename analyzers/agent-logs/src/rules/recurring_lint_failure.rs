@@ -71,7 +71,9 @@ fn is_common(case: &Case) -> bool {
 pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
     let (rule, named) = (is_common(case).then(|| case.name())?, code(case.name()));
     let line = match (lint::advice(rule), case.snippet()) {
-        (Some(advice), _) => format!("- Lint ({named}): {advice}."),
+        // A guide may say as much in general words already, and only the case shows what the linter means.
+        (Some(advice), Some(message)) => format!("- Lint ({named}): {advice}. A recent failure: {}", code(message)),
+        (Some(advice), None) => format!("- Lint ({named}): {advice}."),
         (None, Some(message)) => format!("- Lint ({named}) rejects code of this kind: {}", code(message)),
         (None, None) => format!("- New code must pass the lint rule {named}."),
     };
@@ -80,7 +82,7 @@ pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
         .gather(
             "guide",
             "Agents' new code keeps failing {count} lint rules: {subjects}",
-            "Each failed in a file that the session had edited, and is in no guide that these agents load at the start.",
+            "Each failed in a file that the session had edited. No guide that these agents load at the start gives its name.",
             format!("Say in {} how to pass {{subjects}}", case.guide()),
         )
         .having_searched(&[Input::Guides])

@@ -146,7 +146,7 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
             .action(
                 ActionType::ConfigureTools,
                 format!("Run {named} from a Stop hook in {}", code(settings)),
-                "The guide asks already, so more words will not help. Add this entry to `hooks.Stop`. When files have changed and the check fails, it sends the agent back once.",
+                "The guide asks already, so more words will not help. Add this entry to `hooks.Stop`. When there is unpushed work and the check fails, it sends the agent back once.",
             )
             .example_fix(stop_hook(command)),
         (Some(_), None) => problem
@@ -164,7 +164,7 @@ pub fn judge(case: &Case, _: &[Case]) -> Option<Problem> {
 /// `stop_hook_active` is true when the hook has sent the agent back already; without that test it could loop.
 fn stop_hook(command: &str) -> String {
     let script = format!(
-        "cd \"$CLAUDE_PROJECT_DIR\"; grep -q 'stop_hook_active\": *true' || git diff --quiet HEAD || ({command}) >&2 || exit 2"
+        "cd \"$CLAUDE_PROJECT_DIR\"; grep -q 'stop_hook_active\": *true' || git diff --quiet @{{u}} 2>/dev/null || ({command}) >&2 || exit 2"
     );
     serde_json::json!({ "hooks": [{ "type": "command", "command": script }] }).to_string()
 }

@@ -7,7 +7,7 @@ pub const INFO: RuleInfo = RuleInfo {
     id: "unknown-skill",
     subcategory: Subcategory::BrokenConfiguration,
     summary: "Agents keep calling a skill that does not exist.",
-    why: "The agent expected a procedure for the job, and improvises one each time.",
+    why: "Each session loses a call, and must then find the skill under another name or do without.",
     example: "Agents called the skill `commit` in 3 sessions, and there is none",
 };
 

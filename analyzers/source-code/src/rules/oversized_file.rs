@@ -1,7 +1,7 @@
 use apex_files::File;
 use apex_model::rule::prelude::*;
 use apex_model::{Activity, text, words};
-use apex_syntax::{Definition, DefinitionKind, SourceFile};
+use apex_syntax::{Definition, SourceFile};
 
 use crate::facts::Facts;
 
@@ -24,7 +24,6 @@ const MANY_FIXES: usize = 40;
 const MANY_PASSES: u64 = 3;
 /// A share of fewer commits than this says nothing.
 const FEWEST_OF_ALL: usize = 5;
-const NAMED_FUNCTIONS: usize = 3;
 /// Splitting is real work, and a team takes on only the worst cases.
 const MOST_SHOWN: usize = 2;
 
@@ -65,7 +64,7 @@ fn problem(facts: &Facts, file: &str, content: &str) -> Option<Problem> {
         let start = match longest.len() {
             0 => String::new(),
             1 => format!(" Its longest named function is {}.", words::list(parts, 1)),
-            _ => format!(" Its longest named functions are {}.", words::list(parts, NAMED_FUNCTIONS)),
+            _ => format!(" Its longest named functions are {}.", words::list(parts, longest.len())),
         };
         let effort = if tokens > MANY_PASSES * READ_LIMIT { 8 } else { 6 };
         (effort, "Split", format!("Move each of its separate concerns to a file of its own.{start}"))
@@ -110,10 +109,5 @@ fn is_most_fixed(facts: &Facts, file: &str) -> bool {
 
 /// Longest first, without tests and without those inside another that is listed.
 fn longest_functions<'a>(facts: &Facts, source: &'a SourceFile) -> Vec<&'a Definition> {
-    let is_function = |found: &&Definition| found.kind == DefinitionKind::Function && source.is_product(found.line);
-    let mut functions: Vec<&Definition> = source.definitions(facts.files).iter().filter(is_function).collect();
-    functions.dedup_by(|inner, outer| inner.last_line <= outer.last_line);
-    functions.sort_by_key(|found| std::cmp::Reverse(found.last_line - found.line));
-    functions.truncate(NAMED_FUNCTIONS);
-    functions
+    apex_syntax::longest_functions(source.definitions(facts.files).iter().filter(|found| source.is_product(found.line)))
 }
