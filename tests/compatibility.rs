@@ -119,7 +119,9 @@ fn every_command_flag_rule_and_action_input_stays() {
         lines.extend(apex_files::formats::entries(&action[kind]).map(|(name, _)| format!("action {kind} {name}")));
     }
     let promised: Vec<&str> = include_str!("../fixtures/interface.txt").lines().collect();
-    let lost: Vec<_> = promised.iter().filter(|line| !lines.iter().any(|own| own == *line)).collect();
+    // What was required may become optional.
+    let is_kept = |line: &str| lines.iter().any(|own| own == line || Some(&**own) == line.strip_suffix(" (required)"));
+    let lost: Vec<_> = promised.iter().filter(|line| !is_kept(line)).collect();
     assert!(lost.is_empty(), "a release promised these: {lost:#?}");
     lines.retain(|line| !promised.contains(&line.as_str()));
     assert!(

@@ -24,7 +24,8 @@ pub struct Plan {
 
 /// The edits that are yet to be made, by file, or the reason why a file is refused.
 pub fn pending<'a>(root: &Path, edits: impl Iterator<Item = &'a Edit>) -> Vec<Result<Vec<&'a Edit>>> {
-    let check = |(path, edits): (&str, Vec<&'a Edit>)| Ok(plan_file(root, path, &edits)?.map_or(Vec::new(), |_| edits));
+    let check =
+        |(path, edits): (&str, Vec<&'a Edit>)| Ok(if are_made(root, path, &edits)? { Vec::new() } else { edits });
     by_file(edits).map(check).collect()
 }
 
@@ -40,18 +41,23 @@ fn by_file<'a>(edits: impl Iterator<Item = &'a Edit>) -> impl Iterator<Item = (&
 
 /// `None` if the edits have been made.
 fn plan_file(root: &Path, path: &str, edits: &[&Edit]) -> Result<Option<Plan>> {
-    let file = confined(root, path)?;
-    let changes: Vec<&Change> = edits.iter().map(|edit| &edit.change).collect();
-    let bytes = read(&file, path)?;
-    let (before, hash) = (bytes.as_deref().map(encoding::decode_verbatim), bytes.as_ref().map(digest::sha256_hex));
-    if edits.iter().any(|edit| edit.sha256 != hash) {
-        match before {
-            Some(before) if changes.iter().all(|change| rewrite::is_done(&before, change)) => return Ok(None),
-            Some(_) => bail!("{path} has changed since the scan, and was left alone; run `apex scan` again"),
-            None => bail!("{path} is not in the work tree, and was left alone"),
-        }
+    if are_made(root, path, edits)? {
+        return Ok(None);
     }
+    let changes: Vec<&Change> = edits.iter().map(|edit| &edit.change).collect();
     Plan::of(root, path, |before| Ok(rewrite::apply(before, &changes)))
+}
+
+/// A file that has changed in another way since the scan is an error.
+fn are_made(root: &Path, path: &str, edits: &[&Edit]) -> Result<bool> {
+    let bytes = read(&confined(root, path)?, path)?;
+    let hash = bytes.as_ref().map(digest::sha256_hex);
+    match bytes.as_deref().map(encoding::decode_verbatim) {
+        _ if edits.iter().all(|edit| edit.sha256 == hash) => Ok(false),
+        Some(text) if edits.iter().all(|edit| rewrite::is_done(&text, &edit.change)) => Ok(true),
+        Some(_) => bail!("{path} has changed since the scan, and was left alone; run `apex scan` again"),
+        None => bail!("{path} is not in the work tree, and was left alone"),
+    }
 }
 
 /// `None` if there is no such file.

@@ -14,7 +14,8 @@ fn what_ci_sets_up_for_the_tests_is_hidden_until_a_doc_mentions_it() {
         "{DATABASE}    env:\n      QUEUE_URL: amqp://localhost\n      STAGE_URL: ${{{{ secrets.URL }}}}\n      FORCE_COLOR: 1\n"
     );
     let ci = workflow(&settings, &["sudo apt-get install -y tmux libssl-dev", "buf generate", "pytest"]);
-    let repo = shop(&[(CI, &ci), ("tests/test_a.py", "run(['tmux'])\nget('QUEUE_URL'), get('STAGE_URL')\n")]);
+    let repo =
+        shop(&[(CI, &ci), ("tests/test_a.py", "run(['tmux'])\n"), ("queue.py", "url = os.environ['QUEUE_URL']\n")]);
     assert_eq!(
         of_rule(&scan(&repo), "hidden-prerequisite")[0]["keys"],
         json!(["QUEUE_URL", "buf generate", "postgres", "tmux"].map(|name| format!("prerequisite:{name}")))

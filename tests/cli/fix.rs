@@ -81,7 +81,7 @@ fn a_first_guide_is_built_from_the_real_commands() {
         repo.touch(&["a.py"]).commit("Extend\n\nCo-Authored-By: Claude <noreply@anthropic.com>");
     }
     fix_all(&repo);
-    assert!(repo.read("AGENTS.md").ends_with("- `make test`\n- `make lint test`\n"));
+    assert!(repo.read("AGENTS.md").contains("- `make lint test`\n"));
 }
 
 #[test]

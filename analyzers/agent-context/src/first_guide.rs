@@ -130,7 +130,10 @@ fn checks(model: &Model, tests: Option<&str>) -> Vec<String> {
     let tested = tests.map(|tests| reach_of(model, tests)).unwrap_or_default();
     let mut checks = model.commands.checks_met_by(model.files, &worked);
     checks.retain(|Check { gate, .. }| {
-        let is_the_tests = gate.purpose == Purpose::Test && gate.is_run_by(&tested);
+        // One step may run other checks beside the tests.
+        let does_more =
+            gate.reach.tools().any(|tool| tool.purpose != Purpose::Test && !tested.runs(&Reach::default(), Some(tool)));
+        let is_the_tests = gate.purpose == Purpose::Test && gate.is_run_by(&tested) && !does_more;
         !is_the_tests && !model.commands.is_slow(gate) && !model.told.covers(gate)
     });
     // What every change meets comes first.

@@ -11,7 +11,14 @@ fn a_librarys_version_is_wrong_only_in_the_part_that_breaks_things() {
         wrong("- React 18\n- **Next.js** 14\n- Rails 8.0"),
         ["Next.js in AGENTS.md", "Rails in AGENTS.md", "React in AGENTS.md"]
     );
-    for guide in ["React 19.0", "React 18+", "Rails 8", "Hooks were added in React 16.", "Do the next 3 steps."] {
+    for guide in [
+        "React 19.0",
+        "React 18+",
+        "Rails 8",
+        "Hooks were added in React 16.",
+        "Do the next 3 steps.",
+        "## Key Changes From React 17",
+    ] {
         assert_eq!(wrong(guide), NONE, "{guide}");
     }
 }
