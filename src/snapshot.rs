@@ -28,13 +28,18 @@ pub struct OtherInputs<'a> {
     /// Each external analyzer's name and hash.
     pub external: Vec<(String, String)>,
     pub settings: String,
+    /// The names of the models that route skills.
+    pub models: Vec<&'a str>,
     /// The revision of each source outside the repository.
     pub outside: BTreeMap<String, String>,
 }
 
 impl Snapshot {
     pub fn take(workspace: &Workspace, other_inputs: OtherInputs, now: Timestamp) -> Result<Self> {
-        let OtherInputs { built_in, external, settings, outside } = other_inputs;
+        let OtherInputs { built_in, external, settings, models, outside } = other_inputs;
+        let models = (!models.is_empty()).then(|| redact::name(&models.join(" + ")));
+        let (profile, revision) =
+            models.map_or((NONE.to_owned(), NONE.to_owned()), |names| (names.clone(), digest::revision(names)));
         let own = repository_sources(workspace);
         let listed = |sources: &BTreeMap<String, String>, kind: &str| -> Vec<Value> {
             sources.iter().map(|(id, revision)| json!({"sourceId": id, "kind": kind, "revision": revision})).collect()
@@ -50,7 +55,7 @@ impl Snapshot {
             "agents": agents.collect::<Vec<_>>(),
             "skills": skills(&workspace.files),
             "policyRevision": settings,
-            "modelProfile": {"profileId": NONE, "profileRevision": NONE},
+            "modelProfile": {"profileId": profile, "profileRevision": revision},
             "sources": ([listed(&own, "repository"), listed(&outside, "documents")].concat()),
             "runtime": {"adapter": "apex", "adapterVersion": build::VERSION},
             "limits": {"maxCostUsd": 0, "maxTokens": 0},

@@ -7,7 +7,8 @@ use apex_files::formats::{self, entries};
 use apex_model::regex;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 8] = ["model", "files", "history", "syntax", "commands", "guides", "sessions", "workspace"];
+const LAYERS: [&str; 9] =
+    ["model", "meaning", "files", "history", "syntax", "commands", "guides", "sessions", "workspace"];
 
 fn folders_in(name: &str) -> Vec<PathBuf> {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()

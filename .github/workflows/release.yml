@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds an archive and a wheel for each system, and publishes them as a release.
+# A tag such as v0.1.0 builds an archive and a wheel for each system and an image for Linux, and publishes them.
 name: release
 
 on:
@@ -35,7 +35,7 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
       - run: rustup update stable --no-self-update
-      - run: cargo build --release --locked --bin apex
+      - run: cargo build --release --locked --features models --bin apex
       - name: The tag is the version
         run: test "$("$BINARY" --version)" = "apex ${GITHUB_REF_NAME#v}"
       - name: The binary scans a repository
@@ -47,17 +47,58 @@ jobs:
           name: ${{ matrix.target }}
           path: dist
 
-  publish:
+  image:
     needs: build
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, arch: amd64 }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, arch: arm64 }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 15
+    permissions:
+      actions: read
+      contents: read
+      packages: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      TARGET: ${{ matrix.target }}
+      ARCH: ${{ matrix.arch }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - name: Pack the released binary, and try it
+        run: |
+          gh run download "$GITHUB_RUN_ID" --name "$TARGET" --dir "$RUNNER_TEMP/built"
+          tar -xzf "$RUNNER_TEMP/built/apex-$TARGET.tar.gz" -C "$RUNNER_TEMP" apex
+          release/image-files "$RUNNER_TEMP/apex" "$RUNNER_TEMP/files"
+          docker build --build-context files="$RUNNER_TEMP/files" --provenance=false --platform "linux/$ARCH" --tag apex .
+          docker run --rm --volume "$PWD:/repo:ro" apex scan . --offline --fail-on critical
+      - name: Push it
+        run: |
+          image=ghcr.io/${GITHUB_REPOSITORY,,}:$GITHUB_REF_NAME-$ARCH
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
+          docker tag apex "$image"
+          docker push "$image"
+
+  publish:
+    needs: [build, image]
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
       actions: read
       contents: write
+      packages: write
     env:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
+      - name: One name for both images
+        run: |
+          image=ghcr.io/${GITHUB_REPOSITORY,,}
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
+          docker buildx imagetools create --tag "$image:$GITHUB_REF_NAME" --tag "$image:latest" "$image:$GITHUB_REF_NAME"-{amd64,arm64}
       - run: |
           gh run download "$GITHUB_RUN_ID" --dir built
           mkdir dist

@@ -49,6 +49,7 @@ pub struct Which {
 pub fn findings(repository: &Repository, Wanted { path, id, limit }: Wanted) -> Result<Value> {
     let (location, mut settings) = repository.open()?;
     let folder = path.map(|named| path_in(&location, &named)).transpose()?.unwrap_or_default();
+    settings.offline = true;
     settings.external.clear();
     let mut team = TeamReports::read(&settings.out_folder(&location), &location.name());
     let analyzers = settings.built_in_analyzers();

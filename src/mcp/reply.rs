@@ -20,7 +20,7 @@ pub struct Repository {
 impl Repository {
     pub fn open(&self) -> Result<(Location, Settings)> {
         let location = Location::find(&self.root).context("the repository cannot be opened")?;
-        let settings = Settings::resolve(Layer { offline: Some(true), ..Layer::default() }, &location)?;
+        let settings = Settings::resolve(Layer::default(), &location)?;
         Ok((location, settings))
     }
 }

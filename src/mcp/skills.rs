@@ -7,7 +7,8 @@ use apex_model::words::{clip, code};
 use apex_model::{path, redact};
 use apex_skill_routing::Options;
 use apex_skill_routing::audit::Writer;
-use apex_skill_routing::index::{Candidate, Index};
+use apex_skill_routing::index::Candidate;
+use apex_skill_routing::router::Router;
 use apex_skill_routing::skill::{self, Skill};
 use apex_workspace::{Needs, Workspace};
 use jiff::Timestamp;
@@ -45,17 +46,20 @@ pub fn resolve(repository: &Repository, Request { query }: Request) -> Result<Va
     ensure!(query.chars().count() <= LONGEST_QUERY, "the query is longer than {LONGEST_QUERY} characters");
     let (start, (workspace, options)) = (Instant::now(), open(repository)?);
     let skills = skills(&workspace)?;
-    let mut shortlist = Index::new(&skills).route(&query);
-    shortlist.truncate(SHORTLIST);
+    // The HTTP client may not block the thread that runs the server.
+    let routed = std::thread::scope(|scope| scope.spawn(|| Router::new(&skills, &options).route(&query)).join());
+    let mut routed = routed.map_err(|_| anyhow!("routing crashed"))?;
+    routed.candidates.truncate(SHORTLIST);
     let (request_id, took) = (uuid::Uuid::new_v4().to_string(), start.elapsed());
     let describe = |candidate: &Candidate| {
         let skill = skills.iter().find(|skill| skill.id == candidate.skill_id);
         let description = skill.map(|skill| short(&redact::snippet(&skill.description)));
         json!({"rank": candidate.rank, "skill_id": short(candidate.skill_id), "score": candidate.score, "description": description})
     };
-    let candidates: Vec<Value> = shortlist.iter().map(describe).collect();
-    let reply = json!({"request_id": request_id, "retrieval": "lexical", "candidates": candidates});
-    Ok(audited(reply, &options, |log, now| log.resolved(now, &request_id, &options.quote(&query), &shortlist, took)))
+    let mut reply = json!(routed.method);
+    reply["request_id"] = request_id.as_str().into();
+    reply["candidates"] = routed.candidates.iter().map(describe).collect();
+    Ok(audited(reply, &options, |log, now| log.resolved(now, &request_id, &options.quote(&query), &routed, took)))
 }
 
 pub fn fetch(repository: &Repository, Fetch { skill_id, request_id }: Fetch) -> Result<Value> {

@@ -19,8 +19,11 @@ pub fn shortlist(candidates: &[Candidate]) -> String {
     let Some(width) = candidates.iter().map(|one| one.skill_id.chars().count().min(40)).max() else {
         return "No skill has any of these words.\n".to_owned();
     };
-    text(candidates.iter().map(|Candidate { rank, skill_id, path, score, matched }| {
-        format!("{rank:>2}. {skill_id:width$}  {score:5.2}  {}  ({path})", matched.join(", "))
+    text(candidates.iter().map(|Candidate { rank, skill_id, path, score, matched, fused_rank, reranked_rank }| {
+        let why = if matched.is_empty() && fused_rank.is_some() { "by meaning".to_owned() } else { matched.join(", ") };
+        // Fused scores lie close together.
+        let digits = if fused_rank.is_some() && reranked_rank.is_none() { 3 } else { 2 };
+        format!("{rank:>2}. {skill_id:width$}  {score:5.digits$}  {why}  ({path})")
     }))
 }
 

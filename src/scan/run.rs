@@ -54,6 +54,7 @@ pub fn run(
         built_in: &settings.analyzers,
         external: programs.iter().map(|program| (program.name(), program.hash())).collect(),
         settings: settings.revision(),
+        models: settings.skills.models(),
         outside: outside(&chosen, &prepared, team_reports)?.into_iter().chain(reviews.revisions()?).collect(),
     };
     let snapshot = Snapshot::take(workspace, other_inputs, now)?;

@@ -1,8 +1,10 @@
 //! Finds the values that have the right type and no meaning.
 
 use anyhow::{Result, anyhow};
+use apex_meaning::Service;
 use apex_model::regex;
 use apex_model::time::Window;
+use apex_skill_routing::Limits;
 use globset::GlobBuilder;
 
 use super::origin::Placed;
@@ -48,6 +50,19 @@ pub fn check(Placed { layer, origin }: &Placed, external: &[&str]) -> Result<()>
         {
             return fault(format!("prices.{model}"), "a price must be a number of dollars, from 0 up".to_owned());
         }
+    }
+    for (name, service) in [("embedding", &layer.skills.embedding), ("reranker", &layer.skills.reranker)] {
+        if let Some((field, why)) = service.as_ref().and_then(Service::fault) {
+            return fault(format!("skills.{name}.{field}"), format!("`skills.{name}.{field}` {why}"));
+        }
+    }
+    let Limits { k_lexical, k_vector, k_rerank } = layer.skills.limits();
+    if k_rerank > k_lexical.saturating_add(k_vector) {
+        let most = format!("`skills.k_lexical` and `skills.k_vector` together, {}", k_lexical + k_vector);
+        return fault(
+            "skills.k_rerank".to_owned(),
+            format!("`skills.k_rerank` is {k_rerank}, and can be at most {most}"),
+        );
     }
     for (index, pattern) in layer.exclude.iter().enumerate() {
         if let Err(error) = exclusion(pattern) {

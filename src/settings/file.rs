@@ -29,6 +29,11 @@ const TRUSTED_KEYS: &[(&str, &str)] = &[
     ("prices", "what tokens cost"),
     ("skills.audit", "an audit log"),
     ("skills.retention_days", "how long your audit log is kept"),
+    ("skills.embedding", "a model"),
+    ("skills.reranker", "a model"),
+    ("skills.k_lexical", "how skills are routed"),
+    ("skills.k_vector", "how skills are routed"),
+    ("skills.k_rerank", "how skills are routed"),
 ];
 
 pub fn of_user() -> Result<Option<Placed>> {
@@ -39,6 +44,11 @@ pub fn of_user() -> Result<Option<Placed>> {
     let layer = &mut placed.layer;
     for path in layer.logs.paths.iter_mut().flatten().chain(&mut layer.skills.audit) {
         *path = places::from(&folder, path);
+    }
+    for service in layer.skills.embedding.iter_mut().chain(&mut layer.skills.reranker).filter(|own| own.url.is_none()) {
+        let named = service.model.as_ref().map(|model| (model, places::from(&folder, Path::new(model))));
+        let is_folder = |(model, path): &(&String, PathBuf)| model.starts_with(['.', '/', '~']) || path.is_dir();
+        service.folder = named.filter(is_folder).map(|(_, path)| path);
     }
     layer.out = layer.out.take().map(|out| places::from(Path::new(""), &out));
     layer.analyzers.iter_mut().for_each(|analyzer| analyzer.folder.clone_from(&folder));

@@ -1,11 +1,13 @@
 //! One layer of settings. The doc comments become the JSON Schema of `apex.toml`.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
+use apex_meaning::Service;
 use apex_model::cost::Prices;
 use apex_model::{Acceptance, Score, Source};
+use apex_skill_routing::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +92,16 @@ pub struct Skills {
     pub audit: Option<PathBuf>,
     /// How long `apex mcp` keeps a request in its own audit log. 0 keeps them all. Ignored in a repository's own file.
     pub retention_days: Option<u32>,
+    /// Also rank skills by meaning. An empty table runs the default model inside apex.
+    pub embedding: Option<Service>,
+    /// Rerank the first few. An empty table runs the default model inside apex.
+    pub reranker: Option<Service>,
+    /// How many skills to take by their words. 20 if not given. Ignored in a repository's own file.
+    pub k_lexical: Option<NonZeroUsize>,
+    /// How many to take by meaning. 20 if not given. Ignored in a repository's own file.
+    pub k_vector: Option<NonZeroUsize>,
+    /// How many to rerank, at most the other two together. 10 if not given. Ignored in a repository's own file.
+    pub k_rerank: Option<NonZeroUsize>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -117,4 +129,15 @@ pub struct RuleSettings {
 pub struct Config {
     /// Set to false to ignore the `APEX_*` variables.
     pub environment_overrides: Option<bool>,
+}
+
+impl Skills {
+    /// With the defaults filled in. That for `k_rerank` gives way to small limits.
+    pub fn limits(&self) -> Limits {
+        let usual = Limits::default();
+        let k_lexical = self.k_lexical.map_or(usual.k_lexical, NonZeroUsize::get);
+        let k_vector = self.k_vector.map_or(usual.k_vector, NonZeroUsize::get);
+        let k_rerank = self.k_rerank.map_or(usual.k_rerank.min(k_lexical.saturating_add(k_vector)), NonZeroUsize::get);
+        Limits { k_lexical, k_vector, k_rerank }
+    }
 }

@@ -90,7 +90,7 @@ impl Settings {
         let exclude = stack.all("exclude", |layer| &layer.exclude);
         let (rules, accept) = (tune_rules(&mut stack), stack.all("accept", |layer| &layer.accept));
         let logs = logs::resolve(&mut stack, &since)?;
-        let skills = skills::resolve(&mut stack, &logs, &location.root);
+        let skills = skills::resolve(&mut stack, &logs, &location.root, offline);
         let review_gates = stack.first("review.gate", Some(false), |layer| layer.review.gate) == Some(true);
         let prices = stack.first("prices", None, |layer| layer.prices.clone()).unwrap_or_default();
         let github = Access {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use apex_skill_routing::Options;
+use apex_meaning::Reach;
+use apex_skill_routing::{Limits, Options};
 
 use super::origin::Stack;
 use super::places;
@@ -13,7 +14,7 @@ const NAMES: [&str; 2] = ["audit.sqlite3", "index.sqlite3"];
 const DEFAULT_RETENTION_DAYS: u32 = 90;
 
 /// Where logs are named, nothing is discovered, as for agents' own logs.
-pub fn resolve(stack: &mut Stack, logs: &apex_agent_logs::Options, root: &Path) -> Options {
+pub fn resolve(stack: &mut Stack, logs: &apex_agent_logs::Options, root: &Path, offline: bool) -> Options {
     let audit = stack.first("skills.audit", None, |layer| layer.skills.audit.clone());
     let retention =
         stack.first("skills.retention_days", Some(DEFAULT_RETENTION_DAYS), |layer| layer.skills.retention_days);
@@ -36,7 +37,20 @@ pub fn resolve(stack: &mut Stack, logs: &apex_agent_logs::Options, root: &Path) 
         quotes: logs.quotes,
         scrub: apex_model::quote::scrub,
         window: logs.window.clone(),
+        embedding: stack.first("skills.embedding", None, |layer| layer.skills.embedding.clone()),
+        reranker: stack.first("skills.reranker", None, |layer| layer.skills.reranker.clone()),
+        limits: limits(stack),
+        reach: Reach { offline, cache: places::cache() },
     }
+}
+
+/// Only the user's own file can give them, and it is the last layer.
+fn limits(stack: &mut Stack) -> Limits {
+    let limits = stack.layers.last().map(|placed| placed.layer.skills.limits()).unwrap_or_default();
+    stack.first("skills.k_lexical", Some(limits.k_lexical), |layer| Some(layer.skills.k_lexical?.get()));
+    stack.first("skills.k_vector", Some(limits.k_vector), |layer| Some(layer.skills.k_vector?.get()));
+    stack.first("skills.k_rerank", Some(limits.k_rerank), |layer| Some(layer.skills.k_rerank?.get()));
+    limits
 }
 
 pub fn log_of_skillmux() -> Option<PathBuf> {

@@ -7,8 +7,6 @@ use serde::Serialize;
 use crate::skill::Skill;
 use crate::terms::terms;
 
-/// As many as Skillmux takes from its lexical search.
-pub const SHORTLIST: usize = 20;
 /// BM25's usual constants: how soon repeats stop counting, and how much length counts.
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
@@ -21,7 +19,7 @@ pub struct Index<'a> {
     mean_length: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Candidate<'a> {
     pub rank: usize,
     pub skill_id: &'a str,
@@ -29,6 +27,11 @@ pub struct Candidate<'a> {
     pub score: f64,
     /// The query's words that the skill has.
     pub matched: Vec<String>,
+    /// Its rank after each stage that ran and had it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fused_rank: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reranked_rank: Option<usize>,
 }
 
 impl<'a> Index<'a> {
@@ -54,8 +57,8 @@ impl<'a> Index<'a> {
         self.skills.binary_search_by_key(&id, |(id, ..)| id).is_ok()
     }
 
-    /// Best first, and equals by id.
-    pub fn route(&self, query: &str) -> Vec<Candidate<'a>> {
+    /// The `most` best, and equals by id.
+    pub fn route(&self, query: &str, most: usize) -> Vec<Candidate<'a>> {
         let (mut seen, mut found) = (HashSet::new(), BTreeMap::<usize, (f64, Vec<String>)>::new());
         for term in terms(query).filter(|term| seen.insert(term.stem.clone())) {
             let Some(holders) = self.postings.get(&term.stem) else { continue };
@@ -71,8 +74,12 @@ impl<'a> Index<'a> {
         found.sort_by(|(_, (a, _)), (_, (b, _))| b.total_cmp(a));
         let candidate = |(rank, (at, (score, matched))): (usize, (usize, (f64, _)))| {
             let (skill_id, path, _) = self.skills[at];
-            Candidate { rank, skill_id, path, score: (score * 1e4).round() / 1e4, matched }
+            Candidate { rank, skill_id, path, score: rounded(score), matched, ..Candidate::default() }
         };
-        (1..=SHORTLIST).zip(found).map(candidate).collect()
+        (1..=most).zip(found).map(candidate).collect()
     }
+}
+
+pub fn rounded(score: f64) -> f64 {
+    (score * 1e4).round() / 1e4
 }

@@ -1,6 +1,6 @@
 //! The skill-routing analyzer: can this repository's skills be found?
 //!
-//! The skills alone (`skill`, `terms`, `index`) show what a router could match. Skillmux's audit log (`audit`) shows
+//! The skills alone (`skill`, `terms`, `index`) show what a router could match, and `router` ranks them. An audit log (`audit`) shows
 //! what it did offer, and what agents took. Evaluation files (`cases`, `eval`, `promote`) keep that from getting worse.
 //!
 //! This crate is internal to apex. Its interface changes without notice.
@@ -12,9 +12,11 @@ mod facts;
 pub mod index;
 mod options;
 pub mod promote;
+pub mod router;
 mod rules;
 pub mod section;
 pub mod skill;
+pub mod stage;
 mod terms;
 
 use apex_model::rule::{Quoted, RuleInfo};
@@ -24,7 +26,7 @@ use apex_workspace::{Analyzer, Contribution, Needs, Prepared, Remedy, Scan};
 use audit::Log;
 use facts::Facts;
 
-pub use options::Options;
+pub use options::{Limits, Options};
 
 pub const NAME: &str = "skill-routing";
 

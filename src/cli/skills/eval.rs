@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use apex_skill_routing::index::Index;
+use apex_skill_routing::router::Router;
 use apex_skill_routing::{cases, eval};
 
-use super::shared::{Common, skills};
+use super::shared::{Common, Network, skills};
 use crate::cli::output;
-use crate::settings::Layer;
 use crate::{render, store};
 
 /// A mean of fractions may fall short of its true value by a rounding error.
@@ -30,20 +29,23 @@ pub struct Arguments {
     min_top1: Option<f64>,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    network: Network,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1, such as 0.8")
 }
 
-pub fn run(Arguments { file, split, min_mrr, min_top1, common }: &Arguments) -> Result<ExitCode> {
+pub fn run(Arguments { file, split, min_mrr, min_top1, common, network }: &Arguments) -> Result<ExitCode> {
     let mut cases = cases::read(file)?;
     if let Some(name) = split {
         cases.retain(|case| case.split == *split);
         ensure!(!cases.is_empty(), "no case in {} has the split `{name}`", file.display());
     }
-    let (settings, repo) = common.open(Layer::default())?;
-    let result = eval::evaluate(&Index::new(&skills(&repo)?), cases, &settings.skills);
+    let (settings, repo) = common.open(network.flags())?;
+    let result = eval::evaluate(&Router::new(&skills(&repo)?, &settings.skills), cases, &settings.skills);
+    result.method.warning.iter().for_each(|warning| output::warn(warning));
     output::print_exactly(&if common.json { store::to_json(&result)? } else { render::skills::evaluation(&result) })?;
     let mut has_failed = false;
     for (name, measured, least) in [("MRR", result.mrr, min_mrr), ("top-1", result.top1, min_top1)] {

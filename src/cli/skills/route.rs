@@ -4,12 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use apex_model::SCHEMA_VERSION;
-use apex_skill_routing::index::Index;
-use serde_json::json;
+use apex_skill_routing::router::{Routed, Router};
+use serde::Serialize;
 
-use super::shared::{Common, skills};
+use super::shared::{Common, Network, skills};
 use crate::cli::output;
-use crate::settings::Layer;
 use crate::{render, store};
 
 #[derive(clap::Args)]
@@ -18,17 +17,25 @@ pub struct Arguments {
     query: String,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    network: Network,
 }
 
-pub fn run(Arguments { query, common }: &Arguments) -> Result<ExitCode> {
+#[derive(Serialize)]
+struct Reply<'a> {
+    schema_version: u32,
+    #[serde(flatten)]
+    routed: Routed<'a>,
+}
+
+pub fn run(Arguments { query, common, network }: &Arguments) -> Result<ExitCode> {
     ensure!(!query.trim().is_empty(), "the query is empty");
-    let (_, repo) = common.open(Layer::default())?;
-    let shortlist = Index::new(&skills(&repo)?).route(query);
+    let (settings, repo) = common.open(network.flags())?;
+    let routed = Router::new(&skills(&repo)?, &settings.skills).route(query);
+    routed.method.warning.iter().for_each(|warning| output::warn(warning));
     output::print_exactly(&match common.json {
-        true => {
-            store::to_json(&json!({"schema_version": SCHEMA_VERSION, "retrieval": "lexical", "candidates": shortlist}))?
-        }
-        false => render::skills::shortlist(&shortlist),
+        true => store::to_json(&Reply { schema_version: SCHEMA_VERSION, routed })?,
+        false => render::skills::shortlist(&routed.candidates),
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -25,6 +25,13 @@ pub struct Common {
 }
 
 #[derive(clap::Args)]
+pub struct Network {
+    /// Download no model, and call no endpoint
+    #[arg(long)]
+    offline: bool,
+}
+
+#[derive(clap::Args)]
 pub struct Period {
     /// The audit log [default: that of `apex mcp`, else Skillmux's]
     #[arg(long, value_name = "FILE")]
@@ -49,6 +56,12 @@ impl Common {
         let (settings, location) = self.settings(flags)?;
         let repo = crate::scan::open(location, &settings, Needs { context: true, ..Needs::default() })?;
         Ok((settings, repo))
+    }
+}
+
+impl Network {
+    pub fn flags(&self) -> Layer {
+        Layer { offline: self.offline.then_some(true), ..Layer::default() }
     }
 }
 

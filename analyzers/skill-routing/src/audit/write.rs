@@ -5,11 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use apex_model::words::slug;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde_json::json;
 
-use crate::index::Candidate;
+use crate::router::Routed;
 
 const VERSION: u32 = 1;
 /// Several agents may work in one repository.
@@ -55,14 +56,15 @@ impl Writer {
         now: Timestamp,
         request_id: &str,
         query: &str,
-        shortlist: &[Candidate],
+        Routed { method, candidates }: &Routed,
         took: Duration,
     ) -> Result<()> {
         let candidates: Vec<_> =
-            shortlist.iter().map(|own| json!({"skill_id": own.skill_id, "score": own.score})).collect();
+            candidates.iter().map(|own| json!({"skill_id": own.skill_id, "score": own.score})).collect();
         self.0.execute(
-            "INSERT INTO audit (ts, request_id, query, retrieval, candidates, latency_ms) VALUES (?, ?, ?, 'lexical', ?, ?)",
-            params![stamp(now), request_id, query, json!(candidates).to_string(), took.as_secs_f64() * 1e3],
+            "INSERT INTO audit (ts, request_id, query, retrieval, degraded_from, degradation_reason, candidates, latency_ms)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            params![stamp(now), request_id, query, slug(method.retrieval), method.degraded_from.map(slug), method.degradation_reason, json!(candidates).to_string(), took.as_secs_f64() * 1e3],
         )?;
         Ok(())
     }

@@ -24,7 +24,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         // Only since it last found something, and only if no skill has been written for it since.
         let last_answer = resolves.iter().rposition(|resolve| !resolve.candidates.is_empty());
         let empty = &resolves[last_answer.map_or(0, |at| at + 1)..];
-        (empty.len() >= FEWEST_REQUESTS && terms(query).next().is_some() && index.route(query).is_empty())
+        (empty.len() >= FEWEST_REQUESTS && terms(query).next().is_some() && index.route(query, 1).is_empty())
             .then_some((query, empty))
     });
     show_at_most(MOST_SHOWN, gaps.map(|(query, empty)| problem(facts, query, empty)))

@@ -5,6 +5,7 @@ use apex_model::rule::prelude::*;
 use crate::audit::Resolve;
 use crate::audit::report::most_common;
 use crate::facts::Facts;
+use crate::options::Limits;
 use crate::skill::Skill;
 
 pub const INFO: RuleInfo = RuleInfo {
@@ -32,8 +33,10 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let is_unused = |resolve: &&Resolve| resolve.first_fetch.is_none() && resolve.candidates.first() == Some(first);
         let unused: Vec<&Resolve> = resolves.iter().copied().filter(is_unused).collect();
         // Only a match by words can be tried again, to see whether the description has been mended.
-        let still_matches =
-            || last.retrieval != "lexical" || index.route(query).iter().any(|one| one.skill_id == first);
+        let still_matches = || {
+            last.retrieval != "lexical"
+                || index.route(query, Limits::default().k_lexical).iter().any(|one| one.skill_id == first)
+        };
         if unused.len() >= FEWEST_REQUESTS
             && unused.len() as f64 >= SMALLEST_SHARE * resolves.len() as f64
             && still_matches()
