@@ -150,6 +150,10 @@ fn a_tasks_output_is_generated_and_a_scaffold_is_not() {
     append(&repo, "spec/spec_helper.rb", "require 'app'\n").write("schema.json", "[\"timeout\"]\n");
     assert_eq!(problems(&check(&repo, &[])), ["generated-edited schema.json"]);
     assert_eq!(problems(&check(repo.write("app/config.py", "FIELDS = ['timeout']\n"), &[])), NONE);
+    // The source alone is committed, and the output catches up later.
+    repo.write("schema.json", "[]\n").commit("Add a field").background(5);
+    assert_eq!(problems(&check(repo.write("schema.json", "[\"timeout\"]\n"), &[])), NONE);
+    assert_eq!(problems(&check(repo.write("schema.json", "[\"retries\"]\n"), &[])), ["generated-edited schema.json"]);
 }
 
 #[test]

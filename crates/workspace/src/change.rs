@@ -56,17 +56,8 @@ impl ChangeSet {
         .unwrap_or_default()
     }
 
-    /// The words of a file, outside its comments, of which the change leaves more or fewer.
     pub fn words_changed(&self, file: &str) -> BTreeSet<String> {
-        let (before, after) = (self.text_before(file), self.after.files.text(file).unwrap_or_default());
-        let is_comment = apex_model::regex!(r"^\s*(//|#( |$)|\* |/\*|\*/|-- [A-Za-z]+ )");
-        let mut counts: BTreeMap<&str, isize> = BTreeMap::new();
-        for (content, step) in [(&before, -1), (&after, 1)] {
-            let code = content.lines().filter(|line| !is_comment.is_match(line));
-            let words = code.flat_map(|line| line.split(|c| !text::is_word_character(c)));
-            words.filter(|word| !word.is_empty()).for_each(|word| *counts.entry(word).or_default() += step);
-        }
-        counts.into_iter().filter(|(_, count)| *count != 0).map(|(word, _)| word.to_owned()).collect()
+        words_changed(&self.text_before(file), &self.after.files.text(file).unwrap_or_default())
     }
 
     /// What `analyze` finds in the commit on which the change builds. Call it from one thread: it may use rayon.
@@ -147,4 +138,16 @@ fn changed(files: &Files) -> BTreeMap<String, Option<ObjectId>> {
     let all = edited.map(|(file, old)| (file, Some(*old))).chain(since.added.iter().map(|file| (file, None)));
     let is_in_scope = |file: &str| files.is_scanned(file) && files.role(file) != Some(Role::Excluded);
     all.filter(|(file, _)| is_in_scope(file)).map(|(file, old)| (file.clone(), old)).collect()
+}
+
+/// The words outside comments of which `after` has more or fewer than `before`.
+pub fn words_changed(before: &str, after: &str) -> BTreeSet<String> {
+    let is_comment = apex_model::regex!(r"^\s*(//|#( |$)|\* |/\*|\*/|-- [A-Za-z]+ )");
+    let mut counts: BTreeMap<&str, isize> = BTreeMap::new();
+    for (content, step) in [(before, -1), (after, 1)] {
+        let code = content.lines().filter(|line| !is_comment.is_match(line));
+        let words = code.flat_map(|line| line.split(|c| !text::is_word_character(c)));
+        words.filter(|word| !word.is_empty()).for_each(|word| *counts.entry(word).or_default() += step);
+    }
+    counts.into_iter().filter(|(_, count)| *count != 0).map(|(word, _)| word.to_owned()).collect()
 }

@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
 use apex_commands::{Generated, Generators, Inputs};
-use apex_files::Role;
+use apex_files::{Role, is_code};
 use apex_history::History;
 use apex_model::rule::prelude::*;
-use apex_workspace::change::ChangeSet;
+use apex_model::text::has_word;
+use apex_workspace::change::{ChangeSet, words_changed};
 use tracing::debug;
 
 pub const INFO: RuleInfo = RuleInfo {
@@ -58,6 +59,8 @@ fn excuse(
         None
     } else if history.is_some_and(|history| others.iter().any(|other| went_with(change, history, file, other))) {
         Some("a file changed with which it has changed before")
+    } else if history.is_some_and(|history| follows_earlier_edit(history, file, &before, &after)) {
+        Some("an earlier commit changed code in the same words")
     } else {
         shares_words(change, file, others).then_some("another file changed in the same words")
     }
@@ -86,6 +89,24 @@ fn went_with(change: &ChangeSet, history: &History, file: &str, other: &str) -> 
     let edits = history.versions(file).filter(|(_, own)| own.old.is_some()).map(|(at, _)| &history.all()[at]);
     change.after.files.role(other) != Some(Role::Test)
         && edits.filter(|commit| commit.is_work()).any(|commit| commit.changes.iter().any(|own| is_it(&own.path)))
+}
+
+/// Whether one edit to code, made since the output last changed, has most of the words that set this edit apart.
+/// Teams that let a bot run the generator commit its output alone, and days later.
+fn follows_earlier_edit(history: &History, file: &str, before: &str, after: &str) -> bool {
+    let mut words = words_changed(before, after);
+    let comes_or_goes = |word: &String| has_word(before, word) != has_word(after, word);
+    if words.iter().take(MOST_COMPARED).any(comes_or_goes) {
+        words = words.into_iter().take(MOST_COMPARED).filter(comes_or_goes).collect();
+    }
+    let reader = history.reader();
+    let text = |id: Option<_>| id.and_then(|id| reader.text(id)).unwrap_or_default();
+    let commits = history.all().iter().filter(|commit| !commit.is_merge);
+    let edits = commits.take_while(|commit| commit.change(file).is_none()).flat_map(|commit| &commit.changes);
+    edits
+        .filter(|edit| is_code(&edit.path))
+        .take(MOST_COMPARED)
+        .any(|edit| 2 * words_changed(&text(edit.old), &text(edit.new)).intersection(&words).count() > words.len())
 }
 
 fn shares_words(change: &ChangeSet, file: &str, others: &[&str]) -> bool {
