@@ -71,7 +71,7 @@ function cites(card, path) {
 }
 
 /**
- * @param {HTMLElement[]} cards in order of priority
+ * @param {HTMLElement[]} cards in the order of "Start here"
  * @param {string} order
  * @returns {HTMLElement[]}
  */
@@ -79,15 +79,35 @@ function sorted(cards, order) {
   /** @type {(card: HTMLElement) => number} */
   const rank = (card) => {
     const [impact, effort] = (card.dataset.scores ?? "").split("-").map(Number);
-    return order === "impact" ? -impact : order === "effort" ? effort : 0;
+    return order === "impact" ? -impact : order === "effort" ? effort : order === "priority" ? -impact / effort : 0;
   };
   return [...cards].sort((a, b) => rank(a) - rank(b));
 }
 
-/** @param {string} id */
-function revealFinding(id) {
-  const card = document.getElementById(id);
-  if (!(card instanceof HTMLDetailsElement)) return;
+/**
+ * An id names a rank, which the next scan changes. A fingerprint stays, and still leads there once problems are gathered.
+ * @param {string | null} name
+ * @returns {HTMLElement | undefined}
+ */
+function findingCalled(name) {
+  const cards = all(".finding");
+  const exact = cards.find((card) => card.id === name || card.dataset.fingerprint === name);
+  return exact ?? cards.find((card) => card.dataset.names?.split(" ").includes(name ?? ""));
+}
+
+/**
+ * The address names the finding that the reader opened last, until they close it.
+ * @param {HTMLDetailsElement} card about to open or close
+ */
+function noteToggle(card) {
+  if (!card.open) changeState({ finding: card.dataset.fingerprint ?? "" }, false);
+  else if (findingCalled(readState().get("finding")) === card) changeState({ finding: "" }, false);
+}
+
+/** @param {string} name */
+function revealFinding(name) {
+  const card = findingCalled(name);
+  if (!(card instanceof HTMLDetailsElement)) return notify("This scan does not have the finding that the link names. It may be fixed.");
   if (card.hidden) changeState(only(FINDING_FILTERS, ""), false);
   unpack(card);
   card.open = true;
@@ -101,10 +121,8 @@ function revealFinding(id) {
  * @returns {string}
  */
 function textToCopy(card, what) {
-  if (what === "link") return `${location.href.split("#")[0]}#${card.id}`;
-  if (what === "prompt") return JSON.parse(document.getElementById("prompts")?.textContent ?? "{}")[card.id];
-  const action = all(".action > h3, .action > h3 + p", card).map((part) => part.textContent);
-  return card.querySelector(".example")?.textContent ?? action.join(". ");
+  if (what === "link") return `${location.href.split("#")[0]}#finding=${card.dataset.fingerprint}`;
+  return JSON.parse(document.getElementById("texts")?.textContent ?? "{}")[card.id][what];
 }
 
 /** @param {string} text */
@@ -121,8 +139,5 @@ async function copy(text) {
     field.remove();
     if (focused instanceof HTMLElement) focused.focus();
   }
-  for (const notice of all("#notice")) {
-    notice.textContent = message;
-    setTimeout(() => notice.replaceChildren(), 2000);
-  }
+  notify(message);
 }

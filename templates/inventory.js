@@ -6,7 +6,7 @@
  * @typedef {{path: string, category?: string, purpose?: string, tokens?: number, usefulness?: string,
  *   usefulness_reason?: string, loaded_by?: Load[], not_loaded_by?: {agent: string, reason: string}[],
  *   symlink_to?: string, generated_by?: string, last_changed?: string, links_in?: string[], links_out?: string[]}} ContextFile
- * @typedef {{agent: string, always_on_tokens?: number, always_loaded?: string[]}} AgentTotal
+ * @typedef {{agent: string, tokens: number, files: [string, number][], descriptions: number}} AgentTotal
  * @typedef {{files: ContextFile[], agents: AgentTotal[], cited: Record<string, string[][]>, labels: Record<string, string>}} Inventory
  */
 
@@ -194,10 +194,13 @@ function describeAgent(inventory, files, agent) {
   const total = inventory.agents.find((own) => own.agent === agent);
   /** @type {(path: string) => (Node | string)[]} */
   const row = (path) => [fileLink(path), ` ${tokens(files.get(path)?.tokens)}`];
+  /** @type {(part: [string, number]) => (Node | string)[]} */
+  const read = ([path, count]) => [fileLink(path), ` ${tokens(count)}`, count < (files.get(path)?.tokens ?? 0) ? ", as it does not read all of the file" : ""];
+  const described = total?.descriptions ? [[`Descriptions of skills, rules and subagents: ${tokens(total.descriptions)}`]] : [];
   const lists = Object.entries(TRIGGERS).flatMap(([trigger, when]) => {
-    if (trigger === "always") return titledList(`${when}, in this order`, (total?.always_loaded ?? []).map(row), "ol");
+    if (trigger === "always") return titledList(`${when}, in this order`, [...(total?.files ?? []).map(read), ...described], "ol");
     const loaded = inventory.files.filter((file) => !file.symlink_to && isWanted(file, { agent, trigger }));
     return titledList(when, loaded.map((file, index) => (index < MOST_LISTED ? row(file.path) : [])));
   });
-  return [element("h3", `What ${label(inventory, agent)} loads`), element("p", `Always on: ${tokens(total?.always_on_tokens)}.`), ...lists];
+  return [element("h3", `What ${label(inventory, agent)} loads`), element("p", `Always on: ${tokens(total?.tokens)}.`), ...lists];
 }

@@ -31,14 +31,22 @@ function activate(control) {
     if (isInPane) document.getElementById("pane")?.focus({ preventScroll: true });
     document.getElementById("pane")?.scrollIntoView({ block: "nearest" });
   } else if (/^F-\d+$/.test(target)) {
-    changeState({ finding: target }, true);
+    changeState({ finding: findingCalled(target)?.dataset.fingerprint ?? "" }, true);
     revealFinding(target);
   } else {
+    changeState({ finding: "" }, true);
     goTo(target);
   }
 }
 
+/**
+ * The search field that made the last step. One step back undoes all that was typed into it.
+ * @type {EventTarget | null}
+ */
+let typedInto = null;
+
 function followAddress() {
+  typedInto = null;
   dispatchEvent(new Event("statechange"));
   const finding = readState().get("finding");
   if (finding) revealFinding(finding);
@@ -49,6 +57,9 @@ all("#findings").forEach(setUpFindings);
 all("#inventory:has(.tree)").forEach(setUpInventory);
 
 addEventListener("click", (event) => {
+  typedInto = null;
+  const card = event.target instanceof Element ? event.target.closest(".finding > summary")?.parentElement : null;
+  if (card instanceof HTMLDetailsElement) return noteToggle(card);
   const control = event.target instanceof Element ? event.target.closest("a[href^='#'], button") : null;
   if (!(control instanceof HTMLElement || control instanceof SVGElement) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
@@ -56,7 +67,8 @@ addEventListener("click", (event) => {
 });
 addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
-  changeState({ [target.name]: target.value, finding: "", ...(target.name === "agent" ? { file: "" } : {}) }, false);
+  changeState({ [target.name]: target.value, finding: "", ...(target.name === "agent" ? { file: "" } : {}) }, target !== typedInto);
+  typedInto = target instanceof HTMLInputElement ? target : null;
 });
 addEventListener("popstate", followAddress);
 addEventListener("beforeprint", () => {

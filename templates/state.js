@@ -19,9 +19,8 @@ function changeState(changes, isStep) {
     if (value) state.set(key, value);
     else state.delete(key);
   }
-  const hash = `#${state.size === 1 && state.has("finding") ? state.get("finding") : state}`;
-  if (isStep) history.pushState(null, "", hash);
-  else history.replaceState(null, "", hash);
+  if (isStep) history.pushState(null, "", `#${state}`);
+  else history.replaceState(null, "", `#${state}`);
   dispatchEvent(new Event("statechange"));
 }
 
@@ -82,4 +81,12 @@ function showFilters(section, state, tally, isFiltered) {
  */
 function show(item, isShown) {
   if (item.hidden === isShown) item.hidden = !isShown;
+}
+
+/** @param {string} message */
+function notify(message) {
+  for (const notice of all("#notice")) {
+    notice.textContent = message;
+    setTimeout(() => notice.textContent === message && notice.replaceChildren(), 1500 + 60 * message.length);
+  }
 }

@@ -83,7 +83,10 @@ pub fn publish(
 
 pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result<()> {
     match format {
-        Format::Text => print(&terminal::summary(findings, &output_paths(out), width())),
+        Format::Text => {
+            terminal::details(findings).iter().for_each(|detail| tracing::info!("{detail}"));
+            print(&terminal::summary(findings, &output_paths(out), width()))
+        }
         Format::Json => print_exactly(&store::to_json(findings)?),
         Format::Sarif => {
             let rules: Vec<_> = registry::rules().into_iter().map(|(_, rule)| rule).collect();

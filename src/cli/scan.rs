@@ -122,7 +122,7 @@ fn consult_history(out: &Path, record: &mut ScanRecord, retention_days: u32) -> 
     if let Some(cutoff) = cutoff(retention_days, record.scan.generated_at) {
         outdated.extend(records.older_than(cutoff, Some(&file)).into_iter().map(|(file, _)| file));
     }
-    record.past = records.past(&file, &record.scan.folder, &outdated);
+    record.past = records.past(&file, &record.scan.folder, &mut outdated);
     let problems: std::collections::BTreeSet<String> =
         records.problems.iter().map(|problem| format!("{problem:#}")).collect();
     problems.iter().for_each(|problem| output::warn(problem));

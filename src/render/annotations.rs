@@ -1,21 +1,15 @@
 //! GitHub Actions' workflow commands, which put each finding on its line.
 
-use std::cmp::Reverse;
-
 use apex_model::words::count;
-use apex_model::{Confidence, Finding, Findings, Severity, State};
+use apex_model::{Finding, Findings, Severity, State};
 
 use super::one_line;
 
 /// With a baseline only new findings are annotated. GitHub shows only the first few, so the worst come first.
 pub fn commands(findings: &Findings) -> String {
-    let mut shown: Vec<&Finding> = (findings.findings.iter())
-        .filter(|finding| {
-            finding.confidence != Confidence::Low && finding.baseline_state.is_none_or(|state| state == State::New)
-        })
-        .collect();
-    shown.sort_by_key(|finding| Reverse(finding.impact.score));
-    let mut lines: Vec<String> = shown.iter().map(|finding| command(finding, findings)).collect();
+    let is_shown = |finding: &&Finding| finding.baseline_state.is_none_or(|state| state == State::New);
+    let shown = findings.start_here(usize::MAX).into_iter().filter(is_shown);
+    let mut lines: Vec<String> = shown.map(|finding| command(finding, findings)).collect();
     let tally = findings.baseline.as_ref().map_or(String::new(), |comparison| format!(" ({})", comparison.tally()));
     let (name, level) = (&findings.metadata.scan.repository, findings.verdict());
     lines.push(one_line(&format!("apex: {name} is {level}: {}{tally}", count(findings.findings.len(), "finding"))));

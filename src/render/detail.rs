@@ -4,7 +4,9 @@ use apex_model::words::slug;
 use apex_model::{Evidence, EvidenceType, Finding};
 
 use super::terminal::{BOLD, DIM, severity_style};
-use super::{inert, one_line};
+use super::{inert, logs, one_line};
+
+const SHORT_COMMIT: usize = 10;
 
 pub fn finding(finding: &Finding, width: usize) -> String {
     let wrap = |text: &str, indent: &str| inert(&fill(text, indent, width));
@@ -35,6 +37,7 @@ pub fn finding(finding: &Finding, width: usize) -> String {
         );
         lines.push(wrap(&evidence.detail, "    "));
     }
+    lines.extend(logs::how_to_open(finding).iter().map(|way| format!("  {DIM}{}{DIM:#}", one_line(way))));
     lines.push(format!("\n{BOLD}Action: {}{BOLD:#}", one_line(&action.title)));
     lines.push(wrap(&action.description, "  "));
     lines.extend(action.example_fix.iter().map(|example| format!("\n{}", inert(&textwrap::indent(example, "    ")))));
@@ -65,5 +68,18 @@ pub fn fill(text: &str, indent: &str, width: usize) -> String {
 
 pub fn short_location(evidence: &Evidence) -> &str {
     let is_commit = evidence.kind == EvidenceType::GitLog;
-    evidence.location.get(..10).filter(|_| is_commit).unwrap_or(&evidence.location)
+    evidence.location.get(..SHORT_COMMIT).filter(|_| is_commit).unwrap_or(&evidence.location)
+}
+
+/// A finding's location, with a commit's id cut short.
+pub fn short_place(location: &str) -> &str {
+    if apex_model::regex!(r"^[0-9a-f]{40,64}$").is_match(location) { &location[..SHORT_COMMIT] } else { location }
+}
+
+/// Where to look first, as a list of findings gives it. A log's path would say nothing there.
+pub fn place(finding: &Finding) -> &str {
+    match finding.evidence.iter().find(|evidence| evidence.location == finding.location()) {
+        Some(first) if first.kind == EvidenceType::AgentConversation => "agent logs",
+        _ => short_place(finding.location()),
+    }
 }

@@ -3,6 +3,7 @@
 use apex_model::baseline::{Comparison, Difference, Entry};
 use apex_model::words::{self, code_list, slug};
 
+use super::detail::short_place;
 use super::one_line;
 use super::terminal::{BOLD, DIM, severity_style};
 
@@ -49,12 +50,12 @@ pub fn causes(names: &[String]) -> Option<String> {
 
 fn headline(id: &str, entry: &Entry) -> String {
     let style = severity_style(entry.level);
-    format!("{:5} {style}{:8}{style:#} {}", one_line(id), slug(entry.level), one_line(&entry.title))
+    format!("{:5} {style}{:8}{style:#} {}", one_line(id), slug(entry.level), one_line(&entry.labelled_title()))
 }
 
 fn difference(difference: &Difference) -> Vec<String> {
     let Difference { id, entry, new_keys, fixed_keys, previous_level, .. } = difference;
-    let mut notes = vec![entry.location.clone()];
+    let mut notes = vec![short_place(&entry.location).to_owned()];
     if !new_keys.is_empty() && new_keys.len() < entry.keys.len() {
         notes.push(format!("new: {}", code_list(new_keys, NAMED_KEYS)));
     }

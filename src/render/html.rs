@@ -7,9 +7,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, HtmlEscape, UndefinedBehavior, Value};
 use serde_json::Map;
 
+use super::detail::short_place;
 use super::visible;
 
-pub const STYLE: &str = concat!(include_str!("../../templates/report.css"), include_str!("../../templates/trend.css"));
+pub const STYLE: &str = include_str!("../../templates/report.css");
 
 pub fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
@@ -21,6 +22,9 @@ pub fn environment() -> Environment<'static> {
     environment.add_filter("thousands", |number: Value| {
         u64::try_from(number).map_or_else(|_| "unavailable".to_owned(), words::thousands)
     });
+    environment.add_filter("rounded", |number: u64| words::rounded(number));
+    environment.add_filter("counted", |number: usize, noun: &str| words::count(number, noun));
+    environment.add_filter("short_place", |location: &str| short_place(location).to_owned());
     environment
 }
 

@@ -1,10 +1,8 @@
 //! The findings as Markdown, for a job summary, an issue or a comment.
 
-use std::cmp::Reverse;
-
 use apex_model::baseline::Comparison;
 use apex_model::words::{clip, count, slug};
-use apex_model::{Confidence, Evidence, Finding, Findings, State};
+use apex_model::{Evidence, Finding, Findings, State};
 
 use super::detail::short_location;
 use super::markup::{block, code, prose};
@@ -28,14 +26,7 @@ pub fn summary(findings: &Findings) -> String {
     ];
     parts.extend(findings.baseline.iter().flat_map(comparison));
     parts.extend(super::history::summary(&findings.trend).map(|summary| format!("**Trend:** {summary}")));
-    let mut ranked: Vec<&Finding> = findings.findings.iter().collect();
-    ranked.sort_by_key(|finding| {
-        (
-            finding.confidence == Confidence::Low,
-            finding.baseline_state != Some(State::New),
-            Reverse(finding.impact.level),
-        )
-    });
+    let ranked = findings.in_order();
     let mut used = 0;
     let fitting = ranked.iter().map(|finding| section(finding, findings)).take_while(|section| {
         used += section.len();
@@ -60,8 +51,9 @@ fn comparison(comparison: &Comparison) -> Vec<String> {
         ("Not checked", &comparison.unchecked),
         ("Moved to the code map", &comparison.marked),
     ];
-    let lines =
-        gone.iter().flat_map(|(label, entries)| entries.iter().map(move |entry| format!("{label}: {}", entry.title)));
+    let lines = gone
+        .iter()
+        .flat_map(|(label, entries)| entries.iter().map(move |entry| format!("{label}: {}", entry.labelled_title())));
     parts.extend(Some(list(lines.collect())).filter(|list| !list.is_empty()));
     parts
 }

@@ -1,13 +1,16 @@
 //! Shows findings to people. Renderers read only the findings, and keep repository text as text.
 
+mod always_on;
 pub mod annotations;
 pub mod check;
 pub mod claims;
+mod coverage;
 pub mod detail;
 pub mod diff;
 pub mod doctor;
 pub mod history;
 mod html;
+mod logs;
 pub mod markdown;
 mod markup;
 pub mod page;

@@ -1,9 +1,9 @@
-//! One finding, or all, as a task that a coding agent can carry out and check.
+//! One finding, or all, as a task that a coding agent can carry out and check, and a fix as a person would note it.
 
 use std::path::Path;
 
 use apex_model::words::count;
-use apex_model::{Finding, Findings, Source};
+use apex_model::{Change, Edit, Finding, Findings, Source};
 
 use super::detail::short_location;
 use super::{inert, one_line};
@@ -23,6 +23,38 @@ pub fn task(finding: &Finding) -> String {
         how = one_line(&action.description),
         check = check(finding),
     ))
+}
+
+/// The whole fix: what to do, at which places, and each edit that is certain.
+pub fn fix(finding: &Finding) -> String {
+    let action = &finding.action.action;
+    let places = finding.evidence.iter().filter(|evidence| evidence.place().is_some());
+    let places: String = places.map(|at| format!("- {}: {}\n", one_line(&at.location), one_line(&at.detail))).collect();
+    let edits: String = finding.edits.iter().map(edit).collect();
+    let part =
+        |heading: &str, text: &str| if text.is_empty() { String::new() } else { format!("\n{heading}:\n{text}") };
+    inert(&format!(
+        "{}.\n{}\n{}{}{}",
+        one_line(&action.title),
+        one_line(&action.description),
+        example(finding),
+        part("Places", &places),
+        part("Edits that are certain", &edits),
+    ))
+}
+
+fn edit(Edit { path, change, .. }: &Edit) -> String {
+    let (path, block) = (one_line(path), |text: &str| textwrap::indent(text.trim_end(), "    "));
+    match change {
+        Change::Replace { line, old, new, .. } => {
+            format!("- {path}:{line}: replace `{}` with `{}`\n", one_line(old), one_line(new))
+        }
+        Change::Append { under: Some(heading), text } => {
+            format!("- {path}: add under \"{}\"\n{}\n", one_line(heading), block(text))
+        }
+        Change::Append { under: None, text } => format!("- {path}: add at the end\n{}\n", block(text)),
+        Change::Create { text } => format!("- {path}: create it with\n{}\n", block(text)),
+    }
 }
 
 /// All findings as one task. Its check passes once each is mended or accepted. `out` is the folder that the user named.

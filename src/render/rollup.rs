@@ -1,6 +1,9 @@
 //! A rollup as a page, as terminal text and as Markdown.
 
+use std::cmp::Reverse;
+
 use anyhow::Result;
+use apex_model::Confidence;
 use apex_model::words::{self, count, slug};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
@@ -8,7 +11,7 @@ use minijinja::{Value, context};
 use super::markup::{code, prose};
 use super::terminal::{BOLD, severity_style};
 use super::{html, one_line, visible};
-use crate::rollup::{Repository, Rollup, Shared};
+use crate::rollup::{Listed, Repository, Rollup, Shared};
 
 /// The page has them all.
 const MOST_REPOSITORIES: usize = 100;
@@ -20,12 +23,24 @@ pub fn page(rollup: &Rollup) -> Result<String> {
     environment.add_template("rollup.html", include_str!("../../templates/rollup.html"))?;
     let page = environment.get_template("rollup.html")?.render(context! {
         doc => Value::from(Serde(rollup)),
+        shared => Value::from(Serde(Vec::from_iter(rollup.shared.iter().map(|problem| (problem, rows(rollup, problem)))))),
         headline => headline(rollup),
         labels => html::labels(),
         style => Value::from_safe_string(html::STYLE.to_owned()),
         policy => html::policy(None),
     })?;
     Ok(visible(&page).into_owned())
+}
+
+/// Every finding of a shared problem, worst first, each with its repository's rank and name.
+fn rows<'a>(rollup: &'a Rollup, problem: &Shared) -> Vec<(usize, &'a str, &'a Listed)> {
+    let mut rows = Vec::new();
+    for (rank, repository) in (1..).zip(&rollup.repositories) {
+        let is_of_it = |finding: &&Listed| finding.rule == problem.rule && finding.confidence != Confidence::Low;
+        rows.extend(repository.findings.iter().filter(is_of_it).map(|finding| (rank, &*repository.name, finding)));
+    }
+    rows.sort_by_key(|(.., finding)| Reverse(finding.level));
+    rows
 }
 
 pub fn text(rollup: &Rollup, page: &str) -> String {
@@ -77,10 +92,12 @@ fn level(repository: &Repository) -> String {
 }
 
 fn counts(repository: &Repository) -> String {
+    let limit = if repository.is_verdict_partial { " in what was read" } else { "" };
+    let found = count(repository.total_findings, "finding") + limit;
     match repository.by_severity.critical + repository.by_severity.high {
         _ if repository.level.is_none() => "nothing could be read".to_owned(),
-        0 => count(repository.total_findings, "finding"),
-        severe => format!("{}, {severe} high or critical", count(repository.total_findings, "finding")),
+        0 => found,
+        severe => format!("{found}, {severe} high or critical"),
     }
 }
 

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use apex_model::baseline::Entry;
 use apex_model::scan::{ScanIdentity, SourceGap};
-use apex_model::{BySeverity, Confidence, Finding, Findings, Level, SCHEMA_VERSION, Severity, redact};
+use apex_model::{
+    Action, BySeverity, Confidence, Evidence, Finding, Findings, Level, SCHEMA_VERSION, Severity, redact,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -16,11 +18,13 @@ use crate::registry;
 pub use find::read_all;
 
 const FIRST_FINDINGS: usize = 3;
+/// For each finding. Its own scan has all of it.
+const MOST_EVIDENCE: usize = 8;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Rollup {
     pub schema_version: u32,
-    /// The newest scan of each, worst first.
+    /// The newest scan of each, worst first. Those of which nothing could be read come last.
     pub repositories: Vec<Repository>,
     /// Rules that fire in several repositories, most widespread first. Low-confidence findings do not count.
     pub shared: Vec<Shared>,
@@ -35,10 +39,50 @@ pub struct Repository {
     pub scan: ScanIdentity,
     /// Absent when no source at all was read.
     pub level: Option<Level>,
+    /// Whether something that was not read could make the verdict worse.
+    pub is_verdict_partial: bool,
     pub total_findings: usize,
     pub by_severity: BySeverity,
     pub start_here: Vec<Entry>,
+    /// All of them, in the order in which its own page lists them.
+    pub findings: Vec<Listed>,
     pub data_sources_unavailable: Vec<SourceGap>,
+}
+
+/// Enough of a finding to act on it without its scan.
+#[derive(Serialize, JsonSchema)]
+pub struct Listed {
+    pub id: String,
+    pub fingerprint: String,
+    pub rule: String,
+    pub title: String,
+    pub level: Severity,
+    pub confidence: Confidence,
+    /// How a finding that is a model's judgement is labelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judgement: Option<&'static str>,
+    pub description: String,
+    pub action: Action,
+    /// The first few pieces, without their quotes.
+    pub evidence: Vec<Evidence>,
+}
+
+impl From<&Finding> for Listed {
+    fn from(finding: &Finding) -> Self {
+        let unquoted = finding.evidence.iter().map(|evidence| Evidence { snippet: None, ..evidence.clone() });
+        Self {
+            id: finding.id.clone(),
+            fingerprint: finding.fingerprint.clone(),
+            rule: finding.rule.clone(),
+            title: finding.title.clone(),
+            level: finding.impact.level,
+            confidence: finding.confidence,
+            judgement: finding.judgement_label(),
+            description: finding.description.clone(),
+            action: finding.action.action.clone(),
+            evidence: Evidence::first_few(unquoted, MOST_EVIDENCE, "more piece"),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -47,7 +91,7 @@ pub struct Shared {
     pub summary: String,
     /// The highest in any repository.
     pub level: Severity,
-    /// The worst finding of each repository.
+    /// The worst finding of each repository, worst first.
     pub repositories: Vec<Occurrence>,
     /// The keys that several repositories have, with their names: one fix may serve them all.
     pub common_keys: BTreeMap<String, BTreeSet<String>>,
@@ -67,11 +111,12 @@ impl Rollup {
             (identity(findings), Reverse(findings.metadata.scan.generated_at), findings.metadata.scan.scan_id.clone())
         });
         scans.dedup_by_key(|findings| identity(findings));
-        let shared = shared(&scans);
-        let mut repositories: Vec<Repository> = scans.into_iter().map(repository).collect();
-        repositories.sort_by_key(|Repository { level, by_severity: by, .. }| {
-            (level.map(|level| level as u8), Reverse((by.critical, by.high, by.medium, by.low)))
+        scans.sort_by_key(|findings| {
+            let (level, by) = (findings.level(), &findings.summary.by_severity);
+            (level.is_none(), level.map(|level| level as u8), Reverse((by.critical, by.high, by.medium, by.low)))
         });
+        let shared = shared(&scans);
+        let repositories = scans.into_iter().map(repository).collect();
         let unreadable = unreadable.iter().map(|problem| redact::prose(problem)).collect();
         Self { schema_version: SCHEMA_VERSION, repositories, shared, unreadable }
     }
@@ -81,7 +126,9 @@ fn repository(findings: Findings) -> Repository {
     Repository {
         name: findings.metadata.scan.subject(),
         start_here: findings.start_here(FIRST_FINDINGS).into_iter().map(Entry::from).collect(),
+        findings: findings.in_order().into_iter().map(Listed::from).collect(),
         level: findings.level(),
+        is_verdict_partial: findings.is_verdict_partial(),
         scan: findings.metadata.scan,
         total_findings: findings.summary.total_findings,
         by_severity: findings.summary.by_severity,
@@ -89,11 +136,15 @@ fn repository(findings: Findings) -> Repository {
     }
 }
 
+/// One rule's findings in each repository, by the repository's rank and name.
+type ByRepository<'a> = BTreeMap<(usize, String), Vec<&'a Finding>>;
+
 fn shared(scans: &[Findings]) -> Vec<Shared> {
-    let mut by_rule: BTreeMap<&str, BTreeMap<String, Vec<&Finding>>> = BTreeMap::new();
-    for scan in scans {
-        for finding in scan.findings.iter().filter(|finding| finding.confidence != Confidence::Low) {
-            by_rule.entry(&finding.rule).or_default().entry(scan.metadata.scan.subject()).or_default().push(finding);
+    let mut by_rule: BTreeMap<&str, ByRepository> = BTreeMap::new();
+    for (rank, scan) in scans.iter().enumerate() {
+        for finding in scan.start_here(usize::MAX) {
+            let repository = (rank, scan.metadata.scan.subject());
+            by_rule.entry(&finding.rule).or_default().entry(repository).or_default().push(finding);
         }
     }
     by_rule.retain(|_, by_name| by_name.len() > 1);
@@ -102,9 +153,9 @@ fn shared(scans: &[Findings]) -> Vec<Shared> {
     shared
 }
 
-fn problem(rule: &str, by_name: &BTreeMap<String, Vec<&Finding>>) -> Option<Shared> {
+fn problem(rule: &str, by_name: &ByRepository) -> Option<Shared> {
     let (mut repositories, mut common_keys) = (Vec::new(), BTreeMap::<String, BTreeSet<String>>::new());
-    for (name, findings) in by_name {
+    for ((_, name), findings) in by_name {
         let worst = findings.iter().min_by_key(|finding| Reverse(finding.impact.score))?;
         repositories.push(Occurrence { name: name.clone(), finding: Entry::from(*worst) });
         for key in findings.iter().flat_map(|finding| &finding.keys) {

@@ -47,8 +47,7 @@ impl<'a> Results<'a> {
         prepared: Availability<Prepared>,
     ) -> Availability<Vec<Contribution>> {
         let finish = |part: Contribution| {
-            let mut analysis = finish(part.analysis, analyzer.source(), self.scan.workspace, self.settings)?;
-            analyzer.measure_kept(&mut analysis, self.scan);
+            let analysis = finish(part.analysis, analyzer.source(), self.scan.workspace, self.settings)?;
             Ok(Contribution { analysis, ..part })
         };
         if reads_only_the_repository(analyzer) && !self.scan.workspace.has_files() {

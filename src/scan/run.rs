@@ -1,12 +1,12 @@
 //! One scan: takes the snapshot, runs the analyzers and adopts the team's reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use anyhow::Result;
 use apex_files::Location;
 use apex_model::scan::ScanIdentity;
-use apex_model::{Availability, ScanRecord, StoredReport, isolated};
+use apex_model::{Availability, EvidenceType, ScanRecord, StoredReport, isolated};
 use apex_workspace::{Analyzer, Prepared, Scan, Workspace};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -90,6 +90,7 @@ pub fn run(
     } else {
         record.logs_left_out = team_reports.reports.values().map(|report| report.metadata.scan_id.clone()).collect();
     }
+    measure_cited(&chosen, &mut reports, &scan);
     add_settings(&mut record, settings, &reports, workspace);
     Ok(Scanned { record, reports, snapshot: document, warnings })
 }
@@ -119,6 +120,21 @@ fn outside(
         }
     }
     Ok(outside)
+}
+
+/// Tells each analyzer of the commits that any report cites for a finding. A merge knows no authors.
+fn measure_cited(chosen: &[&dyn Analyzer], reports: &mut [StoredReport], scan: &Scan) {
+    let commits: BTreeSet<String> = (reports.iter().flat_map(|stored| &stored.report.analysis.problems))
+        .filter(|problem| problem.accepted.is_none() && problem.quiet.is_none() && !problem.is_past_limit())
+        .flat_map(|problem| &problem.evidence)
+        .filter(|cited| cited.kind == EvidenceType::GitLog)
+        .map(|commit| commit.location.clone())
+        .collect();
+    for StoredReport { report, .. } in reports {
+        if let Some(analyzer) = chosen.iter().find(|analyzer| analyzer.name() == report.metadata.analyzer) {
+            analyzer.measure_cited(&mut report.analysis, &commits, scan);
+        }
+    }
 }
 
 /// A merge sees neither the settings nor the repository, and its rules must obey both.

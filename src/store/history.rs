@@ -63,15 +63,18 @@ impl Records {
         (format!("{start}-{:04}{end}", last.map_or(0, |last| (last + 1).min(9999))), replaced)
     }
 
-    /// The scans of `folder` before the record named `file`, without those that are about to be `removed`.
-    pub fn past(&mut self, file: &str, folder: &str, removed: &[String]) -> Past {
+    /// The scans of `folder` before the record named `file`, without those that are about to be `removed`. The last
+    /// one is taken out of `removed`: however long ago it was, there is no trend without it.
+    pub fn past(&mut self, file: &str, folder: &str, removed: &mut Vec<String>) -> Past {
         let earlier: Vec<String> =
             self.files.iter().rev().filter(|other| other.as_str() < file).take(MOST_OPENED).cloned().collect();
         let mut past = Past::default();
         for (file, record) in self.open(earlier).filter(|(_, record)| record.point.folder == folder).take(LONGEST_TREND)
         {
-            // What is new is told against the last scan, however long ago that was.
-            past.previous.get_or_insert(record.baseline);
+            if past.previous.is_none() {
+                removed.retain(|other| *other != file);
+                past.previous = Some(record.baseline);
+            }
             past.points.extend((!removed.contains(&file)).then_some(record.point));
         }
         past.points.reverse();

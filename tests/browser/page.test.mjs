@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -21,12 +22,27 @@ before(async () => {
     pages[name] = join(scratch, name, "report.html");
   };
   scan("demo");
+  // A change to the guide in the second of three weeks, of which the middle one has no session.
+  execFileSync("git", ["clone", "-q", "shop", "team"], { cwd: scratch });
+  write("team/AGENTS.md", "# Shop\n\n- Run the tests with `make test`.\n- Run `mypy shop` before you commit.\n- Try `jq . data`.\n");
+  const date = "2025-03-26T12:00:00Z";
+  const commit = ["-C", "team", "-c", "user.name=Kim", "-c", "user.email=kim@example.com", "commit", "-qam", "Ask for mypy", `--date=${date}`];
+  execFileSync("git", commit, { cwd: scratch, env: { PATH: process.env.PATH, GIT_COMMITTER_DATE: date } });
+  for (const [day, moved] of [[1, "03-18"], [2, "03-19"], [3, "04-01"]]) {
+    const log = readFileSync(join(scratch, `shop/agent-logs/session-${day}.jsonl`), "utf8");
+    write(`logs/session-${day}.jsonl`, log.replaceAll(`03-1${day}`, moved));
+  }
+  apex("scan", "team", "--offline", "--out", "sessions", "--logs", "logs", "--now", "2025-04-10");
+  pages.sessions = join(scratch, "sessions/report.html");
   write("shop/.claude/settings.json", '{"permissions": {"allow": ["Bash"]}}');
   apex("scan", "shop", "--offline", "--out", "compared", "--only", "source-code", "--now", "2025-01-01");
   scan("compared", "--baseline", "demo/findings.json");
   write(`shop/.claude/commands/<img src=x onerror="window.hacked=1">\u202E.md`, `# ${MARKUP}\n`);
   scan("hostileFile");
-  apex("rollup", "demo", "--out", "rollup");
+  const hostileName = { repository: `zeta/${MARKUP}` };
+  merged("many", { source_code: { insights: Array.from({ length: 11 }, (_, n) => insight(`file${n}`, { impact: n ? 2 : 9 })) } }, hostileName);
+  merged("few", { source_code: { insights: [insight("file1", { impact: 4 })] } }, { repository: "aBc/a-repository-with-a-rather-long-name" });
+  apex("rollup", "demo", "many", "few", "--out", "rollup");
   pages.rollup = join(scratch, "rollup/rollup.html");
   const last = insight("last", { impact: 1, description: `</noscript>${MARKUP} in deep/down.py` });
   pages.long = merged("long", { source_code: { insights: [...Array.from({ length: 49 }, (_, n) => insight(`file${n}`)), last] } });
@@ -140,21 +156,125 @@ onPage(
 );
 
 onPage("a mark shows on its tile and in the list below the map", "demo", async (page) => {
-  assert.match(await page.locator("#treemap g:has(.mark) > title").textContent(), /^shop\/tax\.py.*\n.*Bug fixes cluster/);
+  assert.match(await page.locator("#treemap .wide-only g:has(.mark) > title").textContent(), /^shop\/tax\.py.*\n.*Bug fixes cluster/);
   await page.locator("#marks summary").click();
   assert.match(await page.locator("#marks li").innerText(), /Bug fixes cluster in shop\/tax\.py.*fix-hotspot/);
 });
 
 onPage("each picture leads to its findings, and the back button undoes it", "demo", async (page) => {
+  await page.getByText("The findings by impact and effort").click();
   await page.locator('#scatter [data-filter="scores=7-1"]').click();
   assert.deepEqual(await rules(page), ["stale-path"]);
-  await page.locator('#treemap [data-filter="path=shop/orders.py"]').click();
-  assert.deepEqual(await rules(page), ["hidden-coupling"]);
-  await page.locator("#always-on a.faulty").first().click();
+  await page.locator("#always-on .parts a", { hasText: "AGENTS.md" }).first().click();
   assert.deepEqual(await rules(page), ["stale-path", "stale-symbol", "hidden-prerequisite"]);
   await page.goBack();
-  await page.locator("#findings output", { hasText: "in shop/orders.py" }).waitFor();
+  await page.locator("#findings output", { hasText: "with impact 7" }).waitFor();
 });
+
+for (const width of [1280, 320]) {
+  onPage(
+    `every tile shows its name, and a finding has one dot: ${width}px`,
+    "demo",
+    async (page) => {
+      const tiles = await page.locator("#treemap svg:visible p").evaluateAll((all) => all.map((tile) => [tile.textContent, tile.scrollHeight <= tile.clientHeight]));
+      assert.ok(tiles.length > 5 && tiles.every(([name, fits]) => /\w/.test(name) && fits), JSON.stringify(tiles));
+      // The coupling cites two files.
+      const dotted = page.locator(`#treemap svg:visible a[href="#${await card(page, "hidden-coupling").getAttribute("id")}"]`);
+      assert.equal(await dotted.count(), 1);
+      await dotted.click();
+      assert.ok(await card(page, "hidden-coupling").locator(".evidence").isVisible());
+    },
+    { viewport: { width, height: 800 } },
+  );
+}
+
+onPage("the back button undoes a filter, and a whole search, without leaving the page", "demo", async (page) => {
+  await filter(page, "severity").selectOption("high");
+  await filter(page, "q").pressSequentially("round");
+  assert.deepEqual(await rules(page), ["stale-symbol"]);
+  for (const tally of ["2 of 6", "6 of 6"]) {
+    await page.goBack();
+    await page.locator("#findings output", { hasText: tally }).waitFor();
+  }
+});
+
+onPage(
+  "the address names a finding only while it is open",
+  "demo",
+  async (page) => {
+    await page.locator("#F-003 > summary").click();
+    assert.equal(new URL(page.url()).hash, "");
+    await page.locator("#F-002 > summary").click();
+    assert.equal(new URL(page.url()).hash, `#finding=${await page.locator("#F-002").getAttribute("data-fingerprint")}`);
+  },
+  { hash: "#F-003" },
+);
+
+onPage("a copied link finds its finding at another rank, or says that it is gone", "demo", async (page) => {
+  const links = {};
+  for (const rule of ["hidden-coupling", "broken-hook"]) {
+    await card(page, rule).locator("summary").click();
+    await card(page, rule).getByRole("button", { name: "Copy link" }).click();
+    links[rule] = new URL(await page.evaluate(() => navigator.clipboard.readText())).hash;
+  }
+  const next = await page.context().newPage();
+  await next.goto(pathToFileURL(pages.sessions).href + links["hidden-coupling"]);
+  assert.ok(await card(next, "hidden-coupling").locator(".evidence").isVisible());
+  assert.notEqual(await card(next, "hidden-coupling").getAttribute("id"), await card(page, "hidden-coupling").getAttribute("id"));
+  await next.goto(pathToFileURL(pages.compared).href + links["broken-hook"]);
+  assert.match(await next.locator("#notice").textContent(), /does not have the finding/);
+});
+
+onPage("an agent's tokens are the sum of the parts that are listed under it", "demo", async (page) => {
+  const sum = (texts) => texts.reduce((total, text) => total + Number(text.replaceAll(",", "")), 0);
+  const agent = page.locator("#always-on .agent", { hasText: "Claude Code" });
+  const total = sum(await agent.locator(".bar-name data").allTextContents());
+  assert.match(await agent.textContent(), /descriptions of skills/);
+  assert.equal(sum(await agent.locator(".parts data").allTextContents()), total);
+  await agent.locator(".bar-name a").click();
+  assert.equal(sum((await page.locator("#pane ol").innerText()).match(/[\d,]+(?= tokens)/g)), total);
+});
+
+onPage("a guide shows each claim's verdict, and a false one leads to its finding", "demo", async (page) => {
+  await page.locator(".guide > summary", { hasText: "AGENTS.md" }).click();
+  const claims = await page.locator(".guide[open] li").allInnerTexts();
+  assert.deepEqual(claims.map((claim) => claim.split(/\s+/).slice(1, 4).join(" ")), ["3 false shop/routes.py", "4 false round_money", "5 true make"]);
+  await page.locator(".guide[open] li a").last().click();
+  assert.ok(await card(page, "stale-symbol").locator(".evidence").isVisible());
+});
+
+onPage("weeks are drawn by date, with the guide's change between them", "sessions", async (page) => {
+  const chart = page.locator("#weeks .chart").first();
+  assert.deepEqual(await chart.locator(".date:visible").allTextContents(), ["2025-03-17", "2025-03-31"]);
+  const marks = [chart.locator("rect").first(), chart.locator(".change", { hasText: "AGENTS.md: Ask for mypy" }).locator("path"), chart.locator("rect").last()];
+  const [before, change, later] = await Promise.all(marks.map(async (mark) => (await mark.boundingBox()).x));
+  assert.ok(before < change && change < later);
+});
+
+onPage("a costly cause leads to its finding, which says how to open a session", "sessions", async (page) => {
+  await page.locator("#causes a").first().click();
+  const command = await page.locator(".finding[open] .how-to-open code").last().textContent();
+  assert.match(execFileSync("sh", ["-c", command], { env: { HOME: scratch, PATH: process.env.PATH }, encoding: "utf8" }), /make test|Connection refused/);
+});
+
+onPage(
+  "a rollup has every finding within reach, worst first and with names as they are spelt",
+  "rollup",
+  async (page) => {
+    const worst = page.locator("#repositories > details").first();
+    assert.match(await worst.locator("> summary").innerText(), /^blocked\s+zeta\/<\/script>.*11 findings/s);
+    assert.equal(await worst.locator(".listed").count(), 11);
+    await page.locator("#shared summary").click();
+    const rows = page.locator("#shared .start li");
+    assert.deepEqual(await rows.locator(".badge").allInnerTexts(), ["critical", "high", "medium", ...Array(10).fill("low")]);
+    assert.equal(await rows.nth(2).locator(".name").innerText(), "aBc/a-repository-with-a-rather-long-name");
+    assert.ok((await rows.nth(2).locator("div").boundingBox()).width > 200);
+    await rows.last().locator("a").click();
+    await worst.locator(".listed[open] .action").waitFor();
+    assert.equal(await page.locator("img").count(), 0);
+  },
+  { viewport: { width: 320, height: 800 } },
+);
 
 onPage("evidence has line numbers and permalinks", "demo", async (page) => {
   const evidence = card(page, "stale-path").locator(".evidence");
@@ -173,9 +293,9 @@ onPage(
       await page.locator("#notice", { hasText: "Copied" }).waitFor();
       return page.evaluate(() => navigator.clipboard.readText());
     };
-    assert.equal(await copied("Copy the fix"), "shop/routes.py → shop/urls.py");
+    assert.match(await copied("Copy the fix"), /^Change `shop\/routes.py` to .*Name the path.*- AGENTS\.md:3: replace `shop\/routes.py` with `shop\/urls.py`\n$/s);
     assert.equal(await copied("agent prompt"), apex("show", "F-001", "--prompt", "--out", "demo"));
-    assert.match(await copied("Copy link"), /report\.html#F-001$/);
+    assert.match(await copied("Copy link"), /report\.html#finding=[0-9a-f]{16}$/);
   },
   { hash: "#F-001" },
 );
@@ -216,7 +336,7 @@ onPage(
 );
 
 onPage("the keyboard reaches a picture and opens a finding", "demo", async (page) => {
-  await page.locator("#start a").last().focus();
+  await page.getByText("The findings by impact and effort").press("Enter");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   assert.deepEqual(await rules(page), ["stale-path"]);
@@ -227,7 +347,7 @@ onPage("the keyboard reaches a picture and opens a finding", "demo", async (page
 });
 
 onPage("a baseline shows what is new, fixed and unchanged", "compared", async (page) => {
-  assert.match(await page.locator(".figures").textContent(), /1 new\s*1 fixed · 5 unchanged/);
+  assert.match(await page.locator("#totals").textContent(), /1 new\s*1 fixed · 5 unchanged/);
   assert.match(await page.locator("#changes").textContent(), /PostToolUse/);
   await page.getByRole("link", { name: "1 new" }).click();
   assert.deepEqual(await rules(page), ["unsafe-permissions"]);
@@ -265,8 +385,13 @@ onPage("print shows every finding's evidence and no control", "demo", async (pag
   assert.equal(await page.locator("button:visible, select:visible").count(), 0);
 });
 
-onPage("a repository with no findings is told so", "clean", async (page) => {
-  assert.match(await page.locator("main").innerText(), /Productive.*Nothing to fix/s);
+onPage("with no findings and sources unread, the verdict is not green and says what it rests on", "clean", async (page) => {
+  assert.match(await page.locator("#verdict").innerText(), /^No findings in what was read.*Read\s+source code.*agent logs, so apex cannot see the errors/s);
+  assert.equal(await page.locator(".productive").count(), 0);
+});
+
+onPage("the verdict says how many claims were checked", "sessions", async (page) => {
+  assert.match(await page.locator("#verdict").innerText(), /Checked\s+\d of \d claims in the guides/);
 });
 
 for (const name of ["hostile", "hostileFile"]) {
@@ -302,12 +427,13 @@ test("the policy stops a request and a script that got in", async () => {
 for (const [name, colorScheme, width] of [
   ["compared", "light", 1280],
   ["compared", "dark", 1280],
-  ["compared", "light", 360],
-  ["clean", "dark", 360],
+  ["compared", "light", 320],
+  ["clean", "dark", 320],
   ["rollup", "light", 1280],
-  ["rollup", "dark", 360],
-  ["runs", "light", 360],
-  ["skills", "dark", 360],
+  ["rollup", "dark", 320],
+  ["sessions", "dark", 320],
+  ["runs", "light", 320],
+  ["skills", "dark", 320],
 ]) {
   onPage(
     `axe finds nothing serious, and nothing overflows: ${name}, ${colorScheme}, ${width}px`,

@@ -32,7 +32,7 @@ fn without_git_or_commits_history_is_unavailable_and_the_rest_is_read() {
         let findings = scan(repo.path(), &[]);
         assert_eq!(reasons(&findings, "git_history"), [reason]);
         assert_eq!(of_rule(&findings, "stale-path").len(), 1);
-        assert!(repo.read(".apex/report.html").contains(">unavailable<"));
+        assert!(repo.read(".apex/report.html").contains("<b>git history</b>, so apex cannot see"));
     }
 }
 

@@ -62,7 +62,19 @@ fn records_are_kept_for_90_days_or_as_long_as_the_settings_say() {
     let days = ["2025-01-01", "2025-01-02", "2025-04-02"];
     assert_eq!(dates(&scanned_on(&days, "")), days[1..]);
     assert_eq!(dates(&scanned_on(&days, "history.retention_days = 0")), days);
-    assert_eq!(dates(&scanned_on(&days, "history.retention_days = 7")), days[2..]);
+    let days = ["2025-03-01", "2025-03-02", "2025-04-02"];
+    assert_eq!(dates(&scanned_on(&days, "history.retention_days = 7")), days[1..]);
+}
+
+#[test]
+fn the_previous_scan_stays_however_old_and_the_trend_dates_both() {
+    let repo = scanned_on(&["2024-01-01"], "");
+    assert!(repo.read(".apex/report.html").contains("The next scan into it starts a trend"));
+    scan_on(&repo, "2025-01-01", &[]);
+    let page = repo.read(".apex/report.html");
+    assert!(page.contains(">2024-01-01</text>") && page.contains(">2025-01-01</text>"));
+    scan_on(&repo, "2025-01-02", &[]);
+    assert_eq!(dates(&repo), ["2025-01-01", "2025-01-02"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 #[cfg(unix)]
 mod external;
+mod figures;
 mod fix;
 mod history;
 #[cfg(unix)]
@@ -22,4 +23,5 @@ mod scan;
 mod settings;
 mod snapshot;
 mod support;
+mod terminal;
 mod verbose;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::scan::written;
 use crate::support::*;
 
-fn insight(rule: &str, key: &str, group: &str, impact: u8, effort: u8) -> Value {
+pub fn insight(rule: &str, key: &str, group: &str, impact: u8, effort: u8) -> Value {
     json!({
         "rule": rule, "subcategory": "CAS-1", "key": key, "group": group, "title": format!("{rule} on {key}"),
         "description": "Why.", "confidence": "high",
@@ -15,12 +15,12 @@ fn insight(rule: &str, key: &str, group: &str, impact: u8, effort: u8) -> Value 
     })
 }
 
-fn with(mut value: Value, field: &str, content: Value) -> Value {
+pub fn with(mut value: Value, field: &str, content: Value) -> Value {
     value[field] = content;
     value
 }
 
-fn report(source: &str, insights: &[Value]) -> Value {
+pub fn report(source: &str, insights: &[Value]) -> Value {
     let metadata =
         json!({"scan_id": "s", "data_source": source, "analyzer": source, "repository": "shop", "generated_at": NOW});
     json!({"schema_version": 1, "metadata": metadata, "scope": {"metrics": {}}, "insights": insights})

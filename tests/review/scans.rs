@@ -55,6 +55,14 @@ fn a_judgement_is_marked_in_every_format_and_claims_no_more_than_it_may() {
     for text in [merged("text").stdout, merged("markdown").stdout, shown(&[]), repo.read(".apex/report.html")] {
         assert!(text.contains("judgement, quotes checked"), "{text}");
     }
+    apex(repo.path(), &["scan", "--offline", "--only", "source-code", "--out", "earlier"]);
+    apex(repo.path(), &["rollup", ".apex"]);
+    let diff = |old, new, format| apex(repo.path(), &["diff", old, new, "--format", format]).stdout;
+    for text in
+        [diff("earlier", ".apex", "text"), diff(".apex", "earlier", "markdown"), repo.read("apex-rollup/rollup.html")]
+    {
+        assert!(text.contains("judgement, quotes checked"), "{text}");
+    }
     for text in [merged("sarif").stdout, merged("github").stdout, shown(&["--prompt"])] {
         assert!(text.contains("This is a model's judgement; apex has checked only"), "{text}");
     }

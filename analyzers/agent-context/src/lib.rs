@@ -16,7 +16,7 @@ mod search;
 mod suites;
 
 use apex_guides::ContextFile;
-use apex_model::claim::{Claim, ClaimCounts};
+use apex_model::claim::{Claim, ClaimCounts, GuideClaims};
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Problem, Source};
 use apex_workspace::Workspace;
@@ -70,10 +70,12 @@ pub fn claims(workspace: &Workspace, also: Option<&ContextFile>) -> Availability
 fn analyze(scan: &Scan) -> Availability<Analysis> {
     let model = Model::read(scan.workspace, None)?;
     let facts = Facts { model: &model, claims: Claims::check(&model) };
+    let claims = facts.claims.list(&model);
     let mut analysis = Analysis {
         problems: rules::check_all(&facts),
         facts: checks_run::collect(&facts),
-        claims: Some(ClaimCounts::of(&facts.claims.list(&model))),
+        claims: Some(ClaimCounts::of(&claims)),
+        guides: GuideClaims::of(&claims),
         ..Analysis::default()
     };
     let always_on = facts.context.agents_in_use.iter().map(|agent| facts.context.always_on_tokens(*agent)).max();

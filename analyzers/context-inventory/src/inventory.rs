@@ -85,6 +85,8 @@ pub struct AgentTotal {
     pub always_on_tokens: u64,
     /// In the order of loading.
     pub always_loaded: Vec<String>,
+    /// What the agent reads of each of those, which can be less than the file holds. The rest is the descriptions.
+    pub always_loaded_tokens: BTreeMap<String, u64>,
 }
 
 pub fn build(workspace: &Workspace, context: &Catalogue, problems: &[Problem]) -> Inventory {
@@ -127,6 +129,9 @@ pub fn build(workspace: &Workspace, context: &Catalogue, problems: &[Problem]) -
         in_use: context.agents_in_use.contains(&agent),
         always_on_tokens: context.always_on_tokens(agent),
         always_loaded: context.always_loaded(agent).iter().map(|file| file.path.clone()).collect(),
+        always_loaded_tokens: (context.always_loaded_tokens(agent))
+            .map(|(file, tokens)| (file.path.clone(), tokens))
+            .collect(),
     };
     Inventory { files, agents: loading.map(total).collect() }
 }

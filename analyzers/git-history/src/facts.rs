@@ -7,7 +7,6 @@ use apex_files::{Files, Role};
 use apex_guides::{Catalogue, Told};
 use apex_history::{Commit, History};
 use apex_model::time::DAY;
-use apex_model::words::count;
 use apex_model::{Availability, Evidence, Regex};
 use apex_syntax::Sources;
 use apex_workspace::Workspace;
@@ -82,11 +81,7 @@ impl<'a> Facts<'a> {
 
 /// The newest few of `commits`, and how many were left out.
 pub fn cite_commits(commits: &[&Commit], detail: &str) -> Vec<Evidence> {
-    let mut cited: Vec<Evidence> = commits.iter().take(CITED_COMMITS).map(|commit| commit.cite(detail)).collect();
-    if let Some(last) = cited.last_mut().filter(|_| commits.len() > CITED_COMMITS) {
-        last.detail += &format!("; {} left out", count(commits.len() - CITED_COMMITS, "earlier commit"));
-    }
-    cited
+    Evidence::first_few(commits.iter().map(|commit| commit.cite(detail)), CITED_COMMITS, "earlier commit")
 }
 
 /// How many standard deviations `hits` of `trials` lies above what `base_rate` predicts.

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use apex_history::{Commit, History};
 use apex_model::rule::RuleInfo;
-use apex_model::{Analysis, Availability, EvidenceType, Problem, Reason, Source};
+use apex_model::{Analysis, Availability, Problem, Reason, Source};
 use apex_workspace::change::ChangeSet;
 use apex_workspace::{Analyzer, Needs, Prepared, Remedy, Scan, heat};
 
@@ -53,23 +53,18 @@ impl Analyzer for GitHistory {
         (reason == Reason::Unreadable).then_some(Remedy { advice: "See what git says.", command: Some("git fsck") })
     }
 
-    fn measure_kept(&self, analysis: &mut Analysis, scan: &Scan) {
-        scan.workspace.history().into_iter().for_each(|history| count_impacted_authors(analysis, history));
+    fn measure_cited(&self, analysis: &mut Analysis, commits: &BTreeSet<String>, scan: &Scan) {
+        let Ok(history) = scan.workspace.history() else { return };
+        // The commit that broke a guide is often older than the window, though its author is still at work.
+        let cited = history.all().iter().filter(|commit| commits.contains(&commit.id.to_string()));
+        let cited: BTreeSet<usize> = cited.map(|commit| commit.author).collect();
+        analysis.scope.measure("commit_authors_impacted", cited.intersection(&authors(history)).count());
     }
 }
 
-/// Counts the authors of the commits that are cited.
-fn count_impacted_authors(analysis: &mut Analysis, history: &History) {
-    let evidence = analysis
-        .problems
-        .iter()
-        .filter(|problem| problem.accepted.is_none() && problem.quiet.is_none() && !problem.is_past_limit())
-        .flat_map(|problem| &problem.evidence);
-    let cited: BTreeSet<&str> =
-        evidence.filter(|item| item.kind == EvidenceType::GitLog).map(|item| item.location.as_str()).collect();
-    let commits = history.in_window().filter(|commit| !commit.is_bot && cited.contains(commit.id.to_string().as_str()));
-    let authors = commits.map(|commit| commit.author).collect::<BTreeSet<_>>().len();
-    analysis.scope.measure("commit_authors_impacted", authors);
+/// The people who committed in the window.
+fn authors(history: &History) -> BTreeSet<usize> {
+    history.in_window().filter(|commit| !commit.is_bot).map(|commit| commit.author).collect()
 }
 
 fn analyze(scan: &Scan) -> Availability<Analysis> {
@@ -81,8 +76,6 @@ fn analyze(scan: &Scan) -> Availability<Analysis> {
     analysis.activity = worked.map(|file| (file.to_owned(), history.activity(file))).collect();
     analysis.scope.gaps = history.gaps.clone();
     let in_window = |wanted: fn(&Commit) -> bool| history.in_window().filter(|commit| wanted(commit)).count();
-    let authors: BTreeSet<usize> =
-        history.in_window().filter(|commit| !commit.is_bot).map(|commit| commit.author).collect();
     for (metric, value) in [
         ("commits_in_window", in_window(|_| true)),
         ("commits_analyzed", facts.work.len()),
@@ -90,7 +83,7 @@ fn analyze(scan: &Scan) -> Availability<Analysis> {
         ("bot_commits", in_window(|commit| commit.is_bot)),
         ("fix_commits", in_window(|commit| commit.is_work() && commit.is_fix())),
         ("agent_commits", in_window(|commit| commit.is_work() && commit.agent.is_some())),
-        ("authors_seen", authors.len()),
+        ("authors_seen", authors(history).len()),
     ] {
         analysis.scope.measure(metric, value);
     }

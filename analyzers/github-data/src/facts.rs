@@ -3,7 +3,6 @@
 use apex_files::Files;
 use apex_guides::{Catalogue, Told};
 use apex_history::History;
-use apex_model::words::count;
 use apex_model::{Availability, Evidence, EvidenceType, time};
 use apex_workspace::Workspace;
 use jiff::Timestamp;
@@ -68,12 +67,7 @@ impl<'a> Facts<'a> {
 
 /// The first few of `all`, and how many were left out.
 pub fn first_few(all: impl ExactSizeIterator<Item = Evidence>, noun: &str) -> Vec<Evidence> {
-    let left_out = all.len().saturating_sub(CITED);
-    let mut cited: Vec<Evidence> = all.take(CITED).collect();
-    if let Some(last) = cited.last_mut().filter(|_| left_out > 0) {
-        last.detail += &format!("; {} left out", count(left_out, &format!("more {noun}")));
-    }
-    cited
+    Evidence::first_few(all, CITED, &format!("more {noun}"))
 }
 
 pub fn date(at: Timestamp) -> String {

@@ -18,6 +18,8 @@ pub fn mark(baseline: &Baseline, findings: &mut Findings) {
             Some(states.iter().find(|(list, _)| is_in(list)).map_or(State::Unchanged, |(_, state)| *state));
     }
     findings.baseline = Some(comparison);
+    // What is new now comes first.
+    findings.executive_summary = crate::verdict::executive_summary(findings);
 }
 
 pub fn compare(baseline: &Baseline, findings: &Findings) -> Comparison {

@@ -45,7 +45,8 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
             .rfind(|map| !map.is_empty())
             .cloned()
             .unwrap_or_default(),
-        executive_summary: verdict::executive_summary(&metadata, overall_score.level, &findings),
+        executive_summary: String::new(),
+        guides: analyses().flat_map(|analysis| analysis.guides.clone()).collect(),
         summary: summary::summarise(&findings, accepted.len(), &reports),
         accepted: accepted.into_iter().map(|member| acceptance(member.problem)).collect(),
         left_out: Some(left_out.into_iter().filter_map(entry).collect()),
@@ -57,6 +58,7 @@ pub fn merge(record: &ScanRecord, reports: &[StoredReport], rules: &[RuleAcrossS
         baseline: None,
         trend: Vec::new(),
     };
+    findings.executive_summary = verdict::executive_summary(&findings);
     findings.trend = [&record.past.points[..], &[history_record(&record.past, &findings).point]].concat();
     record.baseline.iter().for_each(|baseline| mark(baseline, &mut findings));
     findings.overall_score.reasoning += &verdict::unchecked(findings.baseline.as_ref());

@@ -9,11 +9,11 @@ use crate::compare::compare;
 /// What this scan adds to the history.
 pub fn history_record(past: &Past, findings: &Findings) -> Record {
     let comparison = past.previous.as_ref().map(|previous| compare(previous, findings));
-    let headline = |Entry { fingerprint, rule, title, level, .. }: &Entry| Headline {
-        fingerprint: fingerprint.clone(),
-        rule: rule.clone(),
-        title: title.clone(),
-        level: *level,
+    let headline = |entry: &Entry| Headline {
+        fingerprint: entry.fingerprint.clone(),
+        rule: entry.rule.clone(),
+        title: entry.labelled_title(),
+        level: entry.level,
     };
     let step = comparison.as_ref().map(|comparison| Step {
         new: comparison.new.iter().map(|new| headline(&new.entry)).collect(),

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use apex_model::baseline::Comparison;
 use apex_model::view::View;
 use apex_model::words::{self, count};
-use apex_model::{Confidence, EffortSize, Finding, Level, Metadata, OverallScore, Severity, regex};
+use apex_model::{Confidence, EffortSize, Finding, Findings, Level, Metadata, OverallScore, Severity, State, regex};
 use indexmap::IndexSet;
 
 const MOST_WORDS: usize = 60;
@@ -95,16 +95,16 @@ fn unread_files(view: &View) -> String {
     }
 }
 
-pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]) -> String {
+/// It names the first findings in the order that every format shows.
+pub fn executive_summary(all: &Findings) -> String {
+    let (metadata, level, findings) = (&all.metadata, all.overall_score.level, all.in_order());
     let name = phrase(&metadata.scan.repository);
-    let is_partial = !metadata.view.unread_inputs().is_empty();
-    let name = if is_partial && !metadata.data_sources_used.is_empty() {
+    let name = if all.is_verdict_partial() && !metadata.data_sources_used.is_empty() {
         format!("what could be read of {name}")
     } else {
         name
     };
-    let ranked = by_impact(findings);
-    let Some(worst) = ranked.first() else {
+    let Some(first) = findings.first() else {
         let mut read: Vec<String> =
             metadata.data_sources_used.iter().map(|used| apex_model::scan::label(&used.analyzer)).collect();
         read.dedup();
@@ -130,11 +130,9 @@ pub fn executive_summary(metadata: &Metadata, level: Level, findings: &[Finding]
         (total, quick) if total == quick => format!("{}, all quick to fix", count(total, "finding")),
         (total, quick) => format!("{}, {quick} of them quick to fix", count(total, "finding")),
     };
-    let opening = format!("{state}, with {found}. What matters most: {}.", named(worst));
-    let next = ranked
-        .iter()
-        .find(|finding| finding.rule != worst.rule)
-        .map(|next| format!("{opening} After that: {}.", named(next)));
+    let lead = if first.baseline_state == Some(State::New) { "Start with what is new" } else { "What matters most" };
+    let opening = format!("{state}, with {found}. {lead}: {}.", named(first));
+    let next = findings.get(1).map(|next| format!("{opening} After that: {}.", named(next)));
     next.filter(|longer| longer.split_whitespace().count() <= MOST_WORDS).unwrap_or(opening)
 }
 

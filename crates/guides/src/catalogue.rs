@@ -170,10 +170,19 @@ impl Catalogue {
         loaded
     }
 
-    /// The tokens that every session of `agent` starts with: whole files, and the list of descriptions.
+    /// The tokens that `agent` reads of each of those files. Codex stops when its budget is spent.
+    pub fn always_loaded_tokens(&self, agent: Agent) -> impl Iterator<Item = (&ContextFile, u64)> {
+        let mut left = if agent == Agent::Codex { text::tokens(self.codex_budget as usize) } else { u64::MAX };
+        self.always_loaded(agent).into_iter().map(move |file| {
+            let tokens = file.tokens_for(agent).min(left);
+            left -= tokens;
+            (file, tokens)
+        })
+    }
+
+    /// The tokens that every session of `agent` starts with: those files, and the list of descriptions.
     pub fn always_on_tokens(&self, agent: Agent) -> u64 {
-        let files: u64 = self.always_loaded(agent).iter().map(|file| file.tokens_for(agent)).sum();
-        let files = if agent == Agent::Codex { files.min(text::tokens(self.codex_budget as usize)) } else { files };
+        let files: u64 = self.always_loaded_tokens(agent).map(|(_, tokens)| tokens).sum();
         let listed = self.own().filter(|file| file.trigger_for(agent) == Some(Trigger::Description));
         files + listed.map(|file| text::tokens(file.front.text("description").map_or(0, str::len))).sum::<u64>()
     }

@@ -59,6 +59,17 @@ pub enum Reason {
     Excluded,
 }
 
+impl Reason {
+    /// In a few words, such as "too large".
+    pub fn label(self) -> String {
+        match self {
+            // The grammars do not know every valid file, so this blames none.
+            Self::SyntaxError => "not parsed".to_owned(),
+            reason => crate::words::slug(reason).replace('_', " "),
+        }
+    }
+}
+
 /// A file that was left out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Skipped {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{Finding, ProblemId};
+use crate::finding::{Finding, JUDGEMENT_LABEL, ProblemId};
 use crate::scan::ScanIdentity;
 use crate::score::{Confidence, Severity};
 use crate::taxonomy::Source;
@@ -46,6 +46,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The title, which must not read as proven if it is a model's.
+    pub fn labelled_title(&self) -> String {
+        let is_judged = !self.problems.is_empty() && self.problems.iter().all(ProblemId::is_model_judgement);
+        if is_judged { format!("{} ({JUDGEMENT_LABEL})", self.title) } else { self.title.clone() }
+    }
+
     /// The first release stored one problem for each key, and a fingerprint that was its group.
     pub fn problem_ids(&self) -> Vec<ProblemId> {
         let of_key = |key: &String| ProblemId {

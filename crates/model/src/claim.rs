@@ -3,6 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::excerpt::excerpt;
+
+/// A generated guide can make thousands of claims. `apex claims` lists them all.
+const MOST_STORED: usize = 300;
+
 /// What `apex claims --format json` prints.
 #[derive(Serialize, JsonSchema)]
 pub struct ClaimList {
@@ -12,7 +17,7 @@ pub struct ClaimList {
     pub claims: Vec<Claim>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Claim {
     pub file: String,
     pub line: usize,
@@ -30,7 +35,7 @@ pub struct Claim {
     pub purpose: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ClaimKind {
     Command,
@@ -45,7 +50,7 @@ pub enum ClaimKind {
     Style,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     True,
@@ -62,7 +67,54 @@ pub struct ClaimCounts {
     pub not_checkable: usize,
 }
 
+/// One guide's claims, as a report keeps them.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GuideClaims {
+    pub path: String,
+    pub counts: ClaimCounts,
+    /// By line. Of a guide with more than 300, the false ones and then the first.
+    pub claims: Vec<StoredClaim>,
+}
+
+/// Of the guide's text it holds only the subject.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct StoredClaim {
+    pub line: usize,
+    pub kind: ClaimKind,
+    pub subject: String,
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+impl GuideClaims {
+    /// `all` is sorted by file and line.
+    pub fn of(all: &[Claim]) -> Vec<Self> {
+        let stored = |claim: &Claim| StoredClaim {
+            line: claim.line,
+            kind: claim.kind,
+            subject: excerpt(&claim.subject, ""),
+            verdict: claim.verdict,
+            reason: claim.reason.clone(),
+        };
+        let guide = |own: &[Claim]| {
+            let (wrong, rest): (Vec<_>, Vec<_>) = own.iter().partition(|claim| claim.verdict == Verdict::False);
+            let mut claims: Vec<StoredClaim> = wrong.into_iter().chain(rest).take(MOST_STORED).map(stored).collect();
+            claims.sort_by_key(|claim| claim.line);
+            Self { path: own[0].file.clone(), counts: ClaimCounts::of(own), claims }
+        };
+        all.chunk_by(|a, b| a.file == b.file).map(guide).collect()
+    }
+}
+
 impl ClaimCounts {
+    pub fn checked(self) -> usize {
+        self.are_true.saturating_add(self.are_false)
+    }
+
+    pub fn total(self) -> usize {
+        self.checked().saturating_add(self.not_checkable)
+    }
+
     pub fn of(claims: &[Claim]) -> Self {
         let with = |verdict| claims.iter().filter(|claim| claim.verdict == verdict).count();
         Self {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::excerpt::excerpt;
 use crate::taxonomy::Source;
-use crate::{redact, regex, text};
+use crate::{redact, regex, text, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +73,16 @@ impl Evidence {
         Self::new(EvidenceType::Statistical, if location.is_empty() { "." } else { location }, detail)
     }
 
+    /// The first `most` of `all`. The last says how many were left out, so that they add up to a title's count.
+    pub fn first_few(all: impl ExactSizeIterator<Item = Self>, most: usize, noun: &str) -> Vec<Self> {
+        let left_out = all.len().saturating_sub(most);
+        let mut cited: Vec<Self> = all.take(most).collect();
+        if let Some(last) = cited.last_mut().filter(|_| left_out > 0) {
+            last.detail += &format!("; {} left out", words::count(left_out, noun));
+        }
+        cited
+    }
+
     /// The same place, with another explanation.
     pub fn saying(&self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self.clone() }
@@ -96,5 +106,17 @@ pub fn split_location(location: &str) -> (&str, Option<usize>) {
     match regex!(r":([0-9]+)(-[0-9]+)?$").captures(location) {
         Some(found) => (&location[..found.get_match().start()], found[1].parse().ok()),
         None => (location, None),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_says_how_many_it_leaves_out() {
+        let last =
+            |all: usize| Evidence::first_few((0..all).map(|_| Evidence::file("a", "Seen")), 5, "more file").pop();
+        assert_eq!([last(5), last(11)].map(|cited| cited.unwrap().detail), ["Seen", "Seen; 6 more files left out"]);
     }
 }

@@ -13,6 +13,8 @@ use crate::subject::Subject;
 use crate::taxonomy::{Category, Source, Subcategory};
 use crate::view::Basis;
 
+pub(crate) const JUDGEMENT_LABEL: &str = "model's judgement, quotes checked";
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     /// `F-001` and up. It changes from scan to scan; the fingerprint does not.
@@ -77,7 +79,7 @@ pub struct SizedAction {
 impl Finding {
     /// How every format labels a finding that is a model's judgement.
     pub fn judgement_label(&self) -> Option<&'static str> {
-        self.is_model_judgement.then_some("model's judgement, quotes checked")
+        self.is_model_judgement.then_some(JUDGEMENT_LABEL)
     }
 
     /// The place to open first.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::availability::Reason;
 use crate::baseline::{Baseline, Comparison, Entry};
+use crate::claim::GuideClaims;
 use crate::evidence::Evidence;
 use crate::finding::{Accepted, Finding, Mark, ProblemId, State};
 use crate::report::{Area, Covered, Hotspot};
@@ -44,6 +45,9 @@ pub struct Findings {
     /// The problems past a limit on how many of a kind are shown. Baselines know them, and nothing else counts them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub left_out: Option<Vec<Entry>>,
+    /// Each guide that makes a claim, with the verdict on each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guides: Vec<GuideClaims>,
     /// The source files in which the next bugs are most likely, best first.
     pub hotspots: Vec<Hotspot>,
     /// All of the source code, by size and heat.
@@ -118,18 +122,27 @@ impl Findings {
         })
     }
 
-    /// Priority puts small things first, so the new and the most severe findings get the first places here.
+    /// The order in which people are shown the findings. Priority would put small things first, so it only breaks ties.
+    pub fn in_order(&self) -> Vec<&Finding> {
+        let mut ordered: Vec<&Finding> = self.findings.iter().collect();
+        ordered.sort_by_key(|finding| {
+            let is_new = finding.baseline_state == Some(State::New);
+            (finding.confidence == Confidence::Low, !is_new, Reverse(finding.impact.score))
+        });
+        ordered
+    }
+
+    /// That order in words.
+    pub fn order(&self) -> &'static str {
+        match self.baseline.as_ref().is_some_and(|comparison| !comparison.new.is_empty()) {
+            true => "new first, then by impact",
+            false => "highest impact first",
+        }
+    }
+
+    /// The first findings, without those of low confidence.
     pub fn start_here(&self, most: usize) -> Vec<&Finding> {
-        let by_priority: Vec<&Finding> =
-            self.findings.iter().filter(|finding| finding.confidence != Confidence::Low).collect();
-        let mut chosen = by_priority.clone();
-        chosen.sort_by_key(|finding| (finding.baseline_state != Some(State::New), Reverse(finding.impact.score)));
-        chosen.truncate(most.div_ceil(2));
-        let quick: Vec<_> =
-            by_priority.into_iter().filter(|finding| chosen.iter().all(|severe| severe.id != finding.id)).collect();
-        chosen.extend(quick);
-        chosen.truncate(most);
-        chosen
+        self.in_order().into_iter().filter(|finding| finding.confidence != Confidence::Low).take(most).collect()
     }
 
     /// The file and line to mark: those of a problem that is new, where the finding gathers several.
@@ -208,9 +221,15 @@ impl Findings {
     pub fn verdict(&self) -> String {
         match self.level() {
             None => "not rated, as nothing could be read".to_owned(),
-            Some(level) if self.metadata.view.unread_inputs().is_empty() => words::slug(level),
-            Some(level) => format!("{}, as far as it could be read", words::slug(level)),
+            Some(level) if self.is_verdict_partial() => format!("{}, as far as it could be read", words::slug(level)),
+            Some(level) => words::slug(level),
         }
+    }
+
+    /// Whether the verdict rests on too little. A good one does as soon as any source is missing.
+    pub fn is_verdict_partial(&self) -> bool {
+        !self.metadata.view.unread_inputs().is_empty()
+            || self.level() == Some(Level::Productive) && !self.metadata.data_sources_unavailable.is_empty()
     }
 
     /// The verdict, unless no source at all was read.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
 use crate::availability::{Gap, Skipped};
-use crate::claim::ClaimCounts;
+use crate::claim::{ClaimCounts, GuideClaims};
 use crate::fact::Fact;
 use crate::observation::{Observation, SessionRecord};
 use crate::problem::Problem;
@@ -71,6 +71,9 @@ pub struct Analysis {
     /// How the guides' claims came out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claims: Option<ClaimCounts>,
+    /// The claims themselves, by guide.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guides: Vec<GuideClaims>,
     /// The agent sessions that were read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sessions: Vec<SessionRecord>,

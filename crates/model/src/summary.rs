@@ -27,7 +27,7 @@ pub struct Summary {
     pub by_severity: BySeverity,
     pub by_effort_size: ByEffortSize,
     pub top_categories: Vec<Category>,
-    /// Authors of the commits that the git history's findings cite, of all authors in the window.
+    /// Of the authors in the window, those who made a commit that a finding cites, however old.
     pub commit_authors_impacted: Ratio,
     pub sessions_with_frustration_signals: Ratio,
     /// How the guides' claims came out. Absent when the guides were not read.

@@ -43,8 +43,20 @@ impl Source {
             Self::GitHistory => "git history",
             Self::GithubData => "GitHub data",
             Self::AgentLogs => "agent logs",
-            Self::AgentContext => "agent context",
-            Self::ContextInventory => "context inventory",
+            Self::AgentContext => "guides",
+            Self::ContextInventory => "agent settings",
+        }
+    }
+
+    /// What cannot be found without it.
+    pub fn reveals(self) -> &'static str {
+        match self {
+            Self::SourceCode => "missing tests, checks and set-up steps",
+            Self::GitHistory => "files that must change together, or fixes that keep coming back",
+            Self::GithubData => "checks that keep failing, or what reviewers keep asking for",
+            Self::AgentLogs => "the errors that agents run into, or what those cost",
+            Self::AgentContext => "instructions that are false or missing",
+            Self::ContextInventory => "hooks, rules and skills that do not work",
         }
     }
 }

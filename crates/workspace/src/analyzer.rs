@@ -1,5 +1,7 @@
 //! The contract between a scan and its analyzers.
 
+use std::collections::BTreeSet;
+
 use apex_model::rule::{Quoted, RuleAcrossSources, RuleInfo};
 use apex_model::{Analysis, Availability, Gap, Problem, Reason, Source};
 
@@ -61,8 +63,8 @@ pub trait Analyzer: Sync {
         None
     }
 
-    /// Takes the measures that depend on which problems the settings have left.
-    fn measure_kept(&self, _: &mut Analysis, _: &Scan) {}
+    /// Takes the measures that depend on the commits, by id, that the whole scan's findings cite.
+    fn measure_cited(&self, _: &mut Analysis, _commits: &BTreeSet<String>, _: &Scan) {}
 }
 
 pub trait TeamAnalyzer {

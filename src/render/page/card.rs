@@ -1,6 +1,6 @@
 //! A finding as the page lists it, with each piece of evidence in its own form.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use apex_model::scan::ScanIdentity;
 use apex_model::{Evidence, EvidenceType, Finding, Findings, regex};
@@ -10,6 +10,7 @@ use super::citations::cited_paths;
 use super::inventory::Inventory;
 use super::permalinks;
 use crate::render::detail::short_location;
+use crate::render::logs;
 
 #[derive(Serialize)]
 pub struct Card<'a> {
@@ -18,7 +19,10 @@ pub struct Card<'a> {
     judgement: Option<&'static str>,
     /// The cited paths as a JSON list, for the filter.
     paths: String,
+    /// What an address may call it: its fingerprint, and those that its problems have in findings of their own.
+    names: BTreeSet<&'a str>,
     evidence: Vec<Exhibit<'a>>,
+    how_to_open: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -53,11 +57,13 @@ pub fn all<'a>(findings: &'a Findings, inventory: &Inventory) -> Vec<Card<'a>> {
             .map_or("", |evidence| &evidence.location),
         judgement: finding.judgement_label(),
         paths: serde_json::Value::from(cited_paths(finding)).to_string(),
+        names: finding.problems.iter().map(|problem| &*problem.group).chain([&*finding.fingerprint]).collect(),
+        how_to_open: logs::how_to_open(finding),
         evidence: without_repeats(
             finding.evidence.iter().map(|evidence| exhibit(evidence, &findings.metadata.scan, inventory)).collect(),
         ),
     };
-    findings.findings.iter().map(card).collect()
+    findings.in_order().into_iter().map(card).collect()
 }
 
 /// Several lines often have one explanation and one file, and each is given once.

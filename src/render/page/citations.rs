@@ -16,7 +16,7 @@ pub fn cited_paths(finding: &Finding) -> Vec<&str> {
 
 pub fn citations(findings: &Findings) -> Citations<'_> {
     let mut citations = Citations::new();
-    for finding in &findings.findings {
+    for finding in findings.in_order() {
         cited_paths(finding).into_iter().for_each(|path| citations.entry(path).or_default().push(finding));
     }
     citations

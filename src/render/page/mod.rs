@@ -1,24 +1,29 @@
 //! `report.html`: one file that loads nothing from anywhere. Each part of the page has its view here.
 
+mod bars;
 mod card;
+mod chart;
 mod citations;
+mod guides;
 mod inventory;
 mod permalinks;
 mod scatter;
 mod sources;
 mod treemap;
 mod trend;
+mod weeks;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use apex_model::{Confidence, EffortSize, Finding, Findings, Severity, State};
+use apex_model::Findings;
+use apex_model::baseline::Entry;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
+use serde_json::json;
 
-use super::{html, prompt, visible};
+use super::{coverage, html, prompt, visible};
 use citations::citations;
 
 const SCRIPT: &str = concat!(
@@ -27,7 +32,9 @@ const SCRIPT: &str = concat!(
     include_str!("../../../templates/inventory.js"),
     include_str!("../../../templates/start.js"),
 );
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 10] = [
+    ("chart.html", include_str!("../../../templates/chart.html")),
+    ("guides.html", include_str!("../../../templates/guides.html")),
     ("trend.html", include_str!("../../../templates/trend.html")),
     ("evidence.html", include_str!("../../../templates/evidence.html")),
     ("sessions.html", include_str!("../../../templates/sessions.html")),
@@ -37,7 +44,7 @@ const TEMPLATES: [(&str, &str); 8] = [
     ("findings.html", include_str!("../../../templates/findings.html")),
     ("inventory.html", include_str!("../../../templates/inventory.html")),
 ];
-/// In each column of "Start here".
+/// With no more findings than this, their list is short enough to start with.
 const START_HERE: usize = 3;
 
 pub fn render(findings: &Findings) -> Result<String> {
@@ -51,24 +58,31 @@ pub fn render(findings: &Findings) -> Result<String> {
     }
     let citations = citations(findings);
     let inventory = inventory::Inventory::new(findings, &citations);
-    let (severe, quick) = start_here(findings);
-    let prompts: BTreeMap<&str, String> =
-        findings.findings.iter().map(|finding| (finding.id.as_str(), prompt::task(finding))).collect();
+    let texts: BTreeMap<&str, _> = (findings.findings.iter())
+        .map(|finding| (finding.id.as_str(), json!({"fix": prompt::fix(finding), "prompt": prompt::task(finding)})))
+        .collect();
+    let start = if findings.findings.len() > START_HERE { findings.start_here(START_HERE) } else { Vec::new() };
     let page = environment.get_template("report.html")?.render(context! {
         doc => value(findings),
-        severe => value(severe),
-        quick => value(quick),
+        verdict => findings.verdict(),
+        is_partial => findings.is_verdict_partial(),
+        coverage => value(coverage::of(findings)),
+        order => findings.order(),
+        start => value(start),
+        gone => value(gone(findings)),
         sources => value(sources::all(findings)),
         source_ids => value(apex_model::Source::ALL),
         cards => value(card::all(findings, &inventory)),
+        guides => value(guides::all(findings)),
         bubbles => value(scatter::bubbles(&findings.findings)),
-        tiles => value(treemap::tiles(&findings.code_map, &findings.marks, &citations)),
-        agents => value(inventory.bars(&citations)),
-        columns => value(trend::columns(&findings.trend)),
+        tiles => value(treemap::tiles(findings, |path| inventory.has(path))),
+        agents => value(bars::all(findings, &citations)),
+        weeks => value(findings.sessions.as_ref().and_then(weeks::charts)),
+        scans => value(trend::columns(&findings.trend)),
         trend_summary => super::history::summary(&findings.trend),
         labels => html::labels(),
-        prompts => script_data(&prompts)?,
-        inventory_data => script_data(&inventory.data())?,
+        texts => script_data(&texts)?,
+        inventory_data => script_data(&inventory.data(findings))?,
         style => Value::from_safe_string(html::STYLE.to_owned()),
         script => Value::from_safe_string(SCRIPT.to_owned()),
         policy => html::policy(Some(SCRIPT)),
@@ -85,15 +99,9 @@ fn script_data(data: &impl Serialize) -> Result<Value> {
     Ok(Value::from_safe_string(serde_json::to_string(data)?.replace('<', "\\u003c")))
 }
 
-/// The most severe findings, and the quickest wins among the rest.
-fn start_here(findings: &Findings) -> (Vec<&Finding>, Vec<&Finding>) {
-    let by_priority = || findings.findings.iter().filter(|finding| finding.confidence != Confidence::Low);
-    let mut severe: Vec<&Finding> = by_priority().filter(|finding| finding.impact.level > Severity::Low).collect();
-    severe.sort_by_key(|finding| (Reverse(finding.impact.score), finding.baseline_state != Some(State::New)));
-    severe.truncate(START_HERE);
-    let is_quick = |finding: &&Finding| {
-        finding.action.effort_size == EffortSize::Pebble && severe.iter().all(|other| other.id != finding.id)
-    };
-    let quick = by_priority().filter(is_quick).take(START_HERE).collect();
-    (severe, quick)
+/// The titles of the baseline's findings that this scan does not have, by what became of them.
+fn gone(findings: &Findings) -> Option<serde_json::Value> {
+    let titles = |entries: &[Entry]| Vec::from_iter(entries.iter().map(Entry::labelled_title));
+    let old = findings.baseline.as_ref()?;
+    Some(json!({"fixed": titles(&old.fixed), "marked": titles(&old.marked), "unchecked": titles(&old.unchecked)}))
 }

@@ -1,27 +1,27 @@
-//! The code as tiles: area is size and colour is heat, and what shares a folder stays together.
+//! The code as tiles: area is size and colour is heat. There are few enough for each to bear its name.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
-use apex_model::{Area, Mark, path, words};
+use apex_model::{Area, Evidence, Findings, path};
 use serde::Serialize;
 
-use super::citations::Citations;
+use super::chart::rounded;
 
-/// Tiles are laid out for this shape, and stretch with the page.
+/// Tiles are laid out for this shape, and stretch with the page. A phone shows it on its side.
 const ASPECT: f64 = 2.4;
 /// Heat falls off steeply, so each shade starts at about a third of the next.
 const SHADES: [f64; 4] = [0.02, 0.06, 0.18, 0.5];
-/// The smallest tile, in percent of the width and the height, that has room for a name.
-const LABELLED: (f64, f64) = (6.5, 6.0);
-const CHARACTERS_PER_PERCENT: f64 = 1.5;
+/// The smallest share of the picture that has room for a name.
+const SMALLEST_SHARE: f64 = 0.02;
 
 #[derive(Serialize)]
 pub struct Tile<'a> {
-    area: &'a Area,
+    area: Area,
     #[serde(flatten)]
     frame: Frame,
     shade: usize,
-    label: Option<String>,
+    label: String,
     findings: Vec<&'a str>,
     marks: Vec<&'a str>,
 }
@@ -35,53 +35,72 @@ struct Frame {
     height: f64,
 }
 
-pub fn tiles<'a>(areas: &'a [Area], marks: &'a [Mark], citations: &Citations<'a>) -> Vec<Tile<'a>> {
-    let mut sorted: Vec<&Area> = areas.iter().filter(|area| area.bytes > 0).collect();
-    sorted.sort_by(|a, b| a.path.split('/').cmp(b.path.split('/')));
+/// A finding has one dot, at the first code that it cites. A guide is no code, though it lies in a folder of it.
+pub fn tiles(findings: &Findings, is_guide: impl Fn(&str) -> bool) -> Vec<Tile<'_>> {
+    let mut tiles = laid_out(&findings.code_map);
+    for finding in findings.in_order() {
+        let cited = finding.evidence.iter().filter_map(Evidence::place).map(|(path, _)| path);
+        let mut homes = cited.filter(|path| !is_guide(path)).filter_map(|path| tile_of(path, &tiles));
+        // The tile of the rest would take every file that is not code.
+        if let Some(at) = homes.find(|at| !tiles[*at].area.path.is_empty()) {
+            tiles[at].findings.push(&finding.id);
+        }
+    }
+    for mark in &findings.marks {
+        let homes: BTreeSet<usize> = mark.paths.iter().filter_map(|marked| tile_of(marked, &tiles)).collect();
+        homes.into_iter().for_each(|at| tiles[at].marks.push(&mark.title));
+    }
+    tiles
+}
+
+/// Its own, or else that of the nearest folder around it.
+fn tile_of(wanted: &str, tiles: &[Tile]) -> Option<usize> {
+    let around = tiles.iter().enumerate().filter(|(_, tile)| path::is_within(wanted, &tile.area.path));
+    around.max_by_key(|(_, tile)| tile.area.path.len()).map(|(at, _)| at)
+}
+
+fn laid_out<'a>(map: &[Area]) -> Vec<Tile<'a>> {
+    let smallest = SMALLEST_SHARE * map.iter().map(|area| area.bytes as f64).sum::<f64>();
+    let all = folded(map, smallest);
+    // Only the tile of the rest can be smaller.
+    let weight = |areas: &[Area]| areas.iter().map(|area| smallest.max(area.bytes as f64)).sum::<f64>();
     let mut placed = Vec::new();
-    let mut pending = vec![(&sorted[..], Frame { x: 0.0, y: 0.0, width: 100.0, height: 100.0 })];
+    let mut pending = vec![(&all[..], Frame { x: 0.0, y: 0.0, width: 100.0, height: 100.0 })];
     while let Some((areas, frame)) = pending.pop() {
         match areas {
             [] => {}
-            [area] => placed.push(tile(area, frame, citations)),
+            [area] => placed.push(tile(area, frame, &all)),
             _ => {
-                let (first, second) = areas.split_at(best_cut(areas));
-                let (a, b) = frame.split(weight(first) / weight(areas));
-                pending.extend([(second, b), (first, a)]);
+                let share = |at: usize| weight(&areas[..at]) / weight(areas);
+                let most_even =
+                    (1..areas.len()).min_by(|a, b| (share(*a) - 0.5).abs().total_cmp(&(share(*b) - 0.5).abs()));
+                let cut = most_even.unwrap_or(1);
+                let (a, b) = frame.split(share(cut));
+                pending.extend([(&areas[cut..], b), (&areas[..cut], a)]);
             }
         }
-    }
-    for mark in marks {
-        let homes: BTreeSet<usize> = mark.paths.iter().flat_map(|marked| tiles_of(marked, &placed)).collect();
-        homes.into_iter().for_each(|at| placed[at].marks.push(&mark.title));
     }
     placed
 }
 
-/// The tile of a file, those of the files in a folder, or else the nearest folder's.
-fn tiles_of(marked: &str, tiles: &[Tile]) -> Vec<usize> {
-    let areas = || tiles.iter().map(|tile| tile.area).enumerate();
-    let is_own = |area: &Area| area.path == marked || !area.is_folder && path::parent(&area.path) == marked;
-    let own: Vec<usize> = areas().filter(|(_, area)| is_own(area)).map(|(at, _)| at).collect();
-    if !own.is_empty() {
-        return own;
+/// Adds each area of fewer than `smallest` bytes to the folder around it, deepest first. The largest comes first.
+fn folded(map: &[Area], smallest: f64) -> Vec<Area> {
+    let mut pending: BTreeMap<(usize, String), Area> = BTreeMap::new();
+    let add = |pending: &mut BTreeMap<_, Area>, area: Area| {
+        let sum = pending.entry((area.path.len(), area.path.clone())).or_insert(Area { bytes: 0, ..area.clone() });
+        (sum.bytes, sum.heat) = (sum.bytes.saturating_add(area.bytes), sum.heat.max(area.heat));
+    };
+    map.iter().filter(|area| area.bytes > 0).for_each(|area| add(&mut pending, area.clone()));
+    let mut kept = Vec::new();
+    while let Some((_, area)) = pending.pop_last() {
+        if area.bytes as f64 >= smallest || area.path.is_empty() {
+            kept.push(area);
+        } else {
+            add(&mut pending, Area { path: path::parent(&area.path).to_owned(), is_folder: true, ..area });
+        }
     }
-    let around = areas().filter(|(_, area)| area.is_folder && path::is_within(marked, &area.path));
-    Vec::from_iter(around.max_by_key(|(_, area)| area.path.len()).map(|(at, _)| at))
-}
-
-fn weight(areas: &[&Area]) -> f64 {
-    areas.iter().map(|area| area.bytes as f64).sum()
-}
-
-/// The most even cut, with a leaning to one that falls between folders.
-fn best_cut(areas: &[&Area]) -> usize {
-    let shared =
-        |at: usize| areas[at - 1].path.split('/').zip(areas[at].path.split('/')).take_while(|(a, b)| a == b).count();
-    let (shallowest, total) = ((1..areas.len()).map(shared).min().unwrap_or(0), weight(areas));
-    let cost =
-        |at: usize| (weight(&areas[..at]) / total - 0.5).abs() + if shared(at) > shallowest { 0.25 } else { 0.0 };
-    (1..areas.len()).min_by(|a, b| cost(*a).total_cmp(&cost(*b))).unwrap_or(1)
+    kept.sort_by_key(|area| Reverse(area.bytes));
+    kept
 }
 
 impl Frame {
@@ -97,21 +116,27 @@ impl Frame {
     }
 }
 
-fn tile<'a>(area: &'a Area, frame: Frame, citations: &Citations<'a>) -> Tile<'a> {
-    let round = |percent: f64| (percent * 100.0).round() / 100.0;
-    let cited = citations.iter().filter(|(cited, _)| !area.path.is_empty() && path::is_within(cited, &area.path));
-    let mut findings: Vec<&str> = cited.flat_map(|(_, findings)| findings).map(|finding| finding.id.as_str()).collect();
-    findings.sort_unstable();
-    findings.dedup();
-    let name = if area.is_folder { format!("{}/", path::name(&area.path)) } else { path::name(&area.path).to_owned() };
+fn tile<'a>(area: &Area, Frame { x, y, width, height }: Frame, all: &[Area]) -> Tile<'a> {
     Tile {
-        area,
-        frame: Frame { x: round(frame.x), y: round(frame.y), width: round(frame.width), height: round(frame.height) },
+        area: area.clone(),
+        frame: Frame { x: rounded(x), y: rounded(y), width: rounded(width), height: rounded(height) },
         shade: SHADES.iter().filter(|start| area.heat >= **start).count(),
-        label: (frame.width >= LABELLED.0 && frame.height >= LABELLED.1)
-            .then(|| words::clip(&name, (frame.width * CHARACTERS_PER_PERCENT) as usize - 2)),
-        findings,
+        label: label(area, all),
+        findings: Vec::new(),
         marks: Vec::new(),
+    }
+}
+
+/// The shortest end of its path that no other tile has.
+fn label(area: &Area, all: &[Area]) -> String {
+    let others = || all.iter().map(|other| &other.path).filter(|other| **other != area.path);
+    let mut ends = area.path.rmatch_indices('/').map(|(at, _)| &area.path[at + 1..]);
+    match ends.find(|end| !others().any(|other| path::ends_with(other, end))).unwrap_or(&area.path) {
+        "" if all.len() == 1 => "all code".to_owned(),
+        "" => "other code".to_owned(),
+        name if !area.is_folder => name.to_owned(),
+        name if others().any(|other| path::is_within(other, &area.path)) => format!("rest of {name}/"),
+        name => format!("{name}/"),
     }
 }
 
@@ -119,22 +144,27 @@ fn tile<'a>(area: &'a Area, frame: Frame, citations: &Citations<'a>) -> Tile<'a>
 mod tests {
     use super::*;
 
+    fn area((path, bytes): (&str, u64)) -> Area {
+        Area { path: path.to_owned(), is_folder: !path.contains('.'), bytes, heat: 0.0 }
+    }
+
     #[test]
-    fn a_mark_goes_to_the_nearest_tile_alone() {
-        let area = |path: &str| Area { path: path.to_owned(), is_folder: !path.contains('.'), bytes: 1, heat: 0.0 };
-        let mark =
-            |path: &str| Mark { rule: "r".into(), key: "k".into(), title: path.into(), paths: vec![path.into()] };
-        let areas = ["a", "a/b", "a/hot.py", "c/x.py"].map(area);
-        let marks = ["a/hot.py", "a/b/deep/cold.py", "c", "elsewhere/y.py"].map(mark);
-        let marked = Vec::from_iter(tiles(&areas, &marks, &Citations::new()).iter().map(|tile| tile.marks.concat()));
-        assert_eq!(marked, ["", "a/b/deep/cold.py", "a/hot.py", "c"]);
+    fn a_path_goes_to_the_nearest_tile_alone() {
+        let tiles = laid_out(&[("a", 3), ("a/b", 2), ("a/hot.py", 1)].map(area));
+        let homes = ["a/hot.py", "a/b/deep/cold.py", "a/c.py", "elsewhere/y.py"].map(|path| tile_of(path, &tiles));
+        assert_eq!(homes, [Some(2), Some(1), Some(0), None]);
+    }
+
+    #[test]
+    fn what_is_too_small_for_a_name_joins_its_folder() {
+        let map = [("a/main.py", 500), ("b/main.py", 400), ("a/x.py", 15), ("a/y.py", 15), ("c/d", 69), ("z.py", 1)];
+        let labels = Vec::from_iter(laid_out(&map.map(area)).into_iter().map(|tile| tile.label));
+        assert_eq!(labels, ["a/main.py", "b/main.py", "d/", "rest of a/", "other code"]);
     }
 
     #[test]
     fn each_tile_gets_its_share_of_the_picture_and_stays_inside() {
-        let area = |(path, bytes): (&str, u64)| Area { path: path.to_owned(), is_folder: false, bytes, heat: 0.0 };
-        let areas = [("a/x", 500), ("b/y", 100), ("a/z", 250), ("c", 150), ("empty", 0)].map(area);
-        let tiles = tiles(&areas, &[], &Citations::new());
+        let tiles = laid_out(&[("a/x", 500), ("b/y", 100), ("a/z", 250), ("c", 150), ("empty", 0)].map(area));
         assert_eq!(tiles.len(), 4);
         for Tile { area, frame, .. } in tiles {
             assert!((frame.width * frame.height / 10.0 - area.bytes as f64).abs() < 1.0, "{}", area.path);

@@ -126,7 +126,7 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
             format!("Neither CI nor a guide's command runs at least {}, in {folders}", count(number, "test file")),
         )
         .having_searched(&[Input::Guides, Input::Tasks, Input::Ci])
-        .cite_all(packages.iter().take(NAMED).map(cite))
+        .cite_all(Evidence::first_few(packages.iter().map(cite), NAMED, "more folder"))
         .cite_all(
             narrowing.map(|(runner, (file, line))| {
                 facts.quote(file, *line, format!("{runner} picks up only what this names"))

@@ -192,7 +192,7 @@ fn problem(facts: &Facts, companion: &str, catch_ups: &[CatchUp]) -> Option<Prob
         format!("run {} and commit {place}", code(&facts.commands.command_for(facts.files, manifest, &task.name)))
     });
     let cite = |late: &&CatchUp| late.commit.cite(format!("Caught up with {}", late.cause.short_id()));
-    let cited = explained.iter().take(CITED_COMMITS).map(cite);
+    let cited = Evidence::first_few(explained.iter().map(cite), CITED_COMMITS, "earlier commit");
     let figures = format!(
         "{} {} changed only {place}, and {} followed a change to {sources}",
         count(catch_ups.len(), "commit"),

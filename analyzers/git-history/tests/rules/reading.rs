@@ -31,7 +31,13 @@ fn the_mailmap_joins_authors_and_only_cited_ones_are_impacted() {
         repo.touch(&["src/pay.py"]).commit_as(author, "Fix lint errors");
     }
     let mut analysis = repo.analyze(&GitHistory);
-    GitHistory.measure_kept(&mut analysis, &Scan { workspace: &repo.open(), now: Default::default(), offline: true });
+    let cited = analysis.problems.iter().flat_map(|problem| &problem.evidence).map(|item| item.location.clone());
+    let cited = cited.collect();
+    GitHistory.measure_cited(
+        &mut analysis,
+        &cited,
+        &Scan { workspace: &repo.open(), now: Default::default(), offline: true },
+    );
     assert_eq!(
         ["commit_authors_impacted", "authors_seen"].map(|metric| analysis.scope.metric(metric)),
         [Some(2), Some(3)]

@@ -42,7 +42,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let problem = INFO
         .problem("skill-routing", "degraded", format!("Skill routing fell back to a weaker search for {share}"))
         .describe(format!("The most common reason is {}. The figures are the whole machine's.", code(reasons[0].0)))
-        .cite_all(reasons.iter().take(6).map(cite))
+        .cite_all(Evidence::first_few(reasons.iter().map(cite), 6, "more reason"))
         .impact(5, format!("It affects {} of the requests.", percent(degraded.len(), all.len())))
         .effort(3, "One service, or one setting.")
         .action(

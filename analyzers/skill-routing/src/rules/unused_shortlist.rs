@@ -64,7 +64,7 @@ fn problem(facts: &Facts, skill: &Skill, queries: &[Vec<&Resolve>], total: usize
     INFO.problem("skill-unused", skill.id, format!("The skill {name} came first for {requests} after which agents took nothing"))
         .describe(format!("They were {worded}, and the log links no fetch to any of them."))
         .cite(skill.cite("The description that was offered"))
-        .cite_all(queries.iter().take(CITED_QUERIES).map(cite))
+        .cite_all(Evidence::first_few(queries.iter().map(cite), CITED_QUERIES, "more wording"))
         .impact(4, format!("{requests} led to no skill."))
         .effort(2, "One description.")
         .confidence(Confidence::Medium)

@@ -70,6 +70,16 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         }
         folder => format!("/{folder}/"),
     };
+    let cite = |file: &&apex_files::File| {
+        Evidence::file(
+            &file.path,
+            format!(
+                "{} KB, with lines of over {} characters",
+                thousands(file.size / 1000),
+                thousands(LONG_LINE_BYTES as u64),
+            ),
+        )
+    };
     let problem = INFO
         .problem(
             "noise",
@@ -80,16 +90,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
                 count(bundles.len(), "committed file")
             ),
         )
-        .cite_all(bundles.iter().take(CITED_FILES).map(|file| {
-            Evidence::file(
-                &file.path,
-                format!(
-                    "{} KB, with lines of over {} characters",
-                    thousands(file.size / 1000),
-                    thousands(LONG_LINE_BYTES as u64),
-                ),
-            )
-        }))
+        .cite_all(Evidence::first_few(bundles.iter().map(cite), CITED_FILES, "more file"))
         .impact(3, "It costs tokens on any broad search.")
         .effort(1, "One small file.")
         .quiet()
