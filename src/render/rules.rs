@@ -1,6 +1,5 @@
-//! The rules' own descriptions: as a list, one by one, and as the manual's page.
+//! The rules' own descriptions: as a list, and one by one.
 
-use apex_model::Subcategory;
 use apex_model::rule::RuleInfo;
 use apex_model::words::slug;
 
@@ -37,23 +36,4 @@ pub fn explain(analyzer: &str, rule: &RuleInfo, width: usize) -> String {
         slug(rule.subcategory),
         rule.subcategory.label()
     )
-}
-
-pub fn manual(rules: Rules) -> String {
-    let mut page =
-        "<!-- Generated from the rules' own descriptions; see docs/architecture.md. -->\n\n# Rules\n".to_owned();
-    for of_analyzer in rules.chunk_by(|a, b| a.0 == b.0) {
-        page +=
-            &format!("\n## {}\n\n| Rule | Code | Fires when | Why it matters |\n|---|---|---|---|\n", of_analyzer[0].0);
-        page.extend(of_analyzer.iter().map(|(_, rule)| {
-            format!("| `{}` | {} | {} | {} |\n", rule.id, slug(rule.subcategory), rule.summary, rule.why)
-        }));
-    }
-    page += "\n## Codes\n\n| Code | Category | Kind of problem |\n|---|---|---|\n";
-    page.extend(
-        Subcategory::ALL
-            .iter()
-            .map(|code| format!("| {} | {} | {} |\n", slug(code), code.category().label(), code.label())),
-    );
-    page
 }

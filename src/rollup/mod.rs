@@ -43,6 +43,7 @@ pub struct Repository {
     pub is_verdict_partial: bool,
     pub total_findings: usize,
     pub by_severity: BySeverity,
+    /// The two findings that come first, and the quickest win among the rest.
     pub start_here: Vec<Entry>,
     /// All of them, in the order in which its own page lists them.
     pub findings: Vec<Listed>,
@@ -122,10 +123,18 @@ impl Rollup {
     }
 }
 
+/// Programs read this list, so its order stays as released, whatever order the pages use.
+fn first_entries(findings: &Findings) -> Vec<Entry> {
+    let first = findings.start_here(FIRST_FINDINGS - 1);
+    let by_priority = findings.findings.iter().filter(|finding| finding.confidence != Confidence::Low);
+    let quick = by_priority.filter(|finding| first.iter().all(|chosen| chosen.id != finding.id));
+    first.iter().copied().chain(quick).take(FIRST_FINDINGS).map(Entry::from).collect()
+}
+
 fn repository(findings: Findings) -> Repository {
     Repository {
         name: findings.metadata.scan.subject(),
-        start_here: findings.start_here(FIRST_FINDINGS).into_iter().map(Entry::from).collect(),
+        start_here: first_entries(&findings),
         findings: findings.in_order().into_iter().map(Listed::from).collect(),
         level: findings.level(),
         is_verdict_partial: findings.is_verdict_partial(),

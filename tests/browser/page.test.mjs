@@ -17,6 +17,8 @@ before(async () => {
   execFileSync("git", ["-C", join(scratch, "shop"), "remote", "add", "origin", "https://github.com/acme/shop"]);
   write("shop/.claude/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships a release\n---\nSteps.\n");
   write("shop/.cursor/rules/web.mdc", "---\nglobs: web/**\n---\nKeep tables sortable.\n");
+  // Two levels of impact, for the filters and the order.
+  write("shop/apex.toml", "rules.stale-path.impact = 7\nrules.stale-symbol.impact = 7\n");
   const scan = (name, ...flags) => {
     apex("scan", "shop", "--offline", "--out", name, ...flags);
     pages[name] = join(scratch, name, "report.html");

@@ -18,7 +18,9 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// Length alone does no harm that studies could measure, so only a guide several times the usual size counts.
 const LARGE_TOKENS: u64 = 8000;
+/// A smaller section is not worth moving.
 const SMALLEST_SECTION_TOKENS: u64 = 400;
+/// The share of the tokens that the fix must save.
 const SMALLEST_SAVING: f64 = 0.2;
 /// A folder that less than this share of changes touches is quiet.
 const QUIET: f64 = 0.1;

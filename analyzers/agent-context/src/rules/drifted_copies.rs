@@ -16,7 +16,8 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// Below this share of common lines they are two guides, not two copies.
 const COPY: f64 = 0.5;
-const QUOTED_LINES: usize = 2;
+const CITED_LINES: usize = 2;
+/// That differ, unless the copies are entry files.
 const FEWEST_LINES: usize = 3;
 /// More lines than this take more than a moment to merge.
 const MANY_LINES: usize = 40;
@@ -83,7 +84,7 @@ fn problem(a: &ContextFile, b: &ContextFile) -> Option<Problem> {
             1 => format!("{} lacks this line", code(&other.path)),
             number => format!("{} lacks {number} lines, such as this", code(&other.path)),
         };
-        lines.into_iter().take(QUOTED_LINES).map(move |line| file.quote(line, "", detail.clone()))
+        lines.into_iter().take(CITED_LINES).map(move |line| file.quote(line, "", detail.clone()))
     });
     let scope = if is_entry { a.folder().to_owned() } else { "on-demand files".to_owned() };
     // A link would give one agent the other's header, or start the relative links from the wrong folder.

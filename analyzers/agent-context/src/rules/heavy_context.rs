@@ -19,6 +19,7 @@ const HEAVY_TOKENS: u64 = 15_000;
 const VERY_HEAVY_TOKENS: u64 = 33_000;
 /// A smaller rule is not worth moving.
 const SMALLEST_TOKENS: u64 = 1500;
+/// The share of the tokens that the fix must save.
 const SMALLEST_SAVING: f64 = 0.25;
 /// Below this share of common lines they are two guides, not two copies.
 const COPY: f64 = 0.4;

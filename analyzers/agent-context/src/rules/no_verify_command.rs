@@ -13,6 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`AGENTS.md` never says how to run the tests",
 };
 
+/// A shorter guide with a link in it only points elsewhere.
 const FEW_LINES: usize = 5;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {

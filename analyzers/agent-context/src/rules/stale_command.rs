@@ -17,8 +17,8 @@ pub const INFO: RuleInfo = RuleInfo {
 };
 
 /// In a title.
-const LONGEST_COMMAND: usize = 60;
-const MOST_PACKAGES: usize = 3;
+const COMMAND_LENGTH: usize = 60;
+const NAMED_PACKAGES: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let problem = |command: &Command| {
@@ -31,7 +31,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
                 format!(
                     "{} tells agents to run {}, {outcome}",
                     code(guide.name()),
-                    code(&clip(&claim.written, LONGEST_COMMAND))
+                    code(&clip(&claim.written, COMMAND_LENGTH))
                 ),
             )
             .gather(
@@ -53,7 +53,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
                 start(&dead.wanted.name, dead.line(), &format!("and there is no {}", code(&dead.wanted.name))),
             ),
             Fault::Undeclared(dead) => {
-                let folders = list(dead.elsewhere.iter().copied().map(folder_name), MOST_PACKAGES);
+                let folders = list(dead.elsewhere.iter().copied().map(folder_name), NAMED_PACKAGES);
                 misplaced(facts, dead, start(&dead.wanted.name, dead.line(), &format!("which works only in {folders}")))
             }
             Fault::Argument(name, evidence) => {
@@ -74,7 +74,7 @@ fn folder_name(manifest: &Manifest) -> String {
 }
 
 fn misplaced(facts: &Facts, dead: &DeadCommand, problem: Problem) -> Problem {
-    let (name, packages) = (&dead.wanted.name, dead.elsewhere.iter().take(MOST_PACKAGES));
+    let (name, packages) = (&dead.wanted.name, dead.elsewhere.iter().take(NAMED_PACKAGES));
     let working: Vec<String> =
         packages.clone().map(|other| facts.commands.command_for(facts.files, other, name)).collect();
     let tasks = packages
@@ -86,7 +86,7 @@ fn misplaced(facts: &Facts, dead: &DeadCommand, problem: Problem) -> Problem {
         .effort(1, "An edit to each cited line.")
         .action(
             ActionType::AddDocs,
-            format!("Give the command as {}", code_list(&working, MOST_PACKAGES)),
+            format!("Give the command as {}", code_list(&working, NAMED_PACKAGES)),
             "Say where it runs, or add a task at the root that runs it.",
         )
         .example_fix(

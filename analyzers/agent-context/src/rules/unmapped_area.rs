@@ -18,6 +18,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// Fewer folders than this are a few pointers, not a map.
 const FEWEST_MAPPED: usize = 4;
+/// To the folder that is left out, which must also be as busy as a typical mapped one.
 const FEWEST_COMMITS: usize = 8;
 const MOST_SHOWN: usize = 5;
 

@@ -16,6 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 const LARGE: u64 = 50_000;
 /// Splitting a file is real work, and pays only where this part of all sessions opens it.
 const SMALLEST_SHARE: f64 = 0.2;
+/// That open the file.
 const FEWEST_SESSIONS: usize = 5;
 /// In a session, on average. Fewer is not paging.
 const FEWEST_READS: usize = 3;

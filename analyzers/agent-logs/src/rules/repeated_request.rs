@@ -16,7 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 const FEWEST_WORDS: usize = 7;
 const MOST_SHOWN: usize = 3;
 const HASH_LENGTH: usize = 12;
-const WORDS_IN_TITLE: usize = 60;
+const TITLE_LENGTH: usize = 60;
 /// What the harnesses' own commands and buttons send in a person's name.
 const BUILT_IN: [&str; 10] = [
     "review the current code changes",
@@ -65,7 +65,7 @@ pub fn review(facts: &Facts, observation: &mut Observation) -> Option<Review> {
 
 pub fn judge(case: &Case, all: &[Case]) -> Option<Problem> {
     let typed = case.recurring()?.snippet()?;
-    let start = code(&apex_model::words::clip(typed, WORDS_IN_TITLE));
+    let start = code(&apex_model::words::clip(typed, TITLE_LENGTH));
     let problem = INFO
         .problem("request", case.name(), format!("The same request was sent in {}: {start}", case.sessions()))
         .describe(format!("Apart from numbers and addresses, its words were the same in {}.", case.spread()))

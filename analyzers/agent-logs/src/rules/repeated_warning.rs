@@ -14,6 +14,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// A warning costs little each time, so it must be nearly everywhere.
 const SMALLEST_SHARE: f64 = 1.0 / 3.0;
+/// That printed the warning.
 const FEWEST_RUNS: usize = 30;
 const HASH_LENGTH: usize = 12;
 

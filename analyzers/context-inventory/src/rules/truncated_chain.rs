@@ -16,6 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "Codex stops reading `AGENTS.md` at line 412",
 };
 
+/// Windsurf reads no more of a rule.
 const WINDSURF_CHARACTERS: usize = 12_000;
 /// Raising Codex's limit by more bytes than this costs every session too much to be the first advice.
 const LARGEST_RAISE: u64 = 8192;

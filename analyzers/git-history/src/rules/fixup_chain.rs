@@ -13,6 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "11 commits only fix lint errors",
 };
 
+/// For one check.
 const FEWEST_FIXUPS: usize = 4;
 /// Below this share of all work they are the odd slip.
 const SMALLEST_SHARE: f64 = 0.015;

@@ -19,12 +19,14 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "11 commits only caught up the recordings in `agent/testdata`, after changes to `agent/prompts`",
 };
 
+/// That follow a change to the same place.
 const FEWEST_CATCH_UPS: usize = 3;
 /// The cause is looked for among this many commits before the catch-up.
 const LOOK_BACK: usize = 4;
 const LOOK_BACK_DAYS: i64 = 14;
 /// Times as often as the folder is in any commit.
 const LEAST_LIFT: f64 = 2.0;
+/// The places that one finding names.
 const MOST_CAUSES: usize = 3;
 
 /// A commit that only catches a companion up, and the commit that made it necessary.

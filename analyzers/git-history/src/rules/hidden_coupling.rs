@@ -18,6 +18,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`api/schema.py` and `web/client.ts` change together, and nothing says so",
 };
 
+/// That changed both files.
 const FEWEST_COMMITS: usize = 6;
 /// The share of one file's changes that bring the other along. A long history must show it both ways.
 const STRONG: f64 = 0.75;
@@ -34,7 +35,9 @@ const CHANGES_APART: usize = 3;
 /// A fix to one file alone, this soon after a change to the other alone, shows that it was forgotten.
 const CATCH_UP_DAYS: i64 = 3;
 const FEWEST_CATCH_UPS: usize = 2;
+/// In a long history, a smaller file is passed over.
 const STUB_BYTES: u64 = 400;
+/// The files in one finding.
 const LARGEST_CLUSTER: usize = 4;
 const MOST_SHOWN: usize = 3;
 

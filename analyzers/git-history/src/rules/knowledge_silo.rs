@@ -15,6 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "One person made all 26 changes to `src/billing`, and no doc describes it",
 };
 
+/// To the folder, in the window.
 const FEWEST_COMMITS: usize = 15;
 /// A team has this many people with `REGULAR` commits each.
 const SMALLEST_TEAM: usize = 3;

@@ -14,7 +14,9 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "4 of 31 changes to the files directly in `src/sync` were reverts",
 };
 
+/// In one folder.
 const FEWEST_REVERTS: usize = 3;
+/// In standard deviations above the rate of reverts elsewhere.
 const LEAST_SURPRISE: f64 = 3.0;
 const MOST_SHOWN: usize = 1;
 

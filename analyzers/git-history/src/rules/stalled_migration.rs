@@ -13,6 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "Since the move to `httpx` began, 5 new files use `requests` and 7 use `httpx`",
 };
 
+/// On each side, since the move began.
 const FEWEST_NEW_FILES: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {

@@ -14,7 +14,9 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "94% of changes to the code add a changelog entry, and no guide says so",
 };
 
+/// That follow the convention.
 const FEWEST_COMMITS: usize = 20;
+/// Their share of the commits that change code.
 const NEARLY_ALL: f64 = 0.85;
 /// Agents copy the form of subjects from the log, so it needs saying only once this many of their commits have not.
 const FEWEST_SLIPS: usize = 5;

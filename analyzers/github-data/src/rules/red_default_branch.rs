@@ -16,6 +16,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// Fewer pushes give no rate.
 const FEWEST_PUSHES: usize = 10;
+/// Fewer failed pushes are bad luck.
 const FEWEST_FAILURES: usize = 4;
 /// One start in five from a broken branch.
 const SMALLEST_SHARE: f64 = 0.2;

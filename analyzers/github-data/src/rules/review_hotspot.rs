@@ -21,11 +21,12 @@ pub const INFO: RuleInfo = RuleInfo {
 const FEWEST_PULLS: usize = 5;
 /// Fewer commits give no base rate.
 const FEWEST_COMMITS: usize = 20;
+/// The folder's share of requests against its share of commits: as a ratio, and in standard errors.
 const LEAST_RATIO: f64 = 2.0;
 /// In standard errors. It is high because every folder is tried.
 const LEAST_LEAD: f64 = 3.0;
 const MOST_SHOWN: usize = 2;
-const LONGEST_QUOTE: usize = 200;
+const QUOTE_LENGTH: usize = 200;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let (Some(history), Some(since)) = (facts.history, facts.data.review_comments.since) else { return Vec::new() };
@@ -83,7 +84,7 @@ fn problem(
 ) -> Problem {
     let shown = code(&format!("{folder}/"));
     let cite = |remark: &&Remark| Evidence {
-        snippet: remark.requests.first().map(|sentence| clip(sentence, LONGEST_QUOTE)),
+        snippet: remark.requests.first().map(|sentence| clip(sentence, QUOTE_LENGTH)),
         ..Evidence::new(
             remark.kind,
             &remark.url,

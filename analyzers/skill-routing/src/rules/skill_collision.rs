@@ -18,6 +18,7 @@ pub const INFO: RuleInfo = RuleInfo {
 
 /// Of the longer description's specific words, the share that the shorter has too.
 const SMALLEST_OVERLAP: f64 = 0.75;
+/// The specific words of the shorter description.
 const FEWEST_SHARED: usize = 2;
 /// A skill is compared with the last few that share one of its rarest words, which keeps the cost linear.
 const RAREST_WORDS: usize = 6;

@@ -22,6 +22,7 @@ const LOOK_BACK: usize = 3;
 const SHORTEST_WORD: usize = 5;
 /// The words of more files than this are not compared: such a change could hold any source.
 const MOST_COMPARED: usize = 200;
+/// A file says within these that it is generated.
 const HEADER_LINES: usize = 25;
 
 pub fn check(change: &ChangeSet, generators: &Generators) -> Vec<Problem> {

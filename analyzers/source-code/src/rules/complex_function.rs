@@ -20,6 +20,7 @@ pub const INFO: RuleInfo = RuleInfo {
 const LEAST_COMPLEXITY: usize = 50;
 /// Times the complexity that nine in ten of the repository's functions stay under.
 const TIMES_ITS_PEERS: usize = 8;
+/// Of nested branches. A flat list of cases is easy to change.
 const FEWEST_LEVELS: usize = 2;
 /// Where history can tell, complexity matters only in a function that keeps needing fixes.
 const FEWEST_FIXES: usize = 5;

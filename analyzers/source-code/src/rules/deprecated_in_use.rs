@@ -13,6 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "14 files still use the deprecated `fetchUser`",
 };
 
+/// The files that use the API.
 const FEWEST_USERS: usize = 5;
 /// One new file may have been under way when the API was deprecated.
 const FEWEST_NEW_USERS: usize = 2;

@@ -15,6 +15,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`schema.json` is written by `task schema`, and nothing marks it as generated",
 };
 
+/// One may be an emergency.
 const FEWEST_HAND_EDITS: usize = 2;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {

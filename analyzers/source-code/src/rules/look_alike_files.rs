@@ -14,11 +14,13 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`api/auth.py` and `api/auth_old.py` are 94% the same",
 };
 
+/// How alike the contents are, from 0 to 1.
 const NEAR_COPY: f64 = 0.8;
 /// Small files are alike by nature.
 const SMALLEST_BYTES: u64 = 1000;
 /// A name that more files share is a convention, such as `index.ts`.
 const MOST_NAMESAKES: usize = 4;
+/// To the file that is worked on, and in a long history to its copy too.
 const FEWEST_COMMITS: usize = 3;
 const MOST_SHOWN: usize = 2;
 

@@ -13,6 +13,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "`src/ui.go` is too large for an agent to read at once: about 41,000 tokens",
 };
 
+/// In tokens: what an agent reads at once.
 const READ_LIMIT: u64 = 25_000;
 /// Tokens are an estimate, so a file must be clearly past the limit.
 const CLEARLY_OVER: u64 = 30_000;

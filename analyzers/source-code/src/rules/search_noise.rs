@@ -14,6 +14,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "Searches hit 3,100 KB of minified files in `public/js`",
 };
 
+/// One file, and all of them together. Less does not flood a search.
 const SMALLEST_FILE_BYTES: u64 = 50_000;
 const SMALLEST_TOTAL_BYTES: u64 = 500_000;
 /// About 2,500 tokens for a single hit.

@@ -17,6 +17,7 @@ pub const INFO: RuleInfo = RuleInfo {
     example: "No test names anything in `src/export`, which changed 24 times",
 };
 
+/// To the folder, in the window.
 const FEWEST_COMMITS: usize = 10;
 /// Fewer functions than this are data, or a little glue.
 const FEWEST_FUNCTIONS: usize = 5;

@@ -1,4 +1,6 @@
-//! Keeps the schemas and the manual's list of rules equal to the code. `UPDATE=1 cargo test` rewrites them.
+//! Keeps the schemas and the generated pages equal to the code. `UPDATE=1 cargo test` rewrites them.
+
+mod rule_pages;
 
 use std::path::Path;
 
@@ -38,8 +40,14 @@ fn the_schemas_match_the_types() {
 }
 
 #[test]
-fn the_manual_lists_every_rule() {
-    assert_current("docs/rules.md", &apex::render::rules::manual(&registry::rules()));
+fn the_manual_has_a_page_for_every_rule_and_no_other() {
+    let (root, rules) = (Path::new(env!("CARGO_MANIFEST_DIR")), registry::rules());
+    assert_current("docs/rules.md", &rule_pages::index(&rules));
+    let sources = rule_pages::sources(root);
+    for (analyzer, rule) in &rules {
+        assert_current(&format!("docs/rules/{}.md", rule.id), &rule_pages::page(root, &sources, analyzer, rule));
+    }
+    assert_eq!(std::fs::read_dir(root.join("docs/rules")).unwrap().count(), rules.len());
 }
 
 /// The page of `command`, then a section for each command below it.
