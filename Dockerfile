@@ -6,7 +6,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --features models && release/image-files target/release/apex /files
+RUN cargo build --profile dist --locked --features models && release/image-files target/dist/apex /files
 
 FROM scratch AS files
 COPY --from=build /files /

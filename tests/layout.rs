@@ -1,4 +1,4 @@
-//! The layout of docs/architecture.md: who may import whom.
+//! The layout of docs/reference/architecture.md: who may import whom.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -23,11 +23,11 @@ jobs:
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     permissions:
       contents: read
     env:
-      BINARY: target/release/apex${{ matrix.suffix }}
+      BINARY: target/dist/apex${{ matrix.suffix }}
       TARGET: ${{ matrix.target }}
     steps:
       - uses: actions/checkout@v7
@@ -35,13 +35,13 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
       - run: rustup update stable --no-self-update
-      - run: cargo build --release --locked --features models --bin apex
+      - run: cargo build --profile dist --locked --features models --bin apex
       - name: The tag is the version
         run: test "$("$BINARY" --version)" = "apex ${GITHUB_REF_NAME#v}"
       - name: The binary scans a repository
         run: '"$BINARY" scan . --offline --skip agent-logs --out "$RUNNER_TEMP/scan" --fail-on critical'
       - run: release/archive "$BINARY" "$TARGET" dist
-      - run: pipx run maturin build --release --out dist
+      - run: pipx run maturin build --profile dist --out dist
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: ${{ matrix.target }}

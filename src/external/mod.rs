@@ -1,4 +1,4 @@
-//! External analyzers: programs of the user's that get the snapshot and return a report. See `docs/external.md`.
+//! External analyzers: programs of the user's that get the snapshot and return a report. See `docs/reference/external.md`.
 
 mod export;
 mod process;

@@ -4,7 +4,7 @@ use apex_model::words::{clip, count, slug};
 use apex_model::{Evidence, Finding};
 
 use super::markup::{code, prose};
-use super::terminal::{BOLD, DIM, severity_style};
+use super::style::{BOLD, DIM, severity_style};
 use super::{annotations, markdown, one_line};
 use crate::check::Checked;
 

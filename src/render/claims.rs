@@ -5,7 +5,7 @@ use apex_model::claim::{ClaimList, Verdict};
 use apex_model::words::{count, slug};
 
 use super::one_line;
-use super::terminal::{BOLD, DIM};
+use super::style::{BOLD, DIM};
 
 pub fn text(ClaimList { claims, counts, .. }: &ClaimList) -> String {
     let mut text = String::new();

@@ -3,7 +3,7 @@
 use apex_model::words::slug;
 use apex_model::{Evidence, EvidenceType, Finding};
 
-use super::terminal::{BOLD, DIM, severity_style};
+use super::style::{BOLD, DIM, severity_style};
 use super::{inert, logs, one_line};
 
 const SHORT_COMMIT: usize = 10;

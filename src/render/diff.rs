@@ -5,7 +5,7 @@ use apex_model::words::{self, code_list, slug};
 
 use super::detail::short_place;
 use super::one_line;
-use super::terminal::{BOLD, DIM, severity_style};
+use super::style::{BOLD, DIM, severity_style};
 
 const NAMED_KEYS: usize = 5;
 const USUAL_CAUSES: [&str; 3] = ["repository", "settings", "apex"];

@@ -4,7 +4,7 @@ use anstyle::AnsiColor;
 use apex_model::words::slug;
 
 use super::one_line;
-use super::terminal::{BOLD, DIM};
+use super::style::{BOLD, DIM};
 use crate::doctor::{Check, State};
 
 pub fn text(checks: &[Check]) -> String {

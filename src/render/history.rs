@@ -3,7 +3,7 @@
 use apex_model::trend::{Headline, Point};
 use apex_model::words::{count, slug};
 
-use super::terminal::{BOLD, DIM};
+use super::style::{BOLD, DIM};
 use super::{diff, one_line};
 
 /// `--json` has them all.

@@ -23,6 +23,7 @@ pub mod sarif;
 pub mod sessions;
 pub mod settings;
 pub mod skills;
+mod style;
 pub mod terminal;
 
 use std::borrow::Cow;

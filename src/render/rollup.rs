@@ -9,7 +9,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::markup::{code, prose};
-use super::terminal::{BOLD, severity_style};
+use super::style::{BOLD, severity_style};
 use super::{html, one_line, visible};
 use crate::rollup::{Listed, Repository, Rollup, Shared};
 

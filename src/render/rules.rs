@@ -4,7 +4,7 @@ use apex_model::rule::RuleInfo;
 use apex_model::words::slug;
 
 use super::detail::fill;
-use super::terminal::{BOLD, DIM};
+use super::style::{BOLD, DIM};
 
 /// Each rule, with the name of its analyzer.
 type Rules<'a> = &'a [(&'static str, &'static RuleInfo)];

@@ -4,7 +4,8 @@ use apex_model::sessions::{Comparison, Overview, Share, Totals, Verdict};
 use apex_model::words::{code_list, count, percent, rounded, thousands};
 
 use super::one_line;
-use super::terminal::{BOLD, DIM, sessions_read};
+use super::style::{BOLD, DIM};
+use super::terminal::sessions_read;
 
 const SHOWN_WEEKS: usize = 12;
 const SHOWN_CAUSES: usize = 8;

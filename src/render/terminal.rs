@@ -1,11 +1,12 @@
 //! The summary that a scan prints. It fits a screen of 24 lines.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use apex_model::scan::SourceGap;
 use apex_model::sessions::Totals;
 use apex_model::words::{self, count, slug, thousands};
-use apex_model::{Finding, Findings, Level, Reason, Severity, SkippedFiles, Source, State};
+use apex_model::{Finding, Findings, Level, Reason, SkippedFiles, Source, State};
 
+use super::style::{BOLD, DIM, severity_style};
 use super::{always_on, coverage, detail, one_line};
 
 /// One line of the screen is for the next prompt.
@@ -13,17 +14,6 @@ const MOST_LINES: usize = 23;
 const LINES_A_FINDING: usize = 3;
 const MOST_FINDINGS: usize = 5;
 const SHOWN_GAPS: usize = 3;
-
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-
-pub fn severity_style(level: Severity) -> Style {
-    match level {
-        Severity::Critical | Severity::High => AnsiColor::Red.on_default().bold(),
-        Severity::Medium => AnsiColor::Yellow.on_default(),
-        Severity::Low => DIM,
-    }
-}
 
 /// Where the results are, as the user would type it.
 pub struct OutputPaths {

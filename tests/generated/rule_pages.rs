@@ -14,7 +14,7 @@ const INTRODUCTION: &str = "
 
 A rule looks for one kind of problem. Each has a page with an example, the fix and its thresholds, and `apex rules ID`
 explains it in the terminal. A *mark* is shown on the page's map of the code, and is no finding.
-[Settings](settings.md) turn a rule on or off.
+[Settings](reference/settings.md) turn a rule on or off.
 ";
 /// Constants that only shape the wording.
 const NO_THRESHOLD: &str = "^(MOST_SHOWN$|CITED|NAMED)|_LENGTH$";
@@ -115,7 +115,9 @@ fn thresholds(source: &str, analyzer: &str) -> String {
         comment.clear();
     }
     let shared = match analyzer {
-        "agent-logs" => "\nRules on logs share [the thresholds of a recurring cause](../agent-logs.md#what-counts).\n",
+        "agent-logs" => {
+            "\nRules on logs share [the thresholds of a recurring cause](../reference/agent-logs.md#what-counts).\n"
+        }
         _ => "",
     };
     if rows.is_empty() {

@@ -1,4 +1,4 @@
-//! The limits that several parts share. `docs/limits.md` lists them all.
+//! The limits that several parts share. `docs/reference/limits.md` lists them all.
 
 use std::cell::Cell;
 

@@ -1,7 +1,7 @@
 //! Ranks source files by how likely they are to need the next bug fix.
 //!
 //! Heat is recent work, times a root each of the file's size, its authors and its importers. A commit counts less as
-//! it ages, and a fix counts extra. `docs/accuracy.md` has the test of it.
+//! it ages, and a fix counts extra. `docs/measurements.md` has the test of it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
