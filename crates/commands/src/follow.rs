@@ -1,5 +1,8 @@
 //! Follows a command through tasks, workspaces and the repository's own scripts, to all that it would run.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use apex_files::formats::strings;
 use apex_files::{Files, Target, is_code};
 use apex_model::{Runner, path, regex};
@@ -121,7 +124,8 @@ fn add_turbo_dependencies(files: &Files, wanted: &mut Vec<Invocation>) {
 }
 
 pub fn is_plain(call: &Call) -> bool {
-    PLAIN_PROGRAMS.split_whitespace().any(|plain| plain == call.program())
+    static PLAIN: LazyLock<BTreeSet<&str>> = LazyLock::new(|| PLAIN_PROGRAMS.split_whitespace().collect());
+    PLAIN.contains(call.program())
 }
 
 /// The word of `call` that names the file to run, if it runs one.

@@ -1,5 +1,8 @@
 //! Well-known checking tools: how each is started, and what it is for.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use crate::shell::Call;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +75,15 @@ tools! {
         "gradle spotlessCheck", "gradle spotlessApply", "mvn spotless:check", "dotnet format", "swiftformat", "mix format", "dart format", "stylua";
 }
 
+/// Each call is looked up many times, and a walk of the whole table was a fifth of some scans.
+static BY_PROGRAM: LazyLock<BTreeMap<&str, Vec<&Tool>>> = LazyLock::new(|| {
+    let mut tools: BTreeMap<&str, Vec<&Tool>> = BTreeMap::new();
+    for tool in TOOLS {
+        tools.entry(tool.command.split(' ').next().unwrap_or(tool.command)).or_default().push(tool);
+    }
+    tools
+});
+
 impl Tool {
     pub fn of(call: &Call) -> Option<&'static Self> {
         let program = match call.program() {
@@ -91,10 +103,8 @@ impl Tool {
             "php" | "python" | "python3" => arguments.get(1).is_some_and(|word| word == wanted),
             _ => arguments.iter().find(|word| !word.starts_with(['-', '+'])).is_some_and(|word| word == wanted),
         };
-        TOOLS.iter().filter(|_| !is_query || program == "mvn").find(|tool| match tool.command.split_once(' ') {
-            Some((own, subcommand)) => own == program && has(subcommand),
-            None => tool.command == program,
-        })
+        let mut candidates = BY_PROGRAM.get(program).filter(|_| !is_query || program == "mvn")?.iter().copied();
+        candidates.find(|tool| tool.command.split_once(' ').is_none_or(|(_, subcommand)| has(subcommand)))
     }
 
     pub fn of_action(action: &str) -> Option<&'static Self> {

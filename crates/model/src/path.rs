@@ -22,7 +22,8 @@ pub fn stem(path: &str) -> &str {
 }
 
 pub fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or("", |(_, extension)| extension)
+    let name = name(path);
+    name.bytes().rposition(|byte| byte == b'.').filter(|&at| at > 0).map_or("", |at| &name[at + 1..])
 }
 
 pub fn without_extension(path: &str) -> &str {

@@ -32,7 +32,7 @@ pub fn stands_alone(text: &str, start: usize, end: usize) -> bool {
 
 /// The offsets at which `word` occurs as a whole word.
 pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    text.match_indices(word).map(|(at, _)| at).filter(move |&at| stands_alone(text, at, at + word.len()))
+    offsets(text, word).filter(move |&at| stands_alone(text, at, at + word.len()))
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {
@@ -41,10 +41,15 @@ pub fn has_word(text: &str, word: &str) -> bool {
 
 /// The offsets at which `name` is a whole path or command, and not part of a longer one.
 pub fn find_name<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    text.match_indices(name).map(|(at, _)| at).filter(|&at| {
+    offsets(text, name).filter(|&at| {
         !crate::regex!(r"[\w./-]$").is_match(&text[..at])
             && !crate::regex!(r"^([\w/-]|\.\w|:[A-Za-z])").is_match(&text[at + name.len()..])
     })
+}
+
+/// An empty `part` is found between the bytes of a character too.
+fn offsets<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), part).filter(|&at| text.is_char_boundary(at))
 }
 
 /// The share of non-blank lines that two texts have in common, from 0 to 1.

@@ -147,7 +147,8 @@ pub fn absent<'a>(guide: &ContextFile, mention: &PathMention, files: &Files) -> 
         is_file || mention.written.ends_with('/') || mention.written.ends_with("/...") || full.matches('/').count() > 1;
     // A module is named without its ending.
     let is_module = |missing: &str| {
-        files.under(path::parent(missing)).iter().any(|file| path::without_extension(&file.path) == missing)
+        (files.under(path::parent(missing)).iter())
+            .any(|file| file.path.starts_with(missing) && path::without_extension(&file.path) == missing)
     };
     if !is_spelled_out || namesakes(mention, files).next().is_some() {
         return None;
