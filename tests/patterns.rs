@@ -21,7 +21,9 @@ fn every_built_in_pattern_compiles() {
         patterns_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &mut patterns);
     }
     assert!(patterns.len() > 50);
-    let errors: Vec<String> =
-        patterns.iter().filter_map(|pattern| Some(Regex::new(pattern).err()?.to_string())).collect();
+    let errors: Vec<String> = patterns
+        .iter()
+        .filter_map(|pattern| Some(Regex::new(&apex_model::pattern::cheap(pattern)).err()?.to_string()))
+        .collect();
     assert!(errors.is_empty(), "{}", errors.join("\n"));
 }

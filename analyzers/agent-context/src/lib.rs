@@ -13,6 +13,7 @@ mod made_false;
 mod model;
 mod rules;
 mod search;
+mod searcher;
 mod suites;
 
 use apex_guides::ContextFile;

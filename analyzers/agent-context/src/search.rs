@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use apex_files::{File, Files, Role, is_code, is_lockfile};
-use apex_model::{digest, regex, text};
+use apex_model::{regex, text};
 use rayon::prelude::*;
 
-/// The fastest kind of automaton takes too much memory for more.
-const MOST_FAST_WORDS: usize = 3000;
+use crate::searcher::Searcher;
+
 /// A word in more files than this is too common for its lines to tell anything.
 const MOST_FILES_READ: usize = 60;
 /// A name in more files than this is alive.
@@ -16,30 +15,6 @@ const FEW_FILES: usize = 3;
 
 /// In bytes: enough of the text around a word to hold its declaration.
 const AROUND: usize = 200;
-
-/// Finds words where they are no part of a longer one.
-pub struct Searcher {
-    automaton: AhoCorasick,
-    /// Stands for the words in the cache.
-    pub hash: [u8; 32],
-}
-
-impl Searcher {
-    pub fn new(words: &[&str]) -> Option<Self> {
-        let kind = Some(AhoCorasickKind::DFA).filter(|_| words.len() <= MOST_FAST_WORDS);
-        let automaton = AhoCorasick::builder().kind(kind).build(words).ok().filter(|_| !words.is_empty())?;
-        Some(Self { automaton, hash: digest::sha256(words.join("\n")) })
-    }
-
-    /// The numbers of the words that `content` holds.
-    pub fn find(&self, content: &str) -> BTreeSet<usize> {
-        let whole = self
-            .automaton
-            .find_overlapping_iter(content)
-            .filter(|found| text::stands_alone(content, found.start(), found.end()));
-        whole.map(|found| found.pattern().as_usize()).collect()
-    }
-}
 
 pub struct Index<'a> {
     files: &'a Files,

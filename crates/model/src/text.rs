@@ -54,7 +54,7 @@ fn offsets<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a
 
 /// The share of non-blank lines that two texts have in common, from 0 to 1.
 pub fn similarity(a: &str, b: &str) -> f64 {
-    fn lines(text: &str) -> std::collections::HashSet<&str> {
+    fn lines(text: &str) -> foldhash::HashSet<&str> {
         text.lines().map(str::trim).filter(|line| line.len() > 3).collect()
     }
     let (a, b) = (lines(a), lines(b));

@@ -1,5 +1,6 @@
 //! Finds the commit that took a name, or a route, out of the code.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_files::git::ObjectId;
@@ -11,7 +12,7 @@ use apex_syntax::Language;
 use rayon::prelude::*;
 
 use crate::model::Model;
-use crate::search::Searcher;
+use crate::searcher::Searcher;
 
 /// Bounds the search through old versions of files.
 const MOST_BLOBS: usize = 30_000;
@@ -50,25 +51,31 @@ pub fn find<'a>(
     }
     let names: Vec<&str> = written.keys().copied().collect();
     let Some(searcher) = Searcher::new(&names) else { return BTreeMap::new() };
-    let defined_in = |blobs: &[(&str, ObjectId)]| {
-        let in_blob = |&(file, blob): &(&str, ObjectId)| {
+    // Telling a definition takes a syntax tree, so each name stops at the first file that gives a removal.
+    let removals = |blobs: &[(&str, ObjectId)], removal: &(dyn Fn(&str, &str) -> Option<Removal> + Sync)| {
+        let held = |&(file, blob): &(&str, ObjectId)| {
             let held = history.ask(blob, ("words", searcher.hash, "in history"), |content| searcher.find(content));
-            held.into_iter()
-                .filter(|&name| defines(history, kind, (file, blob), names[name]))
-                .map(|name| (names[name], file.to_owned()))
-                .collect::<Vec<_>>()
+            // A test may only have set what the product defined.
+            let is_source = role_by_path(file) == Role::Source;
+            Vec::from_iter(held.into_iter().map(|name| (name, Reverse((is_source, file.to_owned())), blob)))
         };
-        let mut defined = Vec::from_iter(blobs.par_iter().flat_map_iter(in_blob).collect::<BTreeSet<_>>());
-        // The last file wins, and a test may only have set what the product defined.
-        defined.sort_by_key(|(_, file)| role_by_path(file) == Role::Source);
-        defined
+        let mut held: Vec<_> = blobs.par_iter().flat_map_iter(held).collect();
+        held.sort();
+        let of_name = held.par_chunk_by(|a, b| a.0 == b.0).filter_map(|of_name| {
+            let name = names[of_name[0].0];
+            of_name.chunk_by(|a, b| a.1 == b.1).find_map(|of_file| {
+                let Reverse((_, file)) = &of_file[0].1;
+                let is_defined = of_file.iter().any(|(.., blob)| defines(history, kind, (file, *blob), name));
+                Some((name, is_defined.then(|| removal(file, name))??))
+            })
+        });
+        of_name.collect::<BTreeMap<_, _>>()
     };
-    let committed = defined_in(&blobs_at(history, &written.values().copied().collect()));
-    let mut found: BTreeMap<&str, Removal> =
-        committed.into_iter().filter_map(|(name, file)| Some((name, follow(history, kind, &file, name)?))).collect();
+    let committed = blobs_at(history, &written.values().copied().collect());
+    let mut found = removals(&committed, &|file, name| follow(history, kind, file, name));
     let changed = model.files.since_commit().changed.iter().map(|(file, blob)| (file.as_str(), *blob));
     let changed: Vec<_> = changed.filter(|(file, _)| may_define(file)).take(MOST_BLOBS).collect();
-    found.extend(defined_in(&changed).into_iter().map(|(name, file)| (name, Removal { file, position: None })));
+    found.extend(removals(&changed, &|file, _| Some(Removal { file: file.to_owned(), position: None })));
     found
 }
 
@@ -122,7 +129,15 @@ fn is_defined(file: &str, content: &str, name: &str) -> bool {
     let parsed = || Language::of(file).and_then(|language| apex_syntax::parse(content, language));
     is_variable
         || is_field()
-        || parsed().is_some_and(|parsed| parsed.definitions.iter().any(|found| found.name == name))
+        || text::find_word(content, name).any(|at| !is_plain_use(content, at, at + name.len()))
+            && parsed().is_some_and(|parsed| parsed.definitions.iter().any(|found| found.name == name))
+}
+
+/// In a comment, a string, an argument or an expression.
+fn is_plain_use(content: &str, start: usize, end: usize) -> bool {
+    let before = content[..start].rsplit('\n').next().unwrap_or("");
+    content[end..].starts_with(['.', ')', ']', '"', '\'', '`'])
+        || regex!(r#"^\s*(//|# |\* |import |from )|(["'`\[!]|= |\b(await|new|return) )$"#).is_match(before)
 }
 
 /// The commit that took `name` out of `file` without putting it into another.

@@ -1,10 +1,12 @@
 //! Claims about quotes, indentation, semicolons and line length, against the formatter's settings.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use apex_files::Role;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::Place;
+use apex_model::pattern::built_in;
 use apex_model::words::code;
 use apex_model::{Evidence, Regex, path, regex, text};
 
@@ -131,12 +133,13 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
 }
 
 fn settings<'a>(model: &Model<'a>) -> Vec<Setting<'a>> {
+    static COMPILED: LazyLock<Vec<[Regex; 2]>> =
+        LazyLock::new(|| SETTINGS.iter().map(|(.., name, value)| [*name, *value].map(built_in)).collect());
     let is_settings = regex!(r"(?i)(^|/)[^/]*(prettier|biome|ruff|pyproject|rubocop|rustfmt)[^/]*$");
     let mut found: Vec<Setting> = Vec::new();
     for file in model.files.all().iter().filter(|file| file.role.is_own() && is_settings.is_match(&file.path)) {
         let content = model.files.text(&file.path).unwrap_or_default();
-        for (language, topic, name, pattern) in SETTINGS {
-            let [name, pattern] = [name, pattern].map(|pattern| Regex::new(pattern).expect("a valid built-in pattern"));
+        for ((language, topic, ..), [name, pattern]) in SETTINGS.iter().zip(&*COMPILED) {
             // With tabs, the width is only how they are shown.
             let is_settled = found.iter().any(|other| other.file == file.path && other.topic == *topic);
             let values = pattern
@@ -157,11 +160,11 @@ fn settings<'a>(model: &Model<'a>) -> Vec<Setting<'a>> {
 
 /// The language that the nearest words name, or else the main one of the folder.
 fn language(model: &Model, place: &Place, area: &str) -> &'static str {
+    static NAMES: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| LANGUAGES.iter().map(|(_, spelling, _)| built_in(&format!(r"\b({spelling})\b"))).collect());
     let context = place.context();
-    let named = context.lines().find_map(|words| {
-        let names = |spelling: &str| Regex::new(&format!(r"\b({spelling})\b")).is_ok_and(|name| name.is_match(words));
-        LANGUAGES.iter().rev().find(|(_, spelling, _)| names(spelling))
-    });
+    let named =
+        context.lines().find_map(|words| Some(&LANGUAGES[NAMES.iter().rposition(|name| name.is_match(words))?]));
     let main = || {
         let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
         for file in model.files.under(area).iter().filter(|file| file.role == Role::Source) {

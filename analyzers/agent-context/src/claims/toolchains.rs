@@ -1,7 +1,7 @@
 //! The toolchain versions that a repository pins.
 
 use apex_files::Files;
-use apex_model::{Regex, text};
+use apex_model::text;
 
 pub struct Toolchain {
     pub name: &'static str,
@@ -55,7 +55,7 @@ impl Toolchain {
         let managers = [".tool-versions", "mise.toml", ".mise.toml"].map(|name| (name, by_manager.as_str(), false));
         let mut pins = Vec::new();
         for (name, pattern, is_minimum) in self.pins.iter().copied().chain(managers) {
-            let pattern = Regex::new(pattern).expect("a valid built-in pattern");
+            let pattern = std::cell::LazyCell::new(|| apex_model::pattern::built_in(pattern));
             pins.extend(files.own_named(name).filter_map(|file| {
                 let content = files.text(file)?;
                 let found = pattern.captures(&content)?.get(1)?;

@@ -38,7 +38,7 @@ const MOST_SHOWN: usize = 2;
 
 pub fn observe(stretch: &Stretch) -> Vec<Seen> {
     static PATTERNS: LazyLock<Vec<Regex>> =
-        LazyLock::new(|| STORES.iter().map(|store| Regex::new(store).expect("a valid built-in pattern")).collect());
+        LazyLock::new(|| STORES.iter().map(|store| apex_model::pattern::built_in(store)).collect());
     let in_store = regex!(r"/pkg/mod/|node_modules/|-packages/|\.cargo/|\.gradle/|\.m2/|/gems/");
     let outside = stretch.looks.iter().filter(|looked| looked.file.is_none() && in_store.is_match(&looked.look.path));
     let seen = outside.filter_map(|looked| {

@@ -1,0 +1,107 @@
+//! Finds which of many words a text holds, where they are no part of a longer one.
+//!
+//! It looks up each run of ASCII word characters. An automaton for thousands of words outgrows the processor's cache,
+//! and stops at every `id` and `run` inside other words.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use apex_model::{digest, text};
+use foldhash::HashMap;
+
+/// Enough that the runs of a few thousand words leave most slots empty.
+const SLOTS: usize = 1 << 16;
+
+pub struct Searcher<'a> {
+    words: &'a [&'a str],
+    /// Each word's number under its longest run, with the offset of that run in it.
+    by_run: HashMap<&'a [u8], Vec<(usize, usize)>>,
+    /// Spares most runs the look-up.
+    may_be_known: Vec<bool>,
+    without_run: Vec<usize>,
+    /// Stands for the words in the cache.
+    pub hash: [u8; 32],
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(words: &'a [&'a str]) -> Option<Self> {
+        let (mut by_run, mut without_run) = (HashMap::<_, Vec<_>>::default(), Vec::new());
+        let mut may_be_known = vec![false; SLOTS];
+        for (number, word) in words.iter().map(|word| word.as_bytes()).enumerate() {
+            match runs(word).max_by_key(Range::len) {
+                Some(run) => {
+                    may_be_known[slot(&word[run.clone()])] = true;
+                    by_run.entry(&word[run.clone()]).or_default().push((number, run.start));
+                }
+                None => without_run.push(number),
+            }
+        }
+        let hash = digest::sha256(words.join("\n"));
+        (!words.is_empty()).then_some(Self { words, by_run, may_be_known, without_run, hash })
+    }
+
+    /// The numbers of the words that `content` holds.
+    pub fn find(&self, content: &str) -> BTreeSet<usize> {
+        let (bytes, mut is_found) = (content.as_bytes(), vec![false; self.words.len()]);
+        let mut found = Vec::new();
+        for run in runs(bytes).filter(|run| self.may_be_known[slot(&bytes[run.clone()])]) {
+            for &(number, offset) in self.by_run.get(&bytes[run.clone()]).into_iter().flatten() {
+                let word = self.words[number];
+                let is_at = |start: usize| {
+                    bytes[start..].starts_with(word.as_bytes())
+                        && text::stands_alone(content, start, start + word.len())
+                };
+                if !is_found[number] && run.start.checked_sub(offset).is_some_and(is_at) {
+                    is_found[number] = true;
+                    found.push(number);
+                }
+            }
+        }
+        let others = self.without_run.iter().copied().filter(|&number| text::has_word(content, self.words[number]));
+        found.into_iter().chain(others).collect()
+    }
+}
+
+fn runs(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    /// Quicker than the comparisons, in a loop over every byte of a repository.
+    const IS_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(|&byte| IS_WORD[usize::from(byte)])?;
+        let length = bytes[start..].iter().position(|&byte| !IS_WORD[usize::from(byte)]);
+        end = length.map_or(bytes.len(), |length| start + length);
+        Some(start..end)
+    })
+}
+
+fn slot(run: &[u8]) -> usize {
+    let [first, middle, last] = [0, run.len() / 2, run.len() - 1].map(|at| usize::from(run[at]));
+    (((run.len() * 67 + first) * 67 + middle) * 67 + last) % SLOTS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_what_a_search_for_each_word_would() {
+        let words = ["id", "user_id", "/api/users", "--dry-run", "a.b", "é", "café", "éa", "->", "8080", "Users"];
+        let searcher = Searcher::new(&words).unwrap();
+        for first in words {
+            for between in ["", " ", "_", "é", "/", "x", "→"] {
+                for second in words {
+                    let content = [first, between, second].concat();
+                    let held = (0..words.len()).filter(|&number| text::has_word(&content, words[number]));
+                    assert_eq!(searcher.find(&content), held.collect(), "{content}");
+                }
+            }
+        }
+    }
+}
