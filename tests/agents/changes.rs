@@ -37,6 +37,14 @@ fn a_removed_symbol_task_or_hook_script_makes_its_line_false() {
 }
 
 #[test]
+fn a_task_goes_with_the_file_that_declared_it() {
+    let repo = depot();
+    let checked = check(repo.remove("Makefile"), &[]);
+    assert_eq!(problems(&checked), ["stale-command AGENTS.md:5"]);
+    assert!(checked.to_string().contains("`Makefile` declared `test`, and was removed in this change"), "{checked}");
+}
+
+#[test]
 fn a_removed_folder_is_found_by_the_end_of_its_path() {
     let repo = depot();
     repo.write("app/storage/memory/store.py", "x = 1\n").write("app/storage/disk.py", "x = 1\n");

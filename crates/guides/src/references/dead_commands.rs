@@ -22,6 +22,8 @@ pub struct DeadCommand<'a, 'g> {
     /// Where the runner would look for it.
     pub manifest: Option<&'a Manifest>,
     pub removal: Option<TaskRemoval<'a>>,
+    /// The file that declared it, and when it went, if its removal is not committed.
+    pub removed_manifest: Option<(String, &'static str)>,
     /// The manifests in other folders that declare it.
     pub elsewhere: Vec<&'a Manifest>,
     pub respelled: Option<&'a str>,
@@ -66,6 +68,9 @@ impl DeadCommand<'_, '_> {
                 removed.commit.short_id(),
                 time::date(removed.commit.time)
             ),
+            _ if let Some((file, when)) = &self.removed_manifest => {
+                format!("{} declared {name}, and was removed {when}", code(file))
+            }
             (None, Some(manifest), Wanted::Task | Wanted::TaskOrProgram) => {
                 let only = if self.elsewhere.is_empty() { String::new() } else { format!("; it is in {others}") };
                 format!("{} does not declare {name}{only}", code(&manifest.file))
@@ -153,6 +158,8 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("a dependency or the build's own code may provide it");
     }
     let removal = declarations::removal(checker, manifest, &wanted, &folder);
+    let removed_manifest = declarations::removed_manifest(checker, &wanted, &folder)
+        .map(|file| (file, checker.files.since_commit().when()));
     let is_led_there = declaring.iter().any(|other| guide.file.text().contains(&format!("cd {}", other.folder)));
     let was_true = !is_led_there
         && removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
@@ -166,7 +173,8 @@ fn judge<'a, 'g>(
         && !is_open
         && !declarations::is_dependency(checker, &wanted)
         && (stated.is_some() || manifest.is_some_and(|manifest| stands_among_tasks_of(manifest, guide, mention)));
-    if !(was_true || is_missing || is_misplaced) {
+    let is_just_gone = removed_manifest.is_some() && is_plain && !is_led_there;
+    if !(was_true || is_just_gone || is_missing || is_misplaced) {
         debug!(
             "{}:{}: no `{}` was found, but nothing proves that it is gone",
             guide.file.path,
@@ -176,7 +184,16 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("it was not found, but may come from elsewhere");
     }
     let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring);
-    Judgement::Dead(Box::new(DeadCommand { mention, wanted, task, manifest, removal, elsewhere, respelled }))
+    Judgement::Dead(Box::new(DeadCommand {
+        mention,
+        wanted,
+        task,
+        manifest,
+        removal,
+        removed_manifest,
+        elsewhere,
+        respelled,
+    }))
 }
 
 /// Whether the words around a command say that it is for one of these packages.

@@ -138,6 +138,17 @@ pub fn removal<'a>(
     Some(TaskRemoval { commit: &history.all()[position], position, successor, file: file.clone() })
 }
 
+/// The file that declared the task in the last commit, and has been removed since.
+pub fn removed_manifest(checker: &Checker, wanted: &Invocation, folder: &str) -> Option<String> {
+    let (since, history) = (checker.files.since_commit(), checker.history?);
+    let declared = |file: &String| {
+        let content = history.reader().text(*since.changed.get(file)?)?;
+        read_manifest(wanted.runner, file, &content).ok()?.task(&wanted.name).map(drop)
+    };
+    let mut usual = usual_files(wanted.runner).iter().map(|name| path::child(folder, name));
+    usual.find(|file| since.removes(file) && declared(file).is_some())
+}
+
 /// Where a runner's tasks were, when its file is gone altogether.
 fn usual_files(runner: Runner) -> &'static [&'static str] {
     match runner {
