@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use apex_model::{digest, text};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 /// Enough that the runs of a few thousand words leave most slots empty.
 const SLOTS: usize = 1 << 16;
@@ -42,8 +42,7 @@ impl<'a> Searcher<'a> {
 
     /// The numbers of the words that `content` holds.
     pub fn find(&self, content: &str) -> BTreeSet<usize> {
-        let (bytes, mut is_found) = (content.as_bytes(), vec![false; self.words.len()]);
-        let mut found = Vec::new();
+        let (bytes, mut found) = (content.as_bytes(), HashSet::default());
         for run in runs(bytes).filter(|run| self.may_be_known[slot(&bytes[run.clone()])]) {
             for &(number, offset) in self.by_run.get(&bytes[run.clone()]).into_iter().flatten() {
                 let word = self.words[number];
@@ -51,9 +50,8 @@ impl<'a> Searcher<'a> {
                     bytes[start..].starts_with(word.as_bytes())
                         && text::stands_alone(content, start, start + word.len())
                 };
-                if !is_found[number] && run.start.checked_sub(offset).is_some_and(is_at) {
-                    is_found[number] = true;
-                    found.push(number);
+                if run.start.checked_sub(offset).is_some_and(is_at) {
+                    found.insert(number);
                 }
             }
         }

@@ -1,21 +1,18 @@
 //! What single calls add to a session's record: the checks that they ran, the files that they read and edited.
 
-use std::sync::LazyLock;
-
-use apex_commands::{Purpose, TOOLS};
+use apex_commands::{Purpose, Tool};
 use apex_files::Role;
 use apex_model::path;
 use apex_model::sessions::{FileReads, Usage};
 use apex_sessions::session::{EventId, Run};
 use apex_sessions::shell;
-use foldhash::HashMap;
 
 use crate::checks::{Check, has_failed_tests};
 use crate::facts::Stretch;
 use crate::lint;
 
 /// The programs that start a repository's own tasks.
-const RUNNERS: &str = "npm pnpm yarn bun turbo deno make just task mise cargo uv poetry pdm poe tox nox gradlew mvnw gradle mvn rake composer";
+const RUNNERS: [&str; 23] = ["npm", "pnpm", "yarn", "bun", "turbo", "deno", "make", "just", "task", "mise", "cargo", "uv", "poetry", "pdm", "poe", "tox", "nox", "gradlew", "mvnw", "gradle", "mvn", "rake", "composer"];
 
 /// A program stands among this many words, after its variables and wrappers.
 const LEADING_WORDS: usize = 5;
@@ -77,18 +74,10 @@ pub fn deeds(stretch: &Stretch) -> Vec<(EventId, Deed)> {
 
 /// Saves parsing a command that starts neither a task nor a known tool.
 fn may_run_a_check(run: &Run) -> bool {
-    /// Each program with its subcommands that check something; "" stands for any.
-    static PROGRAMS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-        let mut programs: HashMap<_, Vec<_>> = HashMap::default();
-        for command in TOOLS.iter().map(|tool| tool.command).chain(RUNNERS.split_whitespace()) {
-            let (program, subcommand) = command.split_once(' ').unwrap_or((command, ""));
-            programs.entry(program).or_default().push(subcommand);
-        }
-        programs
-    });
     shell::commands(&run.script.text).filter(|command| !shell::is_plumbing_text(command)).any(|command| {
-        let programs = command.split(' ').take(LEADING_WORDS).filter_map(|word| PROGRAMS.get(path::name(word)));
-        programs.flatten().any(|subcommand| command.contains(subcommand))
+        let is_run = |tool: &&Tool| tool.subcommand().is_none_or(|subcommand| command.contains(subcommand));
+        let mut programs = command.split(' ').take(LEADING_WORDS).map(path::name);
+        programs.any(|program| RUNNERS.contains(&program) || Tool::by_program(program).iter().any(is_run))
     })
 }
 

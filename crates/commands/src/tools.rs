@@ -103,8 +103,17 @@ impl Tool {
             "php" | "python" | "python3" => arguments.get(1).is_some_and(|word| word == wanted),
             _ => arguments.iter().find(|word| !word.starts_with(['-', '+'])).is_some_and(|word| word == wanted),
         };
-        let mut candidates = BY_PROGRAM.get(program).filter(|_| !is_query || program == "mvn")?.iter().copied();
-        candidates.find(|tool| tool.command.split_once(' ').is_none_or(|(_, subcommand)| has(subcommand)))
+        let mut candidates = Self::by_program(program).iter().copied().filter(|_| !is_query || program == "mvn");
+        candidates.find(|tool| tool.subcommand().is_none_or(has))
+    }
+
+    /// Those that `program` starts.
+    pub fn by_program(program: &str) -> &'static [&'static Self] {
+        BY_PROGRAM.get(program).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn subcommand(&self) -> Option<&'static str> {
+        self.command.split_once(' ').map(|(_, subcommand)| subcommand)
     }
 
     pub fn of_action(action: &str) -> Option<&'static Self> {

@@ -1,6 +1,5 @@
 //! Finds the commit that took a name, or a route, out of the code.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_files::git::ObjectId;
@@ -31,6 +30,16 @@ pub struct Removal {
     pub position: Option<usize>,
 }
 
+/// An old version of a file that holds a name.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Holder {
+    name: usize,
+    /// Sources are tried first, since a test may only have set what the product defined.
+    is_source: bool,
+    file: String,
+    blob: ObjectId,
+}
+
 /// For names that no code has now. Each is looked for in the last commit, and in the code as it stood when a guide
 /// first named it.
 pub fn find<'a>(
@@ -55,17 +64,16 @@ pub fn find<'a>(
     let removals = |blobs: &[(&str, ObjectId)], removal: &(dyn Fn(&str, &str) -> Option<Removal> + Sync)| {
         let held = |&(file, blob): &(&str, ObjectId)| {
             let held = history.ask(blob, ("words", searcher.hash, "in history"), |content| searcher.find(content));
-            // A test may only have set what the product defined.
-            let is_source = role_by_path(file) == Role::Source;
-            Vec::from_iter(held.into_iter().map(|name| (name, Reverse((is_source, file.to_owned())), blob)))
+            let is_source = !held.is_empty() && role_by_path(file) == Role::Source;
+            Vec::from_iter(held.into_iter().map(|name| Holder { name, is_source, file: file.to_owned(), blob }))
         };
         let mut held: Vec<_> = blobs.par_iter().flat_map_iter(held).collect();
-        held.sort();
-        let of_name = held.par_chunk_by(|a, b| a.0 == b.0).filter_map(|of_name| {
-            let name = names[of_name[0].0];
-            of_name.chunk_by(|a, b| a.1 == b.1).find_map(|of_file| {
-                let Reverse((_, file)) = &of_file[0].1;
-                let is_defined = of_file.iter().any(|(.., blob)| defines(history, kind, (file, *blob), name));
+        held.sort_by(|a, b| b.cmp(a));
+        let of_name = held.par_chunk_by(|a, b| a.name == b.name).filter_map(|of_name| {
+            let name = names[of_name[0].name];
+            of_name.chunk_by(|a, b| a.file == b.file).find_map(|of_file| {
+                let file = &of_file[0].file;
+                let is_defined = of_file.iter().any(|holder| defines(history, kind, (file, holder.blob), name));
                 Some((name, is_defined.then(|| removal(file, name))??))
             })
         });
@@ -138,6 +146,7 @@ fn is_plain_use(content: &str, start: usize, end: usize) -> bool {
     let before = content[..start].rsplit('\n').next().unwrap_or("");
     content[end..].starts_with(['.', ')', ']', '"', '\'', '`'])
         || regex!(r#"^\s*(//|# |\* |import |from )|(["'`\[!]|= |\b(await|new|return) )$"#).is_match(before)
+            && !regex!(r"^\s*# +define ").is_match(before)
 }
 
 /// The commit that took `name` out of `file` without putting it into another.

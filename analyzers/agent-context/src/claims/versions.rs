@@ -3,8 +3,9 @@
 use apex_commands::Library;
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::Place;
+use apex_model::pattern::built_in;
 use apex_model::words::code;
-use apex_model::{Evidence, Regex, path, regex};
+use apex_model::{Evidence, path, regex};
 
 use super::checked::{Checked, Contradiction, Outcome, Said, is_prose, matches};
 use super::frameworks::FRAMEWORKS;
@@ -34,8 +35,7 @@ pub fn check<'a>(model: &'a Model<'a>) -> Vec<Checked<'a, Contradiction>> {
         if pins.is_empty() {
             continue;
         }
-        let stated = Regex::new(&format!(r"(?i)(?:^|[^a-z0-9_/@.-])({}){VERSION}", toolchain.spelling))
-            .expect("a valid built-in pattern");
+        let stated = built_in(&format!(r"(?i)(?:^|[^a-z0-9_/@.-])({}){VERSION}", toolchain.spelling));
         for guide in guides() {
             found.extend(matches(guide, &stated, is_prose).iter().map(|(place, claim)| {
                 let area = area(model, guide, place);

@@ -66,7 +66,7 @@ fn in_doc(facts: &Facts, file: &ContextFile) -> Vec<Problem> {
                 file,
                 (dead.line(), &dead.wanted.name),
                 dead.proof(),
-                dead.removal.as_ref().map(|removed| removed.commit),
+                dead.removal.as_ref().and_then(|removed| removed.commit()),
             )
             .dead_reference(Subject::Task(dead.task.clone()), dead.reference()),
         );

@@ -7,7 +7,7 @@ use apex_model::{DeadReference, Runner, TaskId, path, regex, time};
 use tracing::debug;
 
 use super::checker::Checker;
-use super::declarations::{self, TaskRemoval};
+use super::declarations::{self, RemovedBy, TaskRemoval};
 use super::folders::{start_folders, stated_folder};
 use super::guide::Guide;
 use super::mentions::{CallMention, is_placeholder};
@@ -22,8 +22,6 @@ pub struct DeadCommand<'a, 'g> {
     /// Where the runner would look for it.
     pub manifest: Option<&'a Manifest>,
     pub removal: Option<TaskRemoval<'a>>,
-    /// The file that declared it, and when it went, if its removal is not committed.
-    pub removed_manifest: Option<(String, &'static str)>,
     /// The manifests in other folders that declare it.
     pub elsewhere: Vec<&'a Manifest>,
     pub respelled: Option<&'a str>,
@@ -47,7 +45,7 @@ impl DeadCommand<'_, '_> {
 
     pub fn reference(&self) -> DeadReference {
         DeadReference {
-            commit: self.removal.as_ref().map(|removed| removed.commit.id.to_string()),
+            commit: self.removal.as_ref().and_then(TaskRemoval::commit).map(|commit| commit.id.to_string()),
             successor: self.successor().map(str::to_owned),
         }
     }
@@ -62,13 +60,10 @@ impl DeadCommand<'_, '_> {
         let (name, others) =
             (code(&self.wanted.name), code_list(self.elsewhere.iter().map(|other| &other.file), NAMED_MANIFESTS));
         match (&self.removal, self.manifest, self.wanted.wanted) {
-            (Some(removed), ..) => format!(
-                "{name} left {} in {} on {}",
-                code(&removed.file),
-                removed.commit.short_id(),
-                time::date(removed.commit.time)
-            ),
-            _ if let Some((file, when)) = &self.removed_manifest => {
+            (Some(TaskRemoval { file, by: RemovedBy::Commit(commit, _), .. }), ..) => {
+                format!("{name} left {} in {} on {}", code(file), commit.short_id(), time::date(commit.time))
+            }
+            (Some(TaskRemoval { file, by: RemovedBy::Uncommitted(when), .. }), ..) => {
                 format!("{} declared {name}, and was removed {when}", code(file))
             }
             (None, Some(manifest), Wanted::Task | Wanted::TaskOrProgram) => {
@@ -158,11 +153,7 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("a dependency or the build's own code may provide it");
     }
     let removal = declarations::removal(checker, manifest, &wanted, &folder);
-    let removed_manifest = declarations::removed_manifest(checker, &wanted, &folder)
-        .map(|file| (file, checker.files.since_commit().when()));
     let is_led_there = declaring.iter().any(|other| guide.file.text().contains(&format!("cd {}", other.folder)));
-    let was_true = !is_led_there
-        && removal.as_ref().is_some_and(|removed| guide.versions.said_before(&wanted.name, removed.position));
     let respelled = manifest.and_then(|manifest| declarations::respelled(manifest, &wanted.name));
     let is_closed = manifest.is_some_and(|manifest| is_complete(manifest, &wanted));
     let is_plain = guide.is_about_here && !place.is_example();
@@ -173,8 +164,12 @@ fn judge<'a, 'g>(
         && !is_open
         && !declarations::is_dependency(checker, &wanted)
         && (stated.is_some() || manifest.is_some_and(|manifest| stands_among_tasks_of(manifest, guide, mention)));
-    let is_just_gone = removed_manifest.is_some() && is_plain && !is_led_there;
-    if !(was_true || is_just_gone || is_missing || is_misplaced) {
+    let was_true = !is_led_there
+        && removal.as_ref().is_some_and(|removed| match removed.by {
+            RemovedBy::Commit(_, position) => guide.versions.said_before(&wanted.name, position),
+            RemovedBy::Uncommitted(_) => is_plain,
+        });
+    if !(was_true || is_missing || is_misplaced) {
         debug!(
             "{}:{}: no `{}` was found, but nothing proves that it is gone",
             guide.file.path,
@@ -190,7 +185,6 @@ fn judge<'a, 'g>(
         task,
         manifest,
         removal,
-        removed_manifest,
         elsewhere,
         respelled,
     }))

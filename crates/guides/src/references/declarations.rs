@@ -9,14 +9,27 @@ use super::checker::Checker;
 /// Busy manifests change with every dependency update; older versions than this are not searched.
 const MOST_VERSIONS: usize = 1500;
 
-/// The commit after which a manifest no longer declared a name.
+/// The change after which a manifest no longer declared a name.
 #[derive(Clone)]
 pub struct TaskRemoval<'a> {
     pub file: String,
-    pub commit: &'a Commit,
-    pub position: usize,
+    pub by: RemovedBy<'a>,
     /// The task that the same commit gave the same script.
     pub successor: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum RemovedBy<'a> {
+    /// With its place in the history.
+    Commit(&'a Commit, usize),
+    /// The deletion of the whole file, with the words that say when that was.
+    Uncommitted(&'static str),
+}
+
+impl<'a> TaskRemoval<'a> {
+    pub fn commit(&self) -> Option<&'a Commit> {
+        if let RemovedBy::Commit(commit, _) = self.by { Some(commit) } else { None }
+    }
 }
 
 pub fn declares(manifest: &Manifest, wanted: &Invocation) -> bool {
@@ -104,24 +117,23 @@ pub fn removal<'a>(
     folder: &str,
 ) -> Option<TaskRemoval<'a>> {
     let history = checker.history.filter(|_| matches!(wanted.wanted, Wanted::Task | Wanted::TaskOrProgram))?;
-    let gone = usual_files(wanted.runner)
-        .iter()
-        .map(|name| path::child(folder, name))
-        .find(|file| history.removal(file).is_some());
-    let file = manifest.map(|manifest| manifest.file.clone()).or(gone)?;
-    if path::name(&file) == "Cargo.toml" {
-        // Cargo's aliases are in its settings, and a manifest has never had any.
-        return None;
-    }
-    let declares = |blob| {
+    let declares = |file: &str, blob| {
         // Most versions lack the word altogether, and are ruled out without parsing.
         let parse = |content: &str| {
             text::has_word(content, &wanted.name)
-                && read_manifest(wanted.runner, &file, content)
-                    .is_ok_and(|version| version.task(&wanted.name).is_some())
+                && read_manifest(wanted.runner, file, content).is_ok_and(|version| version.task(&wanted.name).is_some())
         };
-        history.ask(blob, ("declares", wanted.runner.prefix(), &file, &wanted.name), parse)
+        history.ask(blob, ("declares", wanted.runner.prefix(), file, &wanted.name), parse)
     };
+    let (usual, since) = (usual_files(wanted.runner).iter().map(|name| path::child(folder, name)), checker.files.since_commit());
+    let was_declared = |file: &String| since.changed.get(file).is_some_and(|blob| declares(file, *blob));
+    if let Some(file) = usual.clone().find(|file| since.removes(file) && was_declared(file)) {
+        return Some(TaskRemoval { file, by: RemovedBy::Uncommitted(since.when()), successor: None });
+    }
+    let gone = || usual.clone().find(|file| history.removal(file).is_some());
+    // Cargo's aliases are in its settings, and a manifest has never had any.
+    let file = manifest.map(|manifest| manifest.file.clone()).or_else(gone).filter(|file| path::name(file) != "Cargo.toml")?;
+    let declares = |blob| declares(&file, blob);
     let mut versions = history.versions(&file).take(MOST_VERSIONS);
     let (position, change) =
         versions.find(|(_, change)| change.old.is_some_and(declares) && !change.new.is_some_and(declares))?;
@@ -135,18 +147,7 @@ pub fn removal<'a>(
     let successor = renamed
         .map(|task| task.name.clone())
         .filter(|name| manifest.is_some_and(|manifest| manifest.task(name).is_some()));
-    Some(TaskRemoval { commit: &history.all()[position], position, successor, file: file.clone() })
-}
-
-/// The file that declared the task in the last commit, and has been removed since.
-pub fn removed_manifest(checker: &Checker, wanted: &Invocation, folder: &str) -> Option<String> {
-    let (since, history) = (checker.files.since_commit(), checker.history?);
-    let declared = |file: &String| {
-        let content = history.reader().text(*since.changed.get(file)?)?;
-        read_manifest(wanted.runner, file, &content).ok()?.task(&wanted.name).map(drop)
-    };
-    let mut usual = usual_files(wanted.runner).iter().map(|name| path::child(folder, name));
-    usual.find(|file| since.removes(file) && declared(file).is_some())
+    Some(TaskRemoval { by: RemovedBy::Commit(&history.all()[position], position), successor, file: file.clone() })
 }
 
 /// Where a runner's tasks were, when its file is gone altogether.
