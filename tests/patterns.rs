@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use apex_model::{Regex, regex};
+use apex_model::regex;
 
 fn patterns_in(path: &Path, found: &mut Vec<String>) {
     if path.is_dir() {
@@ -23,7 +23,9 @@ fn every_built_in_pattern_compiles() {
     assert!(patterns.len() > 50);
     let errors: Vec<String> = patterns
         .iter()
-        .filter_map(|pattern| Some(Regex::new(&apex_model::pattern::cheap(pattern)).err()?.to_string()))
+        .filter_map(|pattern| {
+            Some(regex::Regex::new(apex_model::pattern::built_in(pattern).as_str()).err()?.to_string())
+        })
         .collect();
     assert!(errors.is_empty(), "{}", errors.join("\n"));
 }

@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let outdated = store::files_in(&out, team::COPIES);
     let findings = apex_diagnose::merge(&record, &reports, &crate::registry::rules_across_sources());
-    output::publish(&folder, &findings, copies, &outdated)?;
+    output::publish(&folder, &findings, || Ok(copies), &outdated)?;
     output::print_findings(&findings, arguments.format, &out)?;
     Ok(if findings.level().is_some() { ExitCode::SUCCESS } else { ExitCode::from(common::EXIT_ERROR) })
 }

@@ -69,15 +69,17 @@ pub fn lock(out: &Path, is_default: bool) -> Result<Folder> {
     Ok(folder)
 }
 
-/// Publishes the findings and their page together with `files`.
+/// Publishes the findings and their page together with `files`, which are made while the page is.
 pub fn publish(
     folder: &Folder,
     findings: &Findings,
-    mut files: Vec<(String, String)>,
+    files: impl FnOnce() -> Result<Vec<(String, String)>> + Send,
     outdated: &[String],
 ) -> Result<()> {
-    let json = store::to_json(findings)?;
-    files.extend([(store::FINDINGS.to_owned(), json), (store::PAGE.to_owned(), page::render(findings)?)]);
+    let (page, (json, files)) =
+        rayon::join(|| page::render(findings), || rayon::join(|| store::to_json(findings), files));
+    let mut files = files?;
+    files.extend([(store::FINDINGS.to_owned(), json?), (store::PAGE.to_owned(), page?)]);
     folder.publish(&files, outdated)
 }
 

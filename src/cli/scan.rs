@@ -70,10 +70,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let workspace = progress.during("repository", || scan::open(location, &settings, needs))?;
     let Scanned { mut record, reports, snapshot, warnings } =
         scan::run(&analyzers, &workspace, &settings, &mut team_reports, now, &progress)?;
-    workspace.files.cache().save();
+    let cache = workspace.files.cache().clone();
     scan::unused::settings_files(&workspace.files).iter().for_each(|warning| output::warn(warning));
-    // Freeing it piece by piece takes a tenth of a rescan, and nothing waits for that.
-    std::thread::spawn(move || drop(workspace));
+    // Freeing it piece by piece takes a tenth of a rescan, and the process is about to end.
+    std::mem::forget(workspace);
     team_reports.warnings.iter().chain(&warnings).for_each(|warning| output::warn(warning));
     record.baseline = baseline.as_ref().map(Findings::to_baseline);
     let (history_file, mut outdated) = consult_history(folder.path(), &mut record, settings.retention_days);
@@ -96,15 +96,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     scan::unused::acceptances(&settings.accept, &reports, &findings).iter().for_each(|warning| output::warn(warning));
 
-    files.push((store::SNAPSHOT.to_owned(), snapshot));
-    files.push((store::SCAN.to_owned(), store::to_json(&record)?));
-    files.push((history_file, store::to_json(&apex_diagnose::history_record(&record.past, &findings))?));
-    for stored in &reports {
-        files.push((stored.file.clone(), store::to_json(&stored.report)?));
-    }
+    let with_results = || {
+        cache.save();
+        files.push((store::SNAPSHOT.to_owned(), snapshot));
+        files.push((store::SCAN.to_owned(), store::to_json(&record)?));
+        files.push((history_file, store::to_json(&apex_diagnose::history_record(&record.past, &findings))?));
+        for stored in &reports {
+            files.push((stored.file.clone(), store::to_json(&stored.report)?));
+        }
+        Ok(files)
+    };
     outdated.extend(store::replaceable_reports(folder.path()));
     outdated.extend(store::files_in(folder.path(), team::COPIES));
-    output::publish(&folder, &findings, files, &outdated)?;
+    output::publish(&folder, &findings, with_results, &outdated)?;
 
     if !arguments.quiet || !matches!(arguments.format, Format::Text) {
         output::print_findings(&findings, arguments.format, folder.path())?;

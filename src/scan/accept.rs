@@ -22,6 +22,9 @@ pub fn around<'a>(cited: impl Iterator<Item = &'a [Evidence]>, settings: &[Accep
 
 /// A comment covers its own line, or the next one when it stands alone. `apex-accept-file` covers them all.
 fn comments(file: &str, content: &str) -> Vec<AcceptComment> {
+    if !content.contains("apex-accept") {
+        return Vec::new();
+    }
     let marker = regex!(r"(?:<!--|//|#|/\*|--)\s*apex-accept(-file)? +([a-z0-9/, -]+):(.*?)(?:-->|\*/|$)");
     let lines: Vec<&str> = content.lines().collect();
     // Read from the end, so that the next line with content is known.

@@ -1,6 +1,7 @@
 //! Reads and writes the stored formats, each of which carries its version.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -97,8 +98,19 @@ pub fn parse<T: Format>(content: &str, file: &Path) -> Result<T> {
 
 /// A file that is missing or damaged may be replaced.
 pub fn refuse_if_newer(file: &Path, newest: u32) -> Result<()> {
+    if opening_version(file).is_some_and(|version| version <= newest) {
+        return Ok(());
+    }
     let error = content(file).and_then(|content| check_version(&content, file, newest)).err();
     error.filter(anyhow::Error::is::<TooNew>).map_or(Ok(()), Err)
+}
+
+/// apex writes the version first, which spares reading the rest.
+fn opening_version(file: &Path) -> Option<u32> {
+    let mut opening = [0; 32];
+    file.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+    fs::File::open(file).ok()?.read_exact(&mut opening).ok()?;
+    str::from_utf8(&opening).ok()?.strip_prefix("{\n  \"schema_version\": ")?.split_once(',')?.0.parse().ok()
 }
 
 fn content(file: &Path) -> Result<String> {

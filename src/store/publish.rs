@@ -8,6 +8,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 
 use super::foreign::refuse_foreign;
 use super::json::refuse_if_newer;
@@ -74,15 +75,14 @@ impl Folder {
                 .iter()
                 .filter(|name| files.iter().all(|(own, _)| own != *name))
                 .map(|name| (name.as_str(), ""));
-            for (name, content) in
-                deletions.chain(files.iter().map(|(name, content)| (name.as_str(), content.as_str())))
-            {
+            let all: Vec<_> = deletions.chain(files.iter().map(|(name, content)| (&**name, &**content))).collect();
+            all.par_iter().with_max_len(1).try_for_each(|(name, content)| {
                 let file = staging.join(name);
                 fs::create_dir_all(file.parent().unwrap_or(&staging))?;
                 let mut file = File::create(file)?;
                 file.write_all(content.as_bytes())?;
-                file.sync_data()?;
-            }
+                file.sync_data()
+            })?;
             fs::rename(&staging, self.path.join(READY))
         };
         let staged = stage().inspect_err(|_| _ = remove_folder(&staging));

@@ -52,7 +52,7 @@ fn without_false(workspace: &Workspace, model: &Model, mut lines: Vec<Line>) -> 
         globs: Vec::new(),
     });
     let with_it = Model::read(workspace, Some(&file))?;
-    let claims = Claims::check(&with_it).list(&with_it);
+    let claims = Claims::check(&with_it).list();
     let wrong = claims.iter().filter(|claim| claim.file == file.path && claim.verdict == Verdict::False);
     let wrong: Vec<&str> = wrong.map(|claim| apex_model::text::line(file.text(), claim.line)).collect();
     lines.retain(|(_, sentence)| !wrong.iter().any(|line| line.ends_with(sentence)));

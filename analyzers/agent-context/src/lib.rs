@@ -65,20 +65,23 @@ pub fn missing_guide(workspace: &Workspace) -> Availability<String> {
 /// The claims of all guides, and of `also` whatever it is.
 pub fn claims(workspace: &Workspace, also: Option<&ContextFile>) -> Availability<Vec<Claim>> {
     let model = Model::read(workspace, also)?;
-    Ok(Claims::check(&model).list(&model))
+    Ok(Claims::check(&model).list())
 }
 
 fn analyze(scan: &Scan) -> Availability<Analysis> {
     let model = Model::read(scan.workspace, None)?;
     let facts = Facts { model: &model, claims: Claims::check(&model) };
-    let claims = facts.claims.list(&model);
-    let mut analysis = Analysis {
-        problems: rules::check_all(&facts),
-        facts: checks_run::collect(&facts),
-        claims: Some(ClaimCounts::of(&claims)),
-        guides: GuideClaims::of(&claims),
-        ..Analysis::default()
+    let without_problems = || {
+        let claims = facts.claims.list();
+        Analysis {
+            facts: checks_run::collect(&facts),
+            claims: Some(ClaimCounts::of(&claims)),
+            guides: GuideClaims::of(&claims),
+            ..Analysis::default()
+        }
     };
+    let (problems, mut analysis) = rayon::join(|| rules::check_all(&facts), without_problems);
+    analysis.problems = problems;
     let always_on = facts.context.agents_in_use.iter().map(|agent| facts.context.always_on_tokens(*agent)).max();
     analysis.scope.measure("always_on_tokens", always_on.unwrap_or(0) as usize);
     analysis.scope.measure("instruction_files", facts.guides.len());

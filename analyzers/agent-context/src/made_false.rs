@@ -66,7 +66,7 @@ fn analyze(before: &Workspace) -> Availability<Earlier> {
     let mut earlier = Earlier::of(&rules::false_claims(&facts), &before.files);
     model.guides.iter().for_each(|guide| earlier.note((WAS_GUIDE, guide.file.path.as_str())));
     // What was there would have been found true, so these were missing already.
-    let in_doubt = facts.claims.list(&model).into_iter().filter(|claim| {
+    let in_doubt = facts.claims.list().into_iter().filter(|claim| {
         claim.verdict == Verdict::NotCheckable && matches!(claim.kind, ClaimKind::Path | ClaimKind::Command)
     });
     for claim in in_doubt {

@@ -105,7 +105,10 @@ fn is_guide(file: &ContextFile) -> bool {
     );
     let is_for_people =
         regex!(r"(?i)^(readme|security|(\.github/|docs/)?(contributing|development|developing|hacking))\.md$");
-    let opening = file.text().lines().take(OPENING_LINES).collect::<Vec<_>>().join("\n");
-    let is_dated = regex!(r"(?i)superseded|historical|deprecated|archived|\b(audited|date|status|as of)\W+(20[0-9]{2}|draft|proposed|done|complete)").is_match(&opening);
-    !file.loads.is_empty() || !is_record.is_match(&file.path) && !is_for_people.is_match(&file.path) && !is_dated
+    let is_dated = || {
+        let opening = file.text().lines().take(OPENING_LINES).collect::<Vec<_>>().join("\n");
+        regex!(r"(?i)superseded|historical|deprecated|archived|\b(audited|date|status|as of)\W+(20[0-9]{2}|draft|proposed|done|complete)").is_match(&opening)
+    };
+    let is_guide = || !is_record.is_match(&file.path) && !is_for_people.is_match(&file.path) && !is_dated();
+    !file.loads.is_empty() || file.document.remember(("is guide", &file.path), is_guide)
 }

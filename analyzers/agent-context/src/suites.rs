@@ -3,10 +3,14 @@
 use apex_commands::{Call, Tool};
 use apex_files::formats::strings;
 use apex_files::{Files, Role};
+use apex_model::pattern::built_in;
 use apex_model::words::code;
 use apex_model::{Evidence, Regex, path, regex, text};
 
 use crate::model::Model;
+
+/// A mark becomes part of a pattern, which must stay small enough to compile.
+const LONGEST_MARK: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {
@@ -44,7 +48,7 @@ pub struct Selection {
     /// Files, and folders with all below them.
     roots: Vec<String>,
     /// Any of these must match, if there are some.
-    patterns: Vec<Regex>,
+    patterns: Vec<regex::Regex>,
     /// The file that narrows it, with the line.
     pub settings: Option<(String, usize)>,
 }
@@ -146,7 +150,7 @@ fn javascript(files: &Files, everything: Selection, folder: &str) -> Selection {
 }
 
 /// A glob with groups such as `?(x)` and `+(a|b)`, which globset does not know.
-fn extended_glob(glob: &str) -> Option<Regex> {
+fn extended_glob(glob: &str) -> Option<regex::Regex> {
     let translate = |found: &regex::Captures| match &found[0] {
         "**/" => "(.*/)?".to_owned(),
         "**" => ".*".to_owned(),
@@ -157,7 +161,7 @@ fn extended_glob(glob: &str) -> Option<Regex> {
         "}" => ")".to_owned(),
         _ => format!("({}){}", found[2].replace('.', r"\.").replace('*', "[^/]*"), found[1].replace('@', "")),
     };
-    Regex::new(&format!("^{}$", regex!(r"([?+@])\(([^)]*)\)|\*\*/?|[*.{},]").replace_all(glob, translate))).ok()
+    regex::Regex::new(&format!("^{}$", regex!(r"([?+@])\(([^)]*)\)|\*\*/?|[*.{},]").replace_all(glob, translate))).ok()
 }
 
 /// The flag without which `call` skips every test that it names, and what makes it so.
@@ -199,8 +203,8 @@ pub fn needed_flag(model: &Model, call: &Call) -> Option<(String, Evidence)> {
     let by_folder = || Some(path::name(roots.first()?).to_owned()).filter(|name| regex!(r"^\w+$").is_match(name));
     let marked = shared(regex!(r"(?m)^pytestmark *=[\s\[]*pytest\.mark\.(\w+)")).map(|(mark, _)| mark);
     let is_pytest = call.program() == "pytest" && !call.has_flag(&["-m", "-o"]) && !tests.is_empty();
-    let mark = marked.clone().or_else(by_folder).filter(|_| is_pytest)?;
-    let deselects = Regex::new(&format!(r#"(?s)(addopts\s*=[^=]{{0,300}}?-m\W+[a-z_ ]*not {mark}\b)"#)).ok()?;
+    let mark = marked.clone().or_else(by_folder).filter(|mark| is_pytest && mark.len() <= LONGEST_MARK)?;
+    let deselects = built_in(&format!(r#"(?s)(addopts\s*=[^=]{{0,300}}?-m\W+[a-z_ ]*not {mark}\b)"#));
     let by_settings =
         ["pyproject.toml", "pytest.ini", "setup.cfg"].iter().map(|name| path::child(folder, name)).find_map(|file| {
             let (_, line) = found(&file, &deselects)?;
@@ -214,10 +218,9 @@ pub fn needed_flag(model: &Model, call: &Call) -> Option<(String, Evidence)> {
             ))
         });
     by_settings.filter(|_| marked.is_some()).or_else(|| {
-        let skips = Regex::new(&format!(
+        let skips = built_in(&format!(
             r#"(?s)def pytest_collection_modifyitems.{{0,400}}?getoption\(["'](--[\w-]+).{{0,600}}?["']{mark}["'] in \w+\.keywords"#
-        ))
-        .ok()?;
+        ));
         path::ancestors(tests[0]).map(|above| path::child(above, "conftest.py")).find_map(|file| {
             let (flag, line) = found(&file, &skips)
                 .filter(|(flag, _)| !call.text.contains(flag) && !regex!("skip|no-").is_match(flag))?;

@@ -12,7 +12,10 @@ use crate::facts::Stretch;
 use crate::lint;
 
 /// The programs that start a repository's own tasks.
-const RUNNERS: [&str; 23] = ["npm", "pnpm", "yarn", "bun", "turbo", "deno", "make", "just", "task", "mise", "cargo", "uv", "poetry", "pdm", "poe", "tox", "nox", "gradlew", "mvnw", "gradle", "mvn", "rake", "composer"];
+const RUNNERS: [&str; 23] = [
+    "npm", "pnpm", "yarn", "bun", "turbo", "deno", "make", "just", "task", "mise", "cargo", "uv", "poetry", "pdm",
+    "poe", "tox", "nox", "gradlew", "mvnw", "gradle", "mvn", "rake", "composer",
+];
 
 /// A program stands among this many words, after its variables and wrappers.
 const LEADING_WORDS: usize = 5;

@@ -9,6 +9,7 @@ mod rules;
 
 use std::collections::BTreeSet;
 
+use apex_files::git::ObjectId;
 use apex_history::{Commit, History};
 use apex_model::rule::RuleInfo;
 use apex_model::{Analysis, Availability, Problem, Reason, Source};
@@ -56,7 +57,8 @@ impl Analyzer for GitHistory {
     fn measure_cited(&self, analysis: &mut Analysis, commits: &BTreeSet<String>, scan: &Scan) {
         let Ok(history) = scan.workspace.history() else { return };
         // The commit that broke a guide is often older than the window, though its author is still at work.
-        let cited = history.all().iter().filter(|commit| commits.contains(&commit.id.to_string()));
+        let ids: BTreeSet<ObjectId> = commits.iter().filter_map(|id| id.parse().ok()).collect();
+        let cited = history.all().iter().filter(|commit| ids.contains(&commit.id));
         let cited: BTreeSet<usize> = cited.map(|commit| commit.author).collect();
         analysis.scope.measure("commit_authors_impacted", cited.intersection(&authors(history)).count());
     }

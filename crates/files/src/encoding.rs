@@ -12,7 +12,7 @@ pub fn decode_verbatim(bytes: &[u8]) -> String {
 
 pub fn decode(bytes: &[u8]) -> String {
     let text = decode_verbatim(bytes);
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace("\r\n", "\n") } else { text }
 }
 
 /// For a repository's files, of which many are images and archives.
@@ -20,7 +20,7 @@ pub fn decode_unless_binary(bytes: &[u8]) -> Option<String> {
     let head = UTF_8.decode(&bytes[..bytes.len().min(BINARY_PROBE)]).0;
     // A stray NUL does not stop an agent from reading a file, so it takes other control characters too.
     let controls = || head.chars().filter(|c| c.is_ascii_control() && !c.is_ascii_whitespace()).count();
-    let is_binary = head.contains('\0') && controls() * 20 > head.chars().count();
+    let is_binary = memchr::memchr(0, head.as_bytes()).is_some() && controls() * 20 > head.chars().count();
     (!is_binary).then(|| decode(bytes))
 }
 

@@ -38,7 +38,7 @@ struct Walk<'a> {
 pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
     fs::read_dir(&location.root)?;
     let git = location.git.as_ref().ok();
-    let (index, committed) = rayon::join(|| git?.index(), || git.and_then(|git| git.tree().ok()).unwrap_or_default());
+    let (index, committed) = git.map(Git::index_and_tree).unwrap_or_default();
     let tracked = index.as_ref().unwrap_or(&committed);
     let mut walk = Walk {
         root: &location.root,

@@ -70,16 +70,17 @@ impl Catalogue {
 
     /// Whether some instruction has text that matches.
     pub fn says(&self, pattern: &apex_model::Regex) -> bool {
-        self.instructions().any(|file| pattern.is_match(file.text()))
+        self.instructions()
+            .any(|file| file.document.remember(("is match", pattern.as_str()), || pattern.is_match(file.text())))
     }
 
     /// Like [`Self::says`], in all that the instructions send an agent to: linked docs, the docs in a folder that
     /// they name, and the scripts that they name.
     pub fn leads_to(&self, files: &Files, pattern: &apex_model::Regex) -> bool {
         let named = self.instructions().flat_map(|guide| {
-            let paths = regex!(r"[A-Za-z0-9_.-]+/[A-Za-z0-9_./-]*").find_iter(guide.text());
+            let paths = files.cache().found(regex!(r"[A-Za-z0-9_.-]+/[A-Za-z0-9_./-]*"), guide.text());
             paths.flat_map(|found| {
-                [path::parent(&guide.path), ""].map(|base| path::join(base, found.as_str().trim_end_matches('.')))
+                [path::parent(&guide.path), ""].map(|base| path::join(base, found.trim_end_matches('.')))
             })
         });
         let named: BTreeSet<String> = named.flatten().filter(|found| !found.is_empty()).collect();
@@ -93,8 +94,8 @@ impl Catalogue {
             files.under(folder).iter().map(|file| &file.path).filter(move |file| path::parent(file) == folder)
         });
         let mut pointed_to = named.iter().filter(is_script).chain(docs.filter(is_advice));
-        self.reachable().any(|file| pattern.is_match(file.text()))
-            || pointed_to.any(|file| files.text(file).is_some_and(|content| pattern.is_match(&content)))
+        self.reachable().any(|file| files.cache().is_match(pattern, file.text()))
+            || pointed_to.any(|file| files.text(file).is_some_and(|content| files.cache().is_match(pattern, &content)))
     }
 
     /// Whether some instruction holds `word`, in any case.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use apex_commands::Call;
 use apex_files::{Files, Target};
 use apex_model::{Agent, Evidence, regex, text};
 
@@ -30,6 +31,17 @@ pub struct ContextFile {
     /// The tool that writes it from other files.
     pub generator: Option<&'static str>,
     pub(crate) lower_case: OnceLock<String>,
+    /// Its commands, once they are asked for.
+    pub(crate) calls: OnceLock<Vec<GivenCall>>,
+}
+
+/// A command at an offset in one of the document's blocks.
+pub(crate) struct GivenCall {
+    pub block: usize,
+    pub offset: usize,
+    pub call: Call,
+    pub stated_folder: Option<String>,
+    pub start_folders: Vec<String>,
 }
 
 impl ContextFile {
@@ -50,7 +62,7 @@ impl ContextFile {
             category,
             origin: Origin::Own,
             imports,
-            document,
+            document: document.with_cache(files.cache()),
             front,
             loads: Vec::new(),
             obstacles: Vec::new(),
@@ -58,6 +70,7 @@ impl ContextFile {
             links: BTreeSet::new(),
             generator: None,
             lower_case: OnceLock::new(),
+            calls: OnceLock::new(),
         }
     }
 

@@ -1,9 +1,14 @@
 //! Markdown as blocks that remember where they stand: under which heading, and after which lead-in.
 
+use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
-use apex_model::regex;
+use apex_files::cache::{Cache, hash_of};
+use apex_model::{Regex, regex};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// Codex reads 32 KiB of a guide, and the longest real ones have about 200.
 const LARGEST_DOCUMENT: usize = 1 << 20;
@@ -49,7 +54,7 @@ pub struct Block {
     pub parent: Option<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Document {
     pub text: String,
     pub blocks: Vec<Block>,
@@ -58,6 +63,8 @@ pub struct Document {
     /// It is past a limit, and has no blocks.
     pub is_refused: bool,
     line_starts: Vec<usize>,
+    /// With the hash that stands for this document in it.
+    cache: Option<(Arc<Cache>, u128)>,
 }
 
 impl Document {
@@ -89,11 +96,30 @@ impl Document {
     pub fn plain(text: String) -> Self {
         let line_starts =
             std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
-        Self { text, blocks: Vec::new(), body: 0, is_refused: false, line_starts }
+        Self { text, line_starts, ..Self::default() }
     }
 
     pub fn refused(text: String) -> Self {
         Self { is_refused: true, ..Self::plain(text) }
+    }
+
+    pub fn with_cache(self, cache: &Arc<Cache>) -> Self {
+        Self { cache: Some((cache.clone(), hash_of((&self.text, self.blocks.len())))), ..self }
+    }
+
+    /// What `work` makes of this document. `key` holds all else that it depends on.
+    pub fn remember<T: Serialize + DeserializeOwned>(&self, key: impl Hash, work: impl FnOnce() -> T) -> T {
+        match &self.cache {
+            Some((cache, hash)) => cache.remember((key, hash), work),
+            None => work(),
+        }
+    }
+
+    /// The blocks in whose source `pattern` finds something.
+    pub fn blocks_matching(&self, pattern: &Regex) -> impl Iterator<Item = &Block> + use<'_> {
+        let search =
+            || Vec::from_iter((0..self.blocks.len()).filter(|&at| pattern.is_match(self.source(&self.blocks[at]))));
+        self.remember(("blocks matching", pattern.as_str()), search).into_iter().map(|at| &self.blocks[at])
     }
 
     pub fn line_at(&self, offset: usize) -> usize {

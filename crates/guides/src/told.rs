@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::catalogue::Catalogue;
 use crate::context_file::ContextFile;
 use crate::load::Category;
-use crate::references::{mentions, start_folders};
+use crate::references::mentions::{self, CallMention};
 
 /// An agent that is sent to a folder of more docs than this does not read them all.
 const MOST_DOCS_IN_FOLDER: usize = 25;
@@ -37,13 +37,8 @@ impl Told {
 
     /// What these guides alone lead to.
     pub fn by(guides: &[&ContextFile], commands: &Commands, files: &Files) -> Self {
-        let calls = guides.par_iter().flat_map_iter(|guide| {
-            let given = mentions::calls(&guide.document, files).into_iter();
-            given.flat_map(|mention| {
-                start_folders(guide, &mention, files).into_iter().map(move |folder| (mention.call.clone(), folder))
-            })
-        });
-        let reach = commands.reach(files, calls.collect::<Vec<_>>());
+        let given: Vec<CallMention> = guides.par_iter().flat_map_iter(|guide| mentions::calls(guide, files)).collect();
+        let reach = commands.reach(files, given.iter().flat_map(CallMention::starts));
         let mut task_scripts = String::new();
         for manifest in commands.own().filter(|manifest| manifest.runner != Runner::PreCommit) {
             let reached = manifest
@@ -193,10 +188,7 @@ fn docs_in_named_folders(context: &Catalogue, files: &Files) -> Vec<ContextFile>
     let pointer = regex!(
         r"(?i)\b(?:see|read|refer|consult|check|follow|documented|docs|guides?|rules|conventions|information|instructions)\b[^\n.]{0,60}?(?:[`(](?:\./)?([\w.-]+(?:/[\w.-]+)*)/?[`)]| ([\w.-]+(?:/[\w.-]*\w)+))"
     );
-    let named = context
-        .instructions()
-        .flat_map(|guide| pointer.captures_iter(guide.text()))
-        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
+    let named = context.instructions().flat_map(|guide| files.cache().found(pointer, guide.text()));
     let mut docs: Vec<&str> = Vec::new();
     for folder in named.filter(|folder| *folder != "." && files.is_folder(folder)) {
         let inside: Vec<_> =

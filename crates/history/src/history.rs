@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use crate::commit::{Commit, FileChange};
 use crate::lines::Lines;
 use crate::renames::{self, Rename};
-use crate::walk;
+use crate::{authors, walk};
 
 const BUSY_COMMITS: usize = 100;
 /// Shorter lines, such as `return nil`, recur by chance.
@@ -54,19 +54,19 @@ pub struct History {
     work_by_file: BTreeMap<String, Vec<usize>>,
 }
 
-impl History {
-    pub fn read(git: &Git, files: &Files, window: &Window) -> Availability<Self> {
+/// What git alone says of a history. It is read while the files are still being listed.
+pub struct Walked(History);
+
+impl Walked {
+    pub fn read(git: &Git, cache: &Arc<Cache>, window: &Window) -> Availability<Self> {
         let head = git.head().ok_or_else(|| git.lack_of_head())?;
-        let (mut commits, gaps) =
-            walk::commits(&git.reopened(), files.cache(), head, &files.text(".mailmap").unwrap_or_default());
+        let (mut commits, gaps) = walk::commits(&git.reopened(), cache, head);
         let newest = commits.first().ok_or_else(|| Gap::new(Reason::MissingObjects, "HEAD's commit is missing"))?;
         let end = newest.time;
         let start = window.start(time::instant(end)).as_second();
-        number_authors(&mut commits);
-        follow_renames(git, &mut commits, files, start);
+        follow_renames(git, cache, &mut commits, start);
 
-        let (mut by_path, mut work_by_file) = (Index::default(), Index::default());
-        let mut removed: HashSet<&str> = HashSet::default();
+        let (mut by_path, mut removed) = (Index::default(), HashSet::default());
         for (position, commit) in commits.iter().enumerate() {
             for change in &commit.changes {
                 by_path.entry(&change.path).or_default().push(position);
@@ -74,20 +74,44 @@ impl History {
                     path::upwards(&change.path).all(|gone| removed.insert(gone));
                 }
             }
-            for file in commit.touched.iter().filter(|_| commit.is_work()) {
-                work_by_file.entry(file).or_default().push(position);
-            }
         }
         let mut removed_by_name: HashMap<String, Vec<String>> = HashMap::default();
-        for gone in removed.into_iter().filter(|gone| !files.exists(gone)) {
+        for gone in removed {
             removed_by_name.entry(path::name(gone).to_owned()).or_default().push(gone.to_owned());
         }
         removed_by_name.values_mut().for_each(|paths| paths.sort());
-        let sorted = |index: Index| index.into_iter().map(|(file, positions)| (file.to_owned(), positions)).collect();
-        let (by_path, work_by_file, cache) = (sorted(by_path), sorted(work_by_file), files.cache().clone());
-        Ok(Self { git: git.clone(), cache, commits, start, end, gaps, by_path, removed_by_name, work_by_file })
+        let (git, cache, by_path, work_by_file) = (git.clone(), cache.clone(), sorted(by_path), BTreeMap::new());
+        Ok(Self(History { git, cache, commits, start, end, gaps, by_path, removed_by_name, work_by_file }))
     }
 
+    pub fn commits(&self) -> usize {
+        self.0.commits.len()
+    }
+
+    /// Fits it to today's files, and to their `.mailmap`.
+    pub fn among(mut self, files: &Files) -> History {
+        let History { commits, removed_by_name, .. } = &mut self.0;
+        let by_files =
+            || removed_by_name.par_iter_mut().for_each(|(_, paths)| paths.retain(|gone| !files.exists(gone)));
+        let by_commits = || {
+            authors::number(commits, &files.text(".mailmap").unwrap_or_default());
+            commits.iter_mut().for_each(|commit| commit.touched.retain(|file| files.get(file).is_some()));
+            let mut work_by_file = Index::default();
+            for (position, commit) in commits.iter().enumerate().filter(|(_, commit)| commit.is_work()) {
+                commit.touched.iter().for_each(|file| work_by_file.entry(file).or_default().push(position));
+            }
+            sorted(work_by_file)
+        };
+        self.0.work_by_file = rayon::join(by_commits, by_files).0;
+        self.0
+    }
+}
+
+fn sorted(index: Index) -> BTreeMap<String, Vec<usize>> {
+    index.into_iter().map(|(file, positions)| (file.to_owned(), positions)).collect()
+}
+
+impl History {
     /// All of history, newest first.
     pub fn all(&self) -> &[Commit] {
         &self.commits
@@ -149,6 +173,11 @@ impl History {
     /// Every path that a commit ever changed.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.by_path.keys().map(String::as_str)
+    }
+
+    /// The paths that the commit at `position`, or a later one, changed.
+    pub fn paths_changed_since(&self, position: usize) -> impl Iterator<Item = &str> {
+        self.by_path.iter().filter(move |(_, positions)| positions[0] <= position).map(|(file, _)| file.as_str())
     }
 
     /// The removed files and folders whose path ends with the segments of `tail`.
@@ -219,29 +248,15 @@ impl History {
     }
 }
 
-/// One person often commits under two addresses or two spellings, so either match makes them one.
-fn number_authors(commits: &mut [Commit]) {
-    let mut known: HashMap<String, usize> = HashMap::default();
-    for (position, commit) in commits.iter_mut().enumerate() {
-        let identities =
-            [std::mem::take(&mut commit.author_email), std::mem::take(&mut commit.author_name).to_lowercase()];
-        commit.author = identities.iter().find_map(|identity| known.get(identity)).copied().unwrap_or(position);
-        for identity in identities.into_iter().filter(|identity| !identity.is_empty()) {
-            known.entry(identity).or_insert(commit.author);
-        }
-    }
-}
-
 fn renames_below(git: &Git, cache: &Cache, commit: &Commit, old_path: &str) -> Vec<Rename> {
     let find = || renames::find(&git.reader(), &commit.changes, |file| path::is_within(file, old_path));
     cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
 }
 
 /// Fills in `touched`, going back in time while keeping each old path's name of today.
-fn follow_renames(git: &Git, commits: &mut [Commit], files: &Files, start: i64) {
+fn follow_renames(git: &Git, cache: &Cache, commits: &mut [Commit], start: i64) {
     let mut recent: Vec<&mut Commit> = commits.iter_mut().filter(|commit| commit.time >= start).collect();
-    let renames: Vec<Vec<Rename>> =
-        recent.par_iter().map(|commit| renames_below(git, files.cache(), commit, "")).collect();
+    let renames: Vec<Vec<Rename>> = recent.par_iter().map(|commit| renames_below(git, cache, commit, "")).collect();
     let mut today: HashMap<String, String> = HashMap::default();
     for (commit, renames) in recent.iter_mut().zip(renames) {
         let name_today = |file: &String| today.get(file).unwrap_or(file).clone();
@@ -249,7 +264,7 @@ fn follow_renames(git: &Git, commits: &mut [Commit], files: &Files, start: i64) 
             renames.iter().filter(|rename| rename.is_exact).map(|rename| &*rename.to).collect();
         let edited = commit.changes.iter().filter(|change| change.new.is_some() && !only_moved.contains(&*change.path));
         commit.touched = edited.map(|change| name_today(&change.path)).collect();
-        commit.touched.retain(|file| files.get(file).is_some() && !is_lockfile(file));
+        commit.touched.retain(|file| !is_lockfile(file));
         commit.touched.sort();
         commit.touched.dedup();
         let moved: Vec<_> = renames.iter().map(|rename| (rename.from.clone(), name_today(&rename.to))).collect();

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to apex. Its interface changes without notice.
 
+mod authors;
 mod authorship;
 mod commit;
 mod companions;
@@ -15,7 +16,7 @@ mod walk;
 
 pub use commit::{Commit, FileChange};
 pub use companions::Companion;
-pub use history::{History, Removal};
+pub use history::{History, Removal, Walked};
 pub use intent::Intent;
 pub use lines::Lines;
 pub use renames::Rename;

@@ -31,9 +31,8 @@ struct Node {
 struct Parent(#[serde(with = "stored_id")] ObjectId);
 
 /// The commits, each before its parents and otherwise newest first, and what could not be read.
-pub fn commits(git: &Git, cache: &Cache, head: ObjectId, mailmap: &str) -> (Vec<Commit>, Vec<Gap>) {
-    let (repository, mailmap_hash) = (git.reader(), apex_model::digest::sha256(mailmap));
-    let mailmap = gix::mailmap::Snapshot::from_bytes(mailmap.as_bytes());
+pub fn commits(git: &Git, cache: &Cache, head: ObjectId) -> (Vec<Commit>, Vec<Gap>) {
+    let repository = git.reader();
     let boundary: HashSet<ObjectId> = git.shallow_boundary().into_iter().collect();
     let mut gaps = Vec::new();
     let mut nodes = HashMap::default();
@@ -41,8 +40,7 @@ pub fn commits(git: &Git, cache: &Cache, head: ObjectId, mailmap: &str) -> (Vec<
     let mut seen = HashSet::from_iter([head]);
     let mut pending = BinaryHeap::from([(0, head)]);
     while let Some((_, id)) = pending.pop().filter(|_| nodes.len() < MOST_COMMITS) {
-        let Some(node) = cache.remember(("commit", id.as_bytes(), mailmap_hash), || read(&repository, id, &mailmap))
-        else {
+        let Some(node) = cache.remember(("commit", id.as_bytes()), || read(&repository, id)) else {
             unreadable += 1;
             continue;
         };
@@ -74,13 +72,12 @@ pub fn commits(git: &Git, cache: &Cache, head: ObjectId, mailmap: &str) -> (Vec<
     (ordered.into_iter().map(|node| node.commit).collect(), gaps)
 }
 
-fn read(repository: &gix::Repository, id: ObjectId, mailmap: &gix::mailmap::Snapshot) -> Option<Node> {
+fn read(repository: &gix::Repository, id: ObjectId) -> Option<Node> {
     let object = repository.find_commit(id).inspect_err(|_| cache::note_failed_read()).ok()?;
     let decoded = object.decode().ok()?;
     let message = String::from_utf8_lossy(decoded.message);
     let subject = message.trim_start().lines().next().unwrap_or("").trim().to_owned();
-    let signature = decoded.author().unwrap_or_default();
-    let author = mailmap.resolve_cow(signature);
+    let author = decoded.author().unwrap_or_default();
     let (name, email) = (author.name.to_string(), author.email.to_string().to_lowercase());
     let parents: Vec<Parent> = decoded.parents().map(Parent).collect();
     let commit = Commit {

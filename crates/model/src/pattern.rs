@@ -1,5 +1,7 @@
 //! Built-in regular expressions.
 
+use crate::lazy_regex::Regex;
+
 /// A regular expression that is compiled on first use.
 #[macro_export]
 macro_rules! regex {
@@ -10,44 +12,62 @@ macro_rules! regex {
     }};
 }
 
-/// ASCII's word characters, and the blocks of the common scripts.
-const WORD: &str = r"0-9A-Za-z_\x{C0}-\x{52F}\x{590}-\x{109F}\x{1E00}-\x{1FFF}\x{3041}-\x{9FFF}\x{AC00}-\x{D7A3}";
+const ASCII_WORD: &str = "0-9A-Za-z_";
+/// With the blocks that hold the letters of other scripts, and not those of symbols and emoji.
+const WORD: &str = r"0-9A-Za-z_\x{C0}-\x{1FFF}\x{2C00}-\x{2DFF}\x{3041}-\x{D7FF}\x{20000}-\x{3FFFF}";
 
-pub fn built_in(pattern: &str) -> crate::Regex {
-    crate::Regex::new(&cheap(pattern)).expect("a valid built-in pattern")
+pub fn built_in(pattern: &str) -> Regex {
+    Regex::new(with_short_classes(pattern, WORD))
 }
 
-/// Gives `\w` and `\W` a short list of blocks, and `\d` and `\b` only ASCII. Compiling Unicode's own tables took a
+/// A built-in pattern in which `\w` knows only ASCII.
+pub fn ascii(pattern: &str) -> Regex {
+    Regex::new(with_short_classes(pattern, ASCII_WORD))
+}
+
+/// Gives `\w` and `\W` the ranges of `word`, and `\d`, `\D` and `\b` only ASCII. Compiling Unicode's own tables takes a
 /// third of a rescan. A pattern that turns Unicode off somewhere is left as it is.
-pub fn cheap(pattern: &str) -> String {
+fn with_short_classes(pattern: &str, word: &str) -> String {
     if pattern.contains("-u)") || pattern.contains("-u:") {
         return pattern.to_owned();
     }
     let (mut written, mut rest) = (String::new(), pattern.chars());
+    // Where each open class starts.
+    let mut open = Vec::new();
     while let Some(next) = rest.next() {
+        let start = written.len();
         match (next, (next == '\\').then(|| rest.next()).flatten()) {
-            (_, Some('w')) => written += &format!("[{WORD}]"),
-            (_, Some('W')) => written += &format!("[^{WORD}]"),
+            (_, Some('w')) => written += &format!("[{word}]"),
+            (_, Some('W')) => written += &format!("[^{word}]"),
             (_, Some('d')) => written += "[0-9]",
+            (_, Some('D')) => written += "[^0-9]",
             (_, Some('b')) => written += r"(?-u:\b)",
             (_, escaped) => written.extend([next].into_iter().chain(escaped)),
+        }
+        if next == '[' {
+            open.push(start);
+        }
+        let item = if next == ']' { open.pop().unwrap_or(start) } else { start };
+        // Such a class has both cases already, and `(?i)` would look up each of its letters.
+        if open.is_empty() && written[item..].contains(word) {
+            written.replace_range(item.., &format!("(?-i:{})", &written[item..]));
         }
     }
     written
 }
 
-/// Compiles a built-in pattern in which `\w`, `\d` and `\b` know only ASCII. Each Unicode `\w` takes some 100 KB.
-pub fn ascii(pattern: &str) -> crate::Regex {
-    let pattern = pattern.replace(r"\w", "[0-9A-Za-z_]").replace(r"\d", "[0-9]").replace(r"\b", r"(?-u:\b)");
-    crate::Regex::new(&pattern).expect("a valid built-in pattern")
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
-    fn a_word_may_be_in_any_common_script_and_ends_at_punctuation() {
-        let words = regex!(r"[\w-]+").find_iter("“café”—путь → 文書、한글 a-b ✅").map(|word| word.as_str());
-        assert_eq!(words.collect::<Vec<_>>(), ["café", "путь", "文書", "한글", "a-b"]);
+    fn a_word_may_be_in_any_script_and_ends_at_punctuation() {
+        let words =
+            regex!(r"[\w-]+").find_iter("“café”—путь → 文書、한글 Արամ ნინო ሰላም a-b ✅").map(|word| word.as_str());
+        assert_eq!(words.collect::<Vec<_>>(), ["café", "путь", "文書", "한글", "Արամ", "ნინო", "ሰላም", "a-b"]);
+    }
+
+    #[test]
+    fn case_is_ignored_around_a_class_of_words() {
+        assert!(regex!(r"(?i)^a[\w\].]+\W[b-c]\w$").is_match("AÉ].x Bé"));
     }
 
     #[test]

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use regex::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::lazy_regex::Regex;
 pub use crate::secrets::{is_secret_name, issued_token};
 use crate::{regex, secrets};
 
@@ -154,6 +154,7 @@ mod tests {
     #[test]
     fn a_home_folder_is_hidden_but_a_folder_named_users_is_not() {
         assert_eq!(prose("see /Users/kim/notes.md"), "see ~/notes.md");
+        assert_eq!(prose("/home/ნინო/a and /home/Արամ/b"), "~/a and ~/b");
         assert_eq!(snippet(r"cd C:\Users\kim\app"), r"cd [redacted]\app");
         assert_eq!(prose("app/Users/kim/a.php"), "app/Users/kim/a.php");
     }

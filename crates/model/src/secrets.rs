@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use regex::Regex;
-
+use crate::lazy_regex::Regex;
 use crate::regex;
 
 /// Shorter words with digits in them are names and versions.

@@ -33,10 +33,11 @@ impl ChangeSet {
     pub fn open(location: Location, options: &OpenOptions, settings: String) -> io::Result<Option<Self>> {
         let listed = workspace::list(&location, options)?;
         let files = changed(&listed);
-        Ok((!files.is_empty()).then(|| {
-            let after = Workspace::of_files(location, listed, options, NEEDS);
-            Self { after, files, before: OnceLock::new(), settings }
-        }))
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let after = Workspace::listed_by(|| Ok(listed), &location, options, NEEDS)?;
+        Ok(Some(Self { after, files, before: OnceLock::new(), settings }))
     }
 
     /// The files that were there, and still are.

@@ -32,5 +32,5 @@ pub fn check_all(checks: &[Check]) -> Vec<Problem> {
         debug!("{rule} found {} in {:.0?}", count(problems.len(), "problem"), start.elapsed());
         problems
     };
-    checks.par_iter().flat_map_iter(run).collect()
+    checks.par_iter().with_max_len(1).flat_map_iter(run).collect()
 }

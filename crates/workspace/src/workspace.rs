@@ -7,7 +7,7 @@ use std::time::Instant;
 use apex_commands::Commands;
 use apex_files::{Files, ListOptions, Location, Role};
 use apex_guides::{Catalogue, Told};
-use apex_history::History;
+use apex_history::{History, Walked};
 use apex_model::time::Window;
 use apex_model::words::count;
 use apex_model::{Availability, Evidence, Gap, Reason, isolated, path};
@@ -63,18 +63,24 @@ struct FromFiles {
 impl Workspace {
     /// Builds every needed part up front: a lazy initialiser that uses rayon inside rayon can deadlock.
     pub fn open(location: Location, options: &OpenOptions, needs: Needs) -> io::Result<Self> {
-        let files = list(&location, options)?;
-        Ok(Self::of_files(location, files, options, needs))
+        Self::listed_by(|| list(&location, options), &location, options, needs)
     }
 
-    pub(crate) fn of_files(location: Location, files: Files, options: &OpenOptions, needs: Needs) -> Self {
-        let read_history =
-            || History::read(location.git.as_ref().map_err(Gap::clone)?, &files, &options.window).map(Arc::new);
-        let (history, parts) = rayon::join(
-            || part(needs.history, read_history, |history| count(history.all().len(), "commit")),
-            || FromFiles::read(&files, needs),
+    /// The history is read meanwhile.
+    pub(crate) fn listed_by(
+        list: impl FnOnce() -> io::Result<Files> + Send,
+        location: &Location,
+        options: &OpenOptions,
+        needs: Needs,
+    ) -> io::Result<Self> {
+        let walk = || Walked::read(location.git.as_ref().map_err(Gap::clone)?, &options.files.cache, &options.window);
+        let (listed, walked) = rayon::join(
+            || list().map(|files| (FromFiles::read(&files, needs), files)),
+            || part(needs.history, walk, |walked| count(walked.commits(), "commit")),
         );
-        Self { location, files, options: options.clone(), needs, history, parts }
+        let (parts, files) = listed?;
+        let history = isolated(|| Ok(Arc::new(walked?.among(&files))));
+        Ok(Self { location: location.clone(), files, options: options.clone(), needs, history, parts })
     }
 
     /// The commit on which this one's change builds. The two share their history.
@@ -165,11 +171,15 @@ impl FromFiles {
             let sizes = |commands: &Commands| {
                 format!("{} and {}", count(commands.manifests.len(), "manifest"), count(commands.jobs.len(), "CI job"))
             };
-            let commands = part(needs.commands, || Ok(Commands::read(files)), sizes);
-            let context = part(
-                needs.context,
-                || Ok(apex_guides::discover(files)),
-                |context| count(context.files.len(), "context file"),
+            let (commands, context) = rayon::join(
+                || part(needs.commands, || Ok(Commands::read(files)), sizes),
+                || {
+                    part(
+                        needs.context,
+                        || Ok(apex_guides::discover(files)),
+                        |context| count(context.files.len(), "context file"),
+                    )
+                },
             );
             let read_told =
                 || Ok(Told::read(context.as_ref().map_err(Gap::clone)?, commands.as_ref().map_err(Gap::clone)?, files));
@@ -178,7 +188,7 @@ impl FromFiles {
             });
             (commands, context, told)
         };
-        let (sources, (commands, context, told)) = rayon::join(read_sources, read_the_rest);
+        let ((commands, context, told), sources) = rayon::join(read_the_rest, read_sources);
         Self { sources, commands, context, told }
     }
 }

@@ -1,8 +1,8 @@
 //! All claims of all guides.
 
-use apex_guides::references::start_folders;
 use apex_model::claim::{Claim, ClaimKind};
-use apex_model::{path, redact, text};
+use apex_model::{redact, text};
+use rayon::join;
 
 use super::checked::{Checked, Contradiction};
 use super::commands::{self, Command};
@@ -30,13 +30,22 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn check(model: &'a Model<'a>) -> Self {
-        let ((paths, symbols), (former, mut commands)) = rayon::join(
-            || rayon::join(|| paths::read(model), || symbol_names::read(model)),
-            || rayon::join(|| libraries::read(model), || commands::check(model)),
+        let ((paths, symbols), (former, (ports, routes, defaults, frameworks, subcommands))) = join(
+            || join(|| paths::read(model), || symbol_names::read(model)),
+            || {
+                let values = || {
+                    let subcommands = subcommands::read(model);
+                    (
+                        ports::read(model),
+                        routes::read(model),
+                        defaults::read(model),
+                        frameworks::read(model),
+                        subcommands,
+                    )
+                };
+                join(|| libraries::read(model), values)
+            },
         );
-        let (ports, routes, defaults, frameworks) =
-            (ports::read(model), routes::read(model), defaults::read(model), frameworks::read(model));
-        let subcommands = subcommands::read(model);
         // The code is searched once, for all kinds.
         let words = (paths.iter().flat_map(|said| &said.words))
             .chain(symbols.iter().flat_map(|said| &said.words))
@@ -46,9 +55,20 @@ impl<'a> Claims<'a> {
             .chain(routes.iter().flat_map(|said| &said.words))
             .chain(defaults.iter().flat_map(|said| &said.words))
             .chain(frameworks.iter().flat_map(|said| &said.words));
-        let index = Index::of(&words.map(String::as_str).collect(), model.files);
+        let words = words.map(String::as_str).collect();
+        let ((index, symbols), (mut commands, (mut tools, versions, branches, styles))) = join(
+            || {
+                let index = Index::of(&words, model.files);
+                let symbols = symbols::check(model, &index, &symbols);
+                (index, symbols)
+            },
+            || {
+                let settings =
+                    || (tools::check(model), versions::check(model), branches::check(model), styles::check(model));
+                join(|| commands::check(model), settings)
+            },
+        );
         subcommands::refute(&index, &subcommands, &mut commands);
-        let mut tools = tools::check(model);
         for other in
             frameworks::check(model, &index, &frameworks).into_iter().chain(libraries::check(model, &index, &former))
         {
@@ -61,26 +81,24 @@ impl<'a> Claims<'a> {
         Self {
             commands,
             paths: paths::check(model, &index, paths).into_iter().chain(modules::check(model)).collect(),
-            symbols: symbols::check(model, &index, &symbols),
+            symbols,
             tools,
-            versions: versions::check(model),
-            branches: branches::check(model),
+            versions,
+            branches,
             ports: ports::check(model, &index, &ports),
             routes: routes::check(model, &index, &routes),
             defaults: defaults::check(model, &index, &defaults),
-            styles: styles::check(model),
+            styles,
         }
     }
 
     /// By file and line.
-    pub fn list(&self, model: &Model) -> Vec<Claim> {
+    pub fn list(&self) -> Vec<Claim> {
         let command = |Command { claim, mention }: &Command| {
-            let start = start_folders(claim.guide.file, mention, model.files).into_iter().next();
-            let folder = start.and_then(|start| path::join(&start, mention.call.folder.as_deref()?));
             let purpose = text::squeeze(&mention.place.label().replace('§', " "));
             let purpose = purpose.trim_matches(|c: char| !c.is_alphanumeric());
             Claim {
-                folder: folder.map(|folder| if folder.is_empty() { ".".to_owned() } else { folder }),
+                folder: mention.folder().map(|folder| if folder.is_empty() { ".".to_owned() } else { folder }),
                 purpose: (!purpose.is_empty())
                     .then(|| apex_model::words::clip(&redact::snippet(purpose), apex_model::LONGEST_SNIPPET)),
                 ..claim.listed(ClaimKind::Command)

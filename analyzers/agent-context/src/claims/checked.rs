@@ -120,7 +120,7 @@ pub fn matches<'a>(
             (Place { document, block, offset: block.range.start + start }, found)
         })
     };
-    document.blocks.iter().filter(|block| is_read(block)).flat_map(in_block).collect()
+    document.blocks_matching(pattern).filter(|block| is_read(block)).flat_map(in_block).collect()
 }
 
 pub fn is_prose(block: &Block) -> bool {

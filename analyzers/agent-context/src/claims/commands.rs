@@ -3,7 +3,7 @@
 use apex_commands::{Tool, own_program};
 use apex_guides::markdown::is_shell;
 use apex_guides::references::mentions::CallMention;
-use apex_guides::references::{DeadCommand, Guide, Judgement, start_folders};
+use apex_guides::references::{DeadCommand, Guide, Judgement};
 use apex_model::words::code;
 use apex_model::{Evidence, path};
 use rayon::prelude::*;
@@ -61,7 +61,7 @@ fn outcomes<'a>(
         }
     }
     let call = &mention.call;
-    let starts = start_folders(guide.file, mention, model.files);
+    let starts = mention.start_folders;
     let folder_of = |start: &String| path::join(start, call.folder.as_deref()?);
     // The guide means the folder in which the command works.
     let works_in = |start: &&String| {
@@ -115,11 +115,8 @@ fn add_other_places<'a>(model: &Model<'a>, commands: &mut [Command<'a>]) {
         if !matches!(claim.outcome, Outcome::Unknown(_)) || !mention.place.is_statement() {
             continue;
         }
-        let start = start_folders(claim.guide.file, mention, model.files).into_iter().next();
-        let Some(folder) = start.and_then(|start| path::join(&start, mention.call.folder.as_deref()?)) else {
-            continue;
-        };
-        let asked: Vec<_> = apex_commands::invocations(&mention.call)
+        let Some(folder) = mention.folder() else { continue };
+        let asked: Vec<_> = apex_commands::invocations(mention.call)
             .iter()
             .map(|wanted| model.commands.task_asked_for(wanted, &folder))
             .collect();

@@ -54,6 +54,9 @@ const ALSO_WORDS: [&str; 24] = [
 /// The manifest that listed it, and the commit that took it out.
 type Former<'a> = (&'a str, &'a Commit);
 
+/// A manifest, and its content at some time.
+type Version<'a> = (&'a str, ObjectId);
+
 pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, Former<'a>>> {
     let Some(history) = model.history else { return Vec::new() };
     let mut manifests: Vec<&str> = history
@@ -64,7 +67,35 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, Former<'a>>> {
     manifests.truncate(MOST_MANIFESTS);
     let now: BTreeSet<&str> = model.libraries.iter().flat_map(|(_, library)| names(&library.name)).collect();
     let guides: Vec<&Guide> = model.own_guides().filter(|guide| !guide.is_linked_doc()).collect();
-    guides.into_par_iter().flat_map_iter(|guide| in_guide(history, model.files, guide, &manifests, &now)).collect()
+    let versions: Vec<Vec<Version>> =
+        guides.par_iter().map(|guide| versions_at_edits(history, guide, &manifests)).collect();
+    // Guides see mostly the same versions, so each is read once.
+    let gone_from = |version: &Version<'a>| {
+        let libraries = listed(history, version.0, Some(version.1));
+        let named = libraries.iter().flat_map(|library| names(&library.name).map(move |name| (name, &library.name)));
+        let gone = named.filter(|(name, _)| !now.contains(name));
+        (*version, Vec::from_iter(gone.map(|(name, full)| (name.to_owned(), full.clone()))))
+    };
+    let gone: BTreeMap<_, _> = BTreeSet::from_iter(versions.iter().flatten()).into_par_iter().map(gone_from).collect();
+    let said = guides.into_par_iter().zip(&versions).flat_map_iter(|(guide, versions)| {
+        let of_version = |version: &Version<'a>| {
+            let file = version.0;
+            gone[version].iter().map(move |(name, full)| (name.as_str(), (file, full.as_str())))
+        };
+        in_guide(history, model.files, guide, &versions.iter().flat_map(of_version).collect())
+    });
+    said.collect()
+}
+
+/// The manifests as they were when `guide` was written or edited.
+fn versions_at_edits<'a>(history: &History, guide: &Guide, manifests: &[&'a str]) -> Vec<Version<'a>> {
+    let edits = guide.versions.positions();
+    let edits: Vec<usize> = edits.iter().rev().copied().step_by(edits.len().div_ceil(MOST_EDITS).max(1)).collect();
+    let of_file = |&file: &&'a str| {
+        let then = edits.iter().filter_map(|edit| history.versions(file).find(|(at, _)| at >= edit)?.1.new);
+        BTreeSet::from_iter(then.map(|blob| (file, blob)))
+    };
+    manifests.iter().flat_map(of_file).collect()
 }
 
 /// A Go module is known by its last name, without its version.
@@ -88,24 +119,13 @@ fn listed(history: &History, file: &str, blob: Option<ObjectId>) -> Vec<Library>
         .unwrap_or_default()
 }
 
+/// `former` has each name that is gone, with its manifest and its library's full name.
 fn in_guide<'a>(
     history: &'a History,
     files: &Files,
     guide: &'a Guide<'a>,
-    manifests: &[&'a str],
-    now: &BTreeSet<&str>,
+    former: &BTreeMap<&str, (&'a str, &str)>,
 ) -> Vec<Said<'a, Former<'a>>> {
-    let edits = guide.versions.positions();
-    let edits: Vec<usize> = edits.iter().rev().copied().step_by(edits.len().div_ceil(MOST_EDITS).max(1)).collect();
-    let mut former: BTreeMap<String, (&str, String)> = BTreeMap::new();
-    for file in manifests {
-        let then: BTreeSet<_> =
-            edits.iter().filter_map(|edit| history.versions(file).find(|(at, _)| at >= edit)?.1.new).collect();
-        for library in then.into_iter().flat_map(|blob| listed(history, file, Some(blob))) {
-            let gone = names(&library.name).filter(|name| !now.contains(name));
-            former.extend(gone.map(|name| (name.to_owned(), (*file, library.name.clone()))));
-        }
-    }
     let document = &guide.file.document;
     let is_skill = |name: &str| files.ending_with(&format!("{name}/SKILL.md")).next().is_some();
     let mut found = Vec::new();

@@ -96,7 +96,7 @@ fn may_define(file: &str) -> bool {
 /// The files as they were at these positions. One that has not changed since then cannot have lost a name.
 fn blobs_at<'a>(history: &'a History, positions: &BTreeSet<usize>) -> Vec<(&'a str, ObjectId)> {
     let mut blobs: Vec<(&str, ObjectId)> = Vec::new();
-    for file in history.paths().filter(|file| may_define(file)) {
+    for file in history.paths_changed_since(positions.last().copied().unwrap_or(0)).filter(|file| may_define(file)) {
         let versions: Vec<_> = history.versions(file).take_while(|(at, _)| Some(at) <= positions.last()).collect();
         let then = positions
             .iter()

@@ -3,7 +3,7 @@
 use apex_commands::{LOCKFILES, TOOLS, Tool};
 use apex_guides::markdown::SpanKind;
 use apex_guides::references::mentions::{CallMention, Place};
-use apex_guides::references::{Guide, start_folders, stated_folder};
+use apex_guides::references::{Guide, mentions};
 use apex_model::words::code;
 use apex_model::{Evidence, path, regex, text};
 
@@ -38,7 +38,7 @@ pub fn is_advice(place: &Place) -> bool {
 
 /// The folder that a sentence is about.
 pub fn area(model: &Model, guide: &Guide, place: &Place) -> String {
-    stated_folder(guide.file, place, model.files).unwrap_or_else(|| guide.file.folder().to_owned())
+    mentions::stated_folder(guide.file, place, model.files).unwrap_or_else(|| guide.file.folder().to_owned())
 }
 
 fn package_manager<'a>(
@@ -67,7 +67,7 @@ fn package_manager<'a>(
     {
         return None;
     }
-    let folder = path::join(start_folders(guide.file, mention, files).first()?, mention.call.folder.as_deref()?)?;
+    let folder = mention.folder()?;
     let lockfiles = |folder| {
         let of_ecosystem = LOCKFILES.iter().filter(|(.., own)| own == runner);
         of_ecosystem
@@ -100,7 +100,7 @@ fn places<'a>(guide: &'a Guide, tool: &'static Tool) -> impl Iterator<Item = Pla
     let (told, document) = (tool.name(), &guide.file.document);
     let is_named = guide.file.lower_case().contains(told);
     let calls = guide.calls.iter().filter(move |mention| {
-        is_named && Tool::of(&mention.call) == Some(tool) && mention.call.words.len() + mention.call.wrappers.len() > 1
+        is_named && Tool::of(mention.call) == Some(tool) && mention.call.words.len() + mention.call.wrappers.len() > 1
     });
     let prose =
         document.spans().filter(move |(_, span)| is_named && span.kind == SpanKind::Text && !AMBIGUOUS.contains(&told));

@@ -74,7 +74,7 @@ fn answer<'a>(guide: &'a Guide, pattern: &Regex) -> Option<Answer<'a>> {
         r"(?i)\b(python|typescript|javascript|go|rust|ruby|php|java|kotlin|yaml|json|markdown|makefiles?|shell|sql|html|css|jsx|docs|commit|frontend|backend|website|e2e|legacy)\b|\w+/\w*"
     );
     let mut answers = Vec::new();
-    for block in document.blocks.iter().filter(|block| block.kind == BlockKind::Prose) {
+    for block in document.blocks_matching(pattern).filter(|block| block.kind == BlockKind::Prose) {
         for found in pattern.captures_iter(document.source(block)) {
             let choice = found.iter().skip(1).flatten().next()?;
             let place = Place { document, block, offset: block.range.start + choice.start() };

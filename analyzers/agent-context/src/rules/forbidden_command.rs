@@ -1,5 +1,5 @@
+use apex_guides::references::Guide;
 use apex_guides::references::mentions::CallMention;
-use apex_guides::references::{Guide, start_folders};
 use apex_model::rule::prelude::*;
 
 use crate::facts::Facts;
@@ -24,11 +24,8 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             others.filter(|guide| !guide.calls.iter().any(|own| own.call.words == ban.call.words && is_ban(own)))
         {
             let is_same = |mention: &&CallMention| {
-                let folder = start_folders(guide.file, mention, facts.files)
-                    .first()
-                    .and_then(|start| path::join(start, mention.call.folder.as_deref()?));
                 (&mention.call.words, &mention.call.wrappers) == (&ban.call.words, &ban.call.wrappers)
-                    && folder.as_deref() == Some(forbidding.file.folder())
+                    && mention.folder().as_deref() == Some(forbidding.file.folder())
             };
             let given = guide
                 .calls

@@ -43,7 +43,7 @@ fn problem(facts: &Facts, Command { mention, claim }: &Command) -> Option<Proble
     let better = match surprise {
         Surprise::FindsNoTest if claim.written.starts_with("go test") => Some(format!("{} ./...", claim.written)),
         Surprise::SkipsTests(flag) => Some(format!("{} {flag}", claim.written)),
-        _ => sibling(facts, &mention.call, guide.file.folder(), surprise),
+        _ => sibling(facts, mention.call, guide.file.folder(), surprise),
     };
     let (impact, why) = harm::of_command(guide, mention);
     let problem = INFO

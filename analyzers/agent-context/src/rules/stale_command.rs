@@ -111,7 +111,11 @@ fn undeclared(facts: &Facts, guide: &Guide, dead: &DeadCommand, problem: Problem
     let edit = successor.and_then(|new| edit(facts, guide, dead, new));
     problem
         .dead_reference(Subject::Task(dead.task.clone()), dead.reference())
-        .cite_all(removal.iter().filter_map(|removed| Some(removed.commit()?.cite(format!("{name} left {}", code(&removed.file))))))
+        .cite_all(
+            removal
+                .iter()
+                .filter_map(|removed| Some(removed.commit()?.cite(format!("{name} left {}", code(&removed.file))))),
+        )
         .effort(if successor.is_some() { 1 } else { 2 }, "An edit to each cited line.")
         .action(
             ActionType::AddDocs,

@@ -26,17 +26,8 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .commands
         .reach(facts.files, steps.flat_map(|step| step.calls.iter().map(|call| (call.clone(), step.folder.clone()))));
     // A pattern such as `npm test -w <package>` runs nothing as it stands.
-    let given = facts
-        .guides
-        .iter()
-        .flat_map(|guide| guide.calls.iter().map(move |mention| (guide, mention)))
-        .filter(|(_, mention)| !mention.call.text.contains('$'));
-    let starts = given.flat_map(|(guide, mention)| {
-        apex_guides::references::start_folders(guide.file, mention, facts.files)
-            .into_iter()
-            .map(|folder| (mention.call.clone(), folder))
-    });
-    let in_guides = facts.commands.reach(facts.files, starts);
+    let given = facts.guides.iter().flat_map(|guide| &guide.calls).filter(|mention| !mention.call.text.contains('$'));
+    let in_guides = facts.commands.reach(facts.files, given.flat_map(|mention| mention.starts()));
     let is_hidden = |call: &Call| {
         call.text.contains('$')
             && regex!(r"\b(npm|pnpm|yarn|bun|make|just|task|turbo|nx) .*\$").is_match(&call.text)

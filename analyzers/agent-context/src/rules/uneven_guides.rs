@@ -29,27 +29,6 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 
 fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
     let own = facts.context.always_loaded(agent).into_iter().find(|file| file.category == Category::EntryPoint)?;
-    let loaded: Vec<&ContextFile> = facts.context.instructions().filter(|file| file.load(agent).is_some()).collect();
-    let linked = loaded.iter().flat_map(|file| &file.links).filter_map(|link| facts.context.get(link));
-    // Codex stops reading at its limit.
-    let limit = if agent == Agent::Codex { facts.context.codex_budget as usize } else { usize::MAX };
-    let read = ContextFile::new(
-        &own.path,
-        own.category,
-        own.text()[..own.text().floor_char_boundary(limit)].to_owned(),
-        facts.files,
-    );
-    let others = loaded.iter().copied().filter(|file| file.path != own.path);
-    let told = Told::by(&others.chain([&read]).chain(linked).collect::<Vec<_>>(), facts.commands, facts.files);
-    if told.runs_any(Purpose::Test)
-        || told
-            .reach
-            .calls
-            .iter()
-            .any(|call| regex!(r"^[\w./-]+ (run )?(test|spec)|^[\w./-]*/[\w-]*test").is_match(&call.text))
-    {
-        return None;
-    }
     // A guide that another hides from this agent has a rule of its own.
     let is_hidden = |file: &ContextFile| {
         file.obstacles.iter().any(|(own, obstacle)| *own == agent && matches!(obstacle, Obstacle::ShadowedBy(_)))
@@ -59,7 +38,8 @@ fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
     });
     let (guide, checks) = others
         .map(|guide| (guide, checks(facts, guide)))
-        .find(|(_, checks)| checks.first().is_some_and(|(purpose, _)| *purpose == Purpose::Test))?;
+        .find(|(_, checks)| checks.first().is_some_and(|(purpose, _)| *purpose == Purpose::Test))
+        .filter(|_| !is_told_to_test(facts, agent, own))?;
     let (tests, name, other) = (checks[0].1, code(&own.path), code(guide.name()));
     let lines: Vec<String> = checks.iter().map(|(_, mention)| format!("- {}", code(&mention.call.text))).collect();
     let problem = INFO
@@ -85,6 +65,22 @@ fn problem(facts: &Facts, agent: Agent) -> Option<Problem> {
         )
         .example_fix(format!("Check a change with:\n{}", lines.join("\n")));
     Some(problem)
+}
+
+/// Whether the guides that `agent` reads, from `entry` on, give a test command.
+fn is_told_to_test(facts: &Facts, agent: Agent, entry: &ContextFile) -> bool {
+    let loaded: Vec<&ContextFile> = facts.context.instructions().filter(|file| file.load(agent).is_some()).collect();
+    let linked = loaded.iter().flat_map(|file| &file.links).filter_map(|link| facts.context.get(link));
+    // Codex stops reading at its limit.
+    let limit = if agent == Agent::Codex { facts.context.codex_budget as usize } else { usize::MAX };
+    let start = &entry.text()[..entry.text().floor_char_boundary(limit)];
+    let cut =
+        (start != entry.text()).then(|| ContextFile::new(&entry.path, entry.category, start.to_owned(), facts.files));
+    let others = loaded.iter().copied().filter(|file| file.path != entry.path);
+    let read: Vec<&ContextFile> = others.chain([cut.as_ref().unwrap_or(entry)]).chain(linked).collect();
+    let told = Told::by(&read, facts.commands, facts.files);
+    let looks_like_tests = regex!(r"^[\w./-]+ (run )?(test|spec)|^[\w./-]*/[\w-]*test");
+    told.runs_any(Purpose::Test) || told.reach.calls.iter().any(|call| looks_like_tests.is_match(&call.text))
 }
 
 /// The first command for each purpose, tests first.

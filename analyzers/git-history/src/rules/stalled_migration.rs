@@ -25,7 +25,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         regex!(r"(?i-u:migrat|switch|mov|port|convert).* (?i-u:to) |(?i-u:replac).* (?i-u:with) ")
             .is_match(&commit.subject)
     };
-    let added = new_files(facts);
+    let added = std::cell::LazyCell::new(|| new_files(facts));
     let mut found: Vec<Problem> = Vec::new();
     // Oldest first, so that a migration counts from its start.
     for start in facts.history.all().iter().rev().filter(|commit| !commit.is_bot).filter(may_declare) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use apex_commands::{Call, Gate, Job, Purpose, Step, program_of};
 use apex_files::{Role, formats};
 use apex_model::words::code;
-use apex_model::{CiSetUp, Evidence, Fact, FactKind, Regex, Subject, path, redact, regex};
+use apex_model::{CiSetUp, Evidence, Fact, FactKind, Subject, path, redact, regex};
 
 use crate::facts::Facts;
 
@@ -154,7 +154,7 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
         Subject::Tool(name) => {
             let call =
                 r#"(Command(::new)?|Context|run|Popen|output|spawn\w*|exec\w*|which|LookPath|system)\((ctx, )?\[?["']"#;
-            let starts_it = Regex::new(&format!(r#"{call}{}["' ]"#, regex::escape(name))).ok()?;
+            let starts_it = regex::Regex::new(&format!(r#"{call}{}["' ]"#, regex::escape(name))).ok()?;
             let mut tests = facts.files.with_role(Role::Test).map(|file| &file.path);
             tests.find(|file| facts.files.text(file).is_some_and(|content| starts_it.is_match(&content)))
         }

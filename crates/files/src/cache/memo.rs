@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -20,7 +20,8 @@ thread_local! {
 /// The default keeps nothing beyond this scan.
 #[derive(Default)]
 pub struct Cache {
-    stored: Stored,
+    /// Read at the first question, so that other threads can start.
+    stored: OnceLock<Stored>,
     fresh: Mutex<HashMap<u128, Vec<u8>>>,
     /// The file, and the build of apex that may read it.
     place: Option<(PathBuf, String)>,
@@ -55,7 +56,12 @@ impl Cache {
     }
 
     fn at(file: PathBuf, build: &str) -> Self {
-        Self { stored: Stored::read(&file, build), place: Some((file, build.to_owned())), ..Self::default() }
+        Self { place: Some((file, build.to_owned())), ..Self::default() }
+    }
+
+    fn stored(&self) -> &Stored {
+        self.stored
+            .get_or_init(|| self.place.as_ref().map(|(file, build)| Stored::read(file, build)).unwrap_or_default())
     }
 
     /// Knows what `below` knows, and forgets what it learns. Text that was never saved stays off the disk.
@@ -72,7 +78,7 @@ impl Cache {
     fn known<T: DeserializeOwned>(&self, key: u128) -> Option<T> {
         let decode = |bytes: &[u8]| postcard::from_bytes(bytes).ok();
         let from_this_scan = || decode(self.fresh.lock().ok()?.get(&key)?);
-        self.stored.get(key).and_then(decode).or_else(from_this_scan).or_else(|| self.below.as_ref()?.known(key))
+        self.stored().get(key).and_then(decode).or_else(from_this_scan).or_else(|| self.below.as_ref()?.known(key))
     }
 
     /// `work` must depend on nothing but `key`, whose first part says what is asked. It must not use rayon.
@@ -107,7 +113,7 @@ impl Cache {
     /// A cache that cannot be written costs time in the next scan, and nothing else.
     pub fn save(&self) {
         if let (Some((file, build)), Ok(fresh)) = (&self.place, self.fresh.lock()) {
-            let _ = self.stored.write(file, build, &fresh);
+            let _ = self.stored().write(file, build, &fresh);
         }
     }
 }

@@ -2,4 +2,5 @@
 
 mod file;
 mod memo;
+mod searches;
 pub use memo::{Cache, hash_of, keep_out_if_secret, note_failed_read};

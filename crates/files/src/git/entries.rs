@@ -71,6 +71,17 @@ impl Git {
         self.entries_of(&self.local().open_index().ok()?)
     }
 
+    /// The files of the index, where it can be read, and those of the scanned commit.
+    pub fn index_and_tree(&self) -> (Option<BTreeMap<String, Entry>>, BTreeMap<String, Entry>) {
+        let index = self.local().open_index().ok();
+        let indexed = index.as_ref().and_then(|index| self.entries_of(index));
+        // Git notes the tree that its index would make, which spares inflating every folder of the commit.
+        let noted = index.as_ref().and_then(|index| index.tree()).filter(|tree| tree.num_entries.is_some());
+        let same = indexed.as_ref().filter(|_| noted.is_some_and(|tree| Some(tree.id) == self.top_tree()));
+        let committed = same.cloned().unwrap_or_else(|| self.tree().unwrap_or_default());
+        (indexed, committed)
+    }
+
     /// What the next commit would hold. While `git commit -a` runs its hooks, that is in another `file` than the index.
     pub fn staged(&self, file: Option<&Path>) -> Option<BTreeMap<String, Entry>> {
         let repository = self.local();
@@ -114,9 +125,14 @@ impl Git {
 
     /// The files of the scanned commit; none before the first commit.
     pub fn tree(&self) -> Result<BTreeMap<String, Entry>, String> {
-        let Some(head) = self.head() else { return Ok(BTreeMap::new()) };
-        let top = self.reader().find_commit(head).ok().and_then(|commit| Some(commit.tree_id().ok()?.detach()));
-        self.files_below(vec![(String::new(), top.ok_or_else(|| self.lack_of_objects())?)])
+        if self.head().is_none() {
+            return Ok(BTreeMap::new());
+        }
+        self.files_below(vec![(String::new(), self.top_tree().ok_or_else(|| self.lack_of_objects())?)])
+    }
+
+    fn top_tree(&self) -> Option<ObjectId> {
+        Some(self.reader().find_commit(self.head()?).ok()?.tree_id().ok()?.detach())
     }
 
     fn lack_of_objects(&self) -> String {

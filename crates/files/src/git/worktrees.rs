@@ -17,7 +17,7 @@ impl Git {
         let linked = repository.worktrees().unwrap_or_default();
         (linked.iter().filter_map(|tree| tree.base().ok()))
             .chain(common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned))
-            .filter(|folder| !folder.exists() || points_back(folder))
+            .filter(|folder| !folder.exists() || folder.join(".git") == common || points_back(folder))
             .map(|folder| folder.canonicalize().unwrap_or(folder))
             .collect()
     }

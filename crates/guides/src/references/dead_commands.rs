@@ -8,7 +8,6 @@ use tracing::debug;
 
 use super::checker::Checker;
 use super::declarations::{self, RemovedBy, TaskRemoval};
-use super::folders::{start_folders, stated_folder};
 use super::guide::Guide;
 use super::mentions::{CallMention, is_placeholder};
 
@@ -90,7 +89,7 @@ impl<'a> Checker<'a> {
         guide: &Guide,
         mention: &'g CallMention<'g>,
     ) -> Vec<(Invocation, Judgement<'a, 'g>)> {
-        let named = invocations(&mention.call).into_iter().filter(|wanted| is_literal(&wanted.name));
+        let named = invocations(mention.call).into_iter().filter(|wanted| is_literal(&wanted.name));
         named.map(|wanted| (wanted.clone(), judge(self, guide, mention, wanted))).collect()
     }
 }
@@ -111,9 +110,9 @@ fn judge<'a, 'g>(
     wanted: Invocation,
 ) -> Judgement<'a, 'g> {
     let (place, commands) = (&mention.place, checker.commands);
-    let stated = stated_folder(guide.file, place, checker.files);
+    let stated = mention.stated_folder;
     let moved = |start: &String| path::join(start, mention.call.folder.as_deref()?);
-    let starts: Vec<String> = start_folders(guide.file, mention, checker.files).iter().filter_map(moved).collect();
+    let starts: Vec<String> = mention.start_folders.iter().filter_map(moved).collect();
     let folder_from = |start: &str| wanted.folder_from(start).filter(|folder| checker.files.exists(folder));
     let member = wanted
         .member
@@ -124,7 +123,7 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("its folder is not known");
     };
     let manifest = manifest_in(&folder);
-    let tried = starts.iter().take(if stated.as_deref() == Some("") { 1 } else { usize::MAX });
+    let tried = starts.iter().take(if stated == Some("") { 1 } else { usize::MAX });
     let mut found = tried.filter_map(|start| manifest_in(&folder_from(start)?));
     if let Some(declaring) = found.find(|manifest| declarations::declares(manifest, &wanted)) {
         return Judgement::Declared(declaring);
@@ -179,15 +178,7 @@ fn judge<'a, 'g>(
         return Judgement::Unknown("it was not found, but may come from elsewhere");
     }
     let (task, elsewhere) = (commands.task_asked_for(&wanted, start), declaring);
-    Judgement::Dead(Box::new(DeadCommand {
-        mention,
-        wanted,
-        task,
-        manifest,
-        removal,
-        elsewhere,
-        respelled,
-    }))
+    Judgement::Dead(Box::new(DeadCommand { mention, wanted, task, manifest, removal, elsewhere, respelled }))
 }
 
 /// Whether the words around a command say that it is for one of these packages.
@@ -221,7 +212,7 @@ fn stands_among_tasks_of(manifest: &Manifest, guide: &Guide, mention: &CallMenti
         .iter()
         .filter(|other| section.contains(&other.place.offset) && other.call.folder == mention.call.folder);
     others
-        .flat_map(|other| invocations(&other.call))
+        .flat_map(|other| invocations(other.call))
         .any(|wanted| wanted.runner == manifest.runner && manifest.task(&wanted.name).is_some())
 }
 

@@ -125,14 +125,16 @@ pub fn removal<'a>(
         };
         history.ask(blob, ("declares", wanted.runner.prefix(), file, &wanted.name), parse)
     };
-    let (usual, since) = (usual_files(wanted.runner).iter().map(|name| path::child(folder, name)), checker.files.since_commit());
+    let (usual, since) =
+        (usual_files(wanted.runner).iter().map(|name| path::child(folder, name)), checker.files.since_commit());
     let was_declared = |file: &String| since.changed.get(file).is_some_and(|blob| declares(file, *blob));
     if let Some(file) = usual.clone().find(|file| since.removes(file) && was_declared(file)) {
         return Some(TaskRemoval { file, by: RemovedBy::Uncommitted(since.when()), successor: None });
     }
     let gone = || usual.clone().find(|file| history.removal(file).is_some());
     // Cargo's aliases are in its settings, and a manifest has never had any.
-    let file = manifest.map(|manifest| manifest.file.clone()).or_else(gone).filter(|file| path::name(file) != "Cargo.toml")?;
+    let file =
+        manifest.map(|manifest| manifest.file.clone()).or_else(gone).filter(|file| path::name(file) != "Cargo.toml")?;
     let declares = |blob| declares(&file, blob);
     let mut versions = history.versions(&file).take(MOST_VERSIONS);
     let (position, change) =

@@ -32,7 +32,7 @@ pub struct Guide<'a> {
 
 impl<'a> Guide<'a> {
     pub fn read(file: &'a ContextFile, checker: &Checker<'a>) -> Self {
-        let calls = mentions::calls(&file.document, checker.files);
+        let calls = mentions::calls(file, checker.files);
         let paths = resolve::all(file, mentions::paths(&file.document, &calls, checker.files), checker.files);
         let is_about_here = is_eager(file)
             || file.loads.is_empty() && regex!(r"(?i)develop|contribut|architect|internals").is_match(&file.path)
@@ -109,7 +109,7 @@ fn names_what_is_here(paths: &[(PathMention, Option<String>)], calls: &[CallMent
     let specific = paths.iter().filter(|(mention, _)| mention.path.contains('/') && !mention.path.starts_with('.'));
     let paths = specific.map(|(mention, found)| (mention.path.clone(), found.is_some()));
     let tasks =
-        calls.iter().flat_map(|mention| invocations(&mention.call)).filter(|wanted| wanted.name.contains([':', '-']));
+        calls.iter().flat_map(|mention| invocations(mention.call)).filter(|wanted| wanted.name.contains([':', '-']));
     let tasks = tasks.map(|wanted| (wanted.name.clone(), declarations::is_known(checker, &wanted)));
     let named: BTreeSet<(String, bool)> = paths.chain(tasks).collect();
     let here = named.iter().filter(|(_, is_here)| *is_here).count();

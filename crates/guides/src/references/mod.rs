@@ -4,7 +4,6 @@ mod checker;
 mod dead_commands;
 mod dead_paths;
 mod declarations;
-mod folders;
 mod guide;
 pub mod mentions;
 pub mod resolve;
@@ -12,5 +11,4 @@ mod versions;
 
 pub use checker::Checker;
 pub use dead_commands::{DeadCommand, Judgement};
-pub use folders::{start_folders, stated_folder};
 pub use guide::Guide;

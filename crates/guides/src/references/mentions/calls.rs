@@ -2,21 +2,58 @@
 
 use apex_commands::{Call, calls_in};
 use apex_files::Files;
-use apex_model::regex;
+use apex_model::{path, regex};
 
 use super::cues::Place;
-use super::tree;
+use super::{folders, tree};
+use crate::context_file::{ContextFile, GivenCall};
 use crate::markdown::{Block, Document, SpanKind, is_shell, is_unlabelled};
 
 pub struct CallMention<'a> {
     pub place: Place<'a>,
-    pub call: Call,
+    pub call: &'a Call,
+    /// The folder that the guide says to run it in.
+    pub stated_folder: Option<&'a str>,
+    /// Where it may start, likeliest first.
+    pub start_folders: &'a [String],
 }
 
-pub fn calls<'a>(document: &'a Document, files: &Files) -> Vec<CallMention<'a>> {
+impl CallMention<'_> {
+    /// The folder in which it most likely runs, after its own `cd`s.
+    pub fn folder(&self) -> Option<String> {
+        path::join(self.start_folders.first()?, self.call.folder.as_deref()?)
+    }
+
+    /// Its call from each folder in which it may start.
+    pub fn starts(&self) -> impl Iterator<Item = (Call, String)> {
+        self.start_folders.iter().map(|folder| (self.call.clone(), folder.clone()))
+    }
+}
+
+pub fn calls<'a>(guide: &'a ContextFile, files: &Files) -> Vec<CallMention<'a>> {
+    let document = &guide.document;
+    let place = |block: usize, offset| Place { document, block: &document.blocks[block], offset };
+    let with_folders = |(block, offset, call)| {
+        let place = place(block, offset);
+        let stated_folder = folders::stated_folder(guide, &place, files);
+        let start_folders = folders::start_folders(guide, &place, &call, stated_folder.clone(), files);
+        GivenCall { block, offset, call, stated_folder, start_folders }
+    };
+    let mention = |given: &'a GivenCall| CallMention {
+        place: place(given.block, given.offset),
+        call: &given.call,
+        stated_folder: given.stated_folder.as_deref(),
+        start_folders: &given.start_folders,
+    };
+    let read = || document.remember("calls", || find(document, files)).into_iter().map(with_folders).collect();
+    guide.calls.get_or_init(read).iter().map(mention).collect()
+}
+
+/// Each after the number of its block and its offset.
+fn find(document: &Document, files: &Files) -> Vec<(usize, usize, Call)> {
     let mut found = Vec::new();
-    for block in &document.blocks {
-        let at = |offset, call| CallMention { place: Place { document, block, offset }, call };
+    for (number, block) in document.blocks.iter().enumerate() {
+        let at = |offset, call| (number, offset, call);
         if is_shell(block) || is_unlabelled(block) && !tree::is_tree(block) {
             found.extend(
                 in_block(block, files)
@@ -33,7 +70,7 @@ pub fn calls<'a>(document: &'a Document, files: &Files) -> Vec<CallMention<'a>> 
             );
         }
     }
-    found.retain(|mention| !is_prose(&mention.call));
+    found.retain(|(.., call)| !is_prose(call));
     found
 }
 

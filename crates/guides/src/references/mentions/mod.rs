@@ -2,9 +2,11 @@
 
 mod calls;
 mod cues;
+mod folders;
 mod paths;
 mod tree;
 
 pub use calls::{CallMention, calls};
 pub use cues::Place;
+pub use folders::stated_folder;
 pub use paths::{Form, PathMention, is_placeholder, paths};

@@ -114,7 +114,7 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
     found
 }
 
-fn in_call<'a>(CallMention { place, call }: &CallMention<'a>) -> Vec<PathMention<'a>> {
+fn in_call<'a>(CallMention { place, call, .. }: &CallMention<'a>) -> Vec<PathMention<'a>> {
     // The folder is the one that the clone made.
     let follows_clone =
         call.program() == "cd" && place.document.text[place.block.range.start..place.offset].contains("git clone");

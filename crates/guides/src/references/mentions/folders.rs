@@ -1,18 +1,25 @@
 //! The folder in which a guide means a command to be run.
 
+use apex_commands::Call;
 use apex_files::Files;
 use apex_model::{path, regex};
 
-use super::mentions::{CallMention, Place};
+use super::cues::Place;
 use crate::context_file::ContextFile;
 
-/// Where the command may start, likeliest first: the folder that the guide states, its own, and the root.
-pub fn start_folders(guide: &ContextFile, mention: &CallMention, files: &Files) -> Vec<String> {
+/// Where the command may start, likeliest first: the `stated` folder, the guide's own, and the root.
+pub fn start_folders(
+    guide: &ContextFile,
+    place: &Place,
+    call: &Call,
+    stated: Option<String>,
+    files: &Files,
+) -> Vec<String> {
     let own = if guide.loads.is_empty() { path::parent(&guide.path) } else { guide.folder() };
-    let mut folders: Vec<String> = stated_folder(guide, &mention.place, files).into_iter().collect();
-    folders.extend(folder_of_earlier_cd(&mention.place, files));
+    let mut folders: Vec<String> = stated.into_iter().collect();
+    folders.extend(folder_of_earlier_cd(place, files));
     folders.extend([own, ""].map(str::to_owned));
-    let moved = mention.call.folder.as_deref().unwrap_or("");
+    let moved = call.folder.as_deref().unwrap_or("");
     folders.retain(|start| path::join(start, moved).is_some_and(|folder| files.is_folder(&folder)));
     folders.dedup();
     folders
@@ -28,20 +35,21 @@ pub fn stated_folder(guide: &ContextFile, place: &Place, files: &Files) -> Optio
     );
     let lead_ins = place.document.lead_ins(place.block).map(|block| place.document.source(block));
     [place.sentence(), place.comment_above()].into_iter().chain(lead_ins).find_map(|words| {
-        let folder = named.captures_iter(words).find_map(|found| {
+        let folder = files.cache().found(named, words).find_map(|found| {
             [guide.folder(), ""]
                 .iter()
-                .filter_map(|base| path::join(base, &found[1]))
+                .filter_map(|base| path::join(base, found))
                 .find(|folder| has_manifest(files, folder))
         });
-        folder.or_else(|| root.is_match(words).then(String::new))
+        folder.or_else(|| files.cache().is_match(root, words).then(String::new))
     })
 }
 
 /// A reader who follows the steps of a section is still where an earlier one led.
 fn folder_of_earlier_cd(place: &Place, files: &Files) -> Option<String> {
     let before = &place.document.text[place.section().start..place.offset.max(place.section().start)];
-    let folders = regex!(r"\bcd +([\w./-]+)").captures_iter(before).filter_map(|found| path::join("", &found[1]));
+    let before = Some(before).filter(|before| before.contains("cd "))?;
+    let folders = files.cache().found(regex!(r"\bcd +([\w./-]+)"), before).filter_map(|found| path::join("", found));
     folders.filter(|folder| files.is_folder(folder)).last()
 }
 
