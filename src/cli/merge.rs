@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (record, reports) = stored?;
     let mut copies = Vec::new();
     for stored in reports.iter().filter(|stored| stored.report.metadata.origin_scan_id.is_some()) {
-        copies.push((stored.file.clone(), store::to_json(&stored.report)?));
+        copies.push((stored.file.clone(), stored.report.to_json()?));
     }
     let outdated = store::files_in(&out, team::COPIES);
     let findings = apex_diagnose::merge(&record, &reports, &crate::registry::rules_across_sources());

@@ -76,8 +76,7 @@ pub fn publish(
     files: impl FnOnce() -> Result<Vec<(String, String)>> + Send,
     outdated: &[String],
 ) -> Result<()> {
-    let (page, (json, files)) =
-        rayon::join(|| page::render(findings), || rayon::join(|| store::to_json(findings), files));
+    let (page, (json, files)) = rayon::join(|| page::render(findings), || rayon::join(|| findings.to_json(), files));
     let mut files = files?;
     files.extend([(store::FINDINGS.to_owned(), json?), (store::PAGE.to_owned(), page?)]);
     folder.publish(&files, outdated)
@@ -89,7 +88,7 @@ pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result
             terminal::details(findings).iter().for_each(|detail| tracing::info!("{detail}"));
             print(&terminal::summary(findings, &output_paths(out), width()))
         }
-        Format::Json => print_exactly(&store::to_json(findings)?),
+        Format::Json => print_exactly(&findings.to_json()?),
         Format::Sarif => {
             let rules: Vec<_> = registry::rules().into_iter().map(|(_, rule)| rule).collect();
             print_exactly(&store::to_json(&sarif::log(findings, &rules))?)

@@ -51,6 +51,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    crate::render::page::prepare();
     let (location, mut settings) = arguments.flags.resolve()?;
     settings.cache.take_if(|_| arguments.no_cache);
     // Before anything is written, since it may be the file that this scan replaces.
@@ -102,7 +103,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         files.push((store::SCAN.to_owned(), store::to_json(&record)?));
         files.push((history_file, store::to_json(&apex_diagnose::history_record(&record.past, &findings))?));
         for stored in &reports {
-            files.push((stored.file.clone(), store::to_json(&stored.report)?));
+            files.push((stored.file.clone(), stored.report.to_json()?));
         }
         Ok(files)
     };

@@ -22,7 +22,7 @@ pub fn around<'a>(cited: impl Iterator<Item = &'a [Evidence]>, settings: &[Accep
 
 /// A comment covers its own line, or the next one when it stands alone. `apex-accept-file` covers them all.
 fn comments(file: &str, content: &str) -> Vec<AcceptComment> {
-    if !content.contains("apex-accept") {
+    if memchr::memmem::find(content.as_bytes(), b"apex-accept").is_none() {
         return Vec::new();
     }
     let marker = regex!(r"(?:<!--|//|#|/\*|--)\s*apex-accept(-file)? +([a-z0-9/, -]+):(.*?)(?:-->|\*/|$)");

@@ -1,11 +1,12 @@
 //! What every analysis goes through before it is stored: the settings and the scanned folder.
 
-use std::collections::{HashMap, HashSet};
-use std::io;
+use std::collections::{BTreeSet, HashMap};
 
+use apex_files::git::ObjectId;
 use apex_model::{Analysis, Availability, EvidenceType, Gap, Observation, Problem, Reason, Source, redact, time};
 use apex_workspace::Workspace;
 use jiff::Timestamp;
+use memchr::memmem;
 use serde_json::Value;
 use tracing::debug;
 
@@ -72,17 +73,17 @@ pub fn finish(
 fn times_of_cited_commits(problems: &[Problem], workspace: &Workspace) -> HashMap<String, Timestamp> {
     let commits =
         problems.iter().flat_map(|problem| &problem.evidence).filter(|cited| cited.kind == EvidenceType::GitLog);
-    let cited: HashSet<&String> = commits.map(|commit| &commit.location).collect();
+    let cited: BTreeSet<ObjectId> = commits.filter_map(|commit| commit.location.parse().ok()).collect();
     let history = workspace.history().ok().filter(|_| !cited.is_empty());
     let in_window = history.into_iter().flat_map(|history| history.in_window());
     in_window
+        .filter(|commit| cited.contains(&commit.id))
         .map(|commit| (commit.id.to_string(), time::instant(commit.time)))
-        .filter(|(id, _)| cited.contains(id))
         .collect()
 }
 
 /// Takes out where the checkout lies, so that a report is the same on every machine.
-fn without_root(analysis: Analysis, root: &str) -> serde_json::Result<Analysis> {
+fn without_root(analysis: Analysis, root: &str) -> anyhow::Result<Analysis> {
     fn visit(value: &mut Value, field: &str, root: &str) {
         match value {
             _ if VERBATIM_FIELDS.contains(&field) => {}
@@ -97,47 +98,11 @@ fn without_root(analysis: Analysis, root: &str) -> serde_json::Result<Analysis> 
         return Ok(analysis);
     }
     // A tree of values takes many times the memory of the text, and most reports never name the root.
-    let mut search = Search { wanted: serde_json::to_string(root)?.trim_matches('"').into(), ..Search::default() };
-    serde_json::to_writer(io::BufWriter::new(&mut search), &analysis)?;
-    if !search.is_found {
+    let written = serde_json::to_string(root)?;
+    if memmem::find(analysis.to_json()?.as_bytes(), written.trim_matches('"').as_bytes()).is_none() {
         return Ok(analysis);
     }
     let mut value = serde_json::to_value(analysis)?;
     visit(&mut value, "", &format!("{root}/"));
-    serde_json::from_value(value)
-}
-
-/// Looks for some bytes in all that is written to it, and keeps only enough to see them across two writes.
-#[derive(Default)]
-struct Search {
-    wanted: Vec<u8>,
-    recent: Vec<u8>,
-    is_found: bool,
-}
-
-impl io::Write for Search {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.recent.drain(..self.recent.len().saturating_sub(self.wanted.len()));
-        self.recent.extend_from_slice(bytes);
-        self.is_found |= memchr::memmem::find(&self.recent, &self.wanted).is_some();
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
-
-    #[test]
-    fn a_search_sees_what_is_split_over_two_writes() {
-        let mut search = super::Search { wanted: b"/srv/shop".into(), ..Default::default() };
-        search.write_all(b"a long path such as /srv/s").unwrap();
-        assert!(!search.is_found);
-        search.write_all(b"hop/src").unwrap();
-        assert!(search.is_found);
-    }
+    Ok(serde_json::from_value(value)?)
 }

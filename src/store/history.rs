@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use apex_diagnose::Forget;
+use apex_model::json::to_json;
 use apex_model::regex;
 use apex_model::scan::ScanIdentity;
 use apex_model::time::{self, DAY};
 use apex_model::trend::{Past, Record};
 use jiff::Timestamp;
 
-use super::json::{read, to_json};
+use super::json::read;
 use super::layout::{HISTORY, files_in};
 
 /// How many earlier scans the findings and their page show.

@@ -7,13 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use apex_files::encoding;
 use apex_model::{Findings, REPORT_VERSION, Report, SCHEMA_VERSION, ScanRecord};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 /// The findings of a very large repository take a few megabytes.
 const LARGEST_STORED: u64 = 128 << 20;
-/// With this many times its size more, the copies that a buffer outgrew add up to a seventh of it.
-const GROWTH: usize = 7;
 
 /// The file was written by a later apex. It must be neither misread nor replaced.
 #[derive(Debug)]
@@ -59,32 +57,6 @@ struct Versioned {
 #[derive(Deserialize)]
 struct Workflow {
     version: String,
-}
-
-/// A CI runner obeys `##[` anywhere in what is printed, so that is written with an escape.
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    let mut buffer = Roomy(Vec::new());
-    serde_json::to_writer_pretty(&mut buffer, value)?;
-    let json = String::from_utf8(buffer.0)? + "\n";
-    Ok(if json.contains("##[") { json.replace("##[", r"##\u005b") } else { json })
-}
-
-/// A buffer that grows in large steps. Room that is never written takes no memory, while each outgrown copy does.
-struct Roomy(Vec<u8>);
-
-impl std::io::Write for Roomy {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        if self.0.len() + bytes.len() > self.0.capacity() {
-            self.0.reserve(GROWTH * self.0.len());
-        }
-        self.0.extend_from_slice(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
 }
 
 pub fn read<T: Format>(file: &Path) -> Result<T> {

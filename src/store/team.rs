@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use apex_model::scan::SourceGap;
 use apex_model::{Analysis, REPORT_VERSION, Reason, Report, ScanRecord, Source, StoredReport, path, regex};
 
-use super::json::{read, to_json};
+use super::json::read;
 use super::layout::{FINDINGS, files_in, json_files};
 use super::reviews::{self, Review};
 
@@ -86,7 +86,7 @@ impl TeamReports {
                     .push(format!("{shown} was left out: {file} is newer, from {}", kept.metadata.generated_at));
                 continue;
             }
-            let content = std::fs::read_to_string(&source).or_else(|_| to_json(&report))?;
+            let content = std::fs::read_to_string(&source).or_else(|_| report.to_json())?;
             if self.included.insert(file.clone(), content).is_some() {
                 self.warnings.push(format!("{shown} replaces another included report of the same contributor"));
             }

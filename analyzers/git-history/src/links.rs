@@ -22,7 +22,8 @@ pub fn are_linked(facts: &Facts, a: &str, b: &str) -> bool {
 
 /// A guide that says what to generate after a change to a file explains whatever changes with it.
 fn feeds_a_generator(facts: &Facts, file: &str) -> bool {
-    let mut lines = facts.context.reachable().flat_map(|guide| guide.text().lines());
+    let naming = facts.context.reachable().filter(|guide| text::has_word(guide.text(), path::name(file)));
+    let mut lines = naming.flat_map(|guide| guide.text().lines());
     lines.any(|line| text::has_word(line, path::name(file)) && regex!(r"(?i)generat|codegen").is_match(line))
 }
 

@@ -97,11 +97,12 @@ impl Commands {
     /// The packages that a workspace filter selects, by name or folder. One that is not understood selects them all.
     pub fn members(&self, filter: &str, folder: &str) -> Vec<&Manifest> {
         let pattern = filter.trim_matches(['{', '}', '^']).trim_end_matches("...").trim_start_matches("./");
-        let glob = path::glob(pattern).filter(|_| pattern != "*");
+        let is_glob = pattern.contains(['*', '?', '[', '{', '\\']) && pattern != "*";
+        let glob = is_glob.then(|| path::glob(pattern)).flatten();
         let is_selected = |manifest: &&Manifest| {
             let names = manifest.package.iter().flat_map(|package| [package.as_str(), path::name(package)]);
             let mut names = names.chain(path::below(&manifest.folder, folder));
-            glob.as_ref().is_some_and(|glob| names.any(|name| glob.is_match(name)))
+            names.any(|name| glob.as_ref().map_or(name == pattern, |glob| glob.is_match(name)))
         };
         let selected: Vec<&Manifest> = self.of(Runner::Node).filter(is_selected).collect();
         if selected.is_empty() { self.of(Runner::Node).filter(|found| found.is_own).collect() } else { selected }

@@ -1,13 +1,9 @@
 //! The files that each runner reads.
 
-use apex_model::{Runner, path, regex};
+use apex_model::{Runner, regex};
 
 /// The runners that read `file`, each with the folder that it serves.
 pub fn runners_of(file: &str) -> Vec<(Runner, &str)> {
-    // Spares most of a repository's files the patterns.
-    if apex_files::is_code(file) && path::name(file) != "noxfile.py" || path::extension(file) == "md" {
-        return Vec::new();
-    }
     let patterns = [
         (Runner::Node, regex!(r"^(.*/)?package\.json$")),
         (Runner::Deno, regex!(r"^(.*/)?deno\.jsonc?$")),

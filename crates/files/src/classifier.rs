@@ -42,21 +42,28 @@ impl<'a> Classifier<'a> {
         if !self.exclude.is_empty() && path::upwards(&file.path).any(|part| self.exclude.is_match(part)) {
             return Role::Excluded;
         }
-        let by_path = role_by_path(&file.path);
+        let by_itself = || {
+            let by_path = role_by_path(&file.path);
+            (by_path, self.has_notice(file, by_path))
+        };
+        let (by_path, has_notice) = self.files.remember(file, ("role", &file.path), by_itself);
         let declared = self.declared.iter().find(|(folder, _, paths)| {
             path::below(&file.path, folder).is_some_and(|rest| paths.matched(rest, false).is_ignore())
         });
-        let may_have_header = matches!(by_path, Role::Source | Role::Test)
-            || by_path == Role::Other && matches!(path::extension(&file.path), "yml" | "yaml" | "toml" | "sql" | "css");
-        let head = || encoding::decode(&self.files.head(&file.path, HEADER_BYTES).unwrap_or_default());
         match declared {
             Some((_, role, _)) if by_path.is_own() => *role,
-            _ if may_have_header && self.files.remember(file, "generated", || has_generated_header(&head())) => {
-                Role::Generated
-            }
+            _ if has_notice => Role::Generated,
             _ if by_path == Role::Source && self.is_declared_test(file) => Role::Test,
             _ => by_path,
         }
+    }
+
+    /// Whether it opens by saying that it is generated.
+    fn has_notice(&self, file: &File, by_path: Role) -> bool {
+        let may_have_header = matches!(by_path, Role::Source | Role::Test)
+            || by_path == Role::Other && matches!(path::extension(&file.path), "yml" | "yaml" | "toml" | "sql" | "css");
+        let head = || encoding::decode(&self.files.head(&file.path, HEADER_BYTES).unwrap_or_default());
+        may_have_header && has_generated_header(&head())
     }
 
     fn is_declared_test(&self, file: &File) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use apex_model::limits::LARGEST_FILE;
 use apex_model::{Change, Edit, Reason, Skipped, digest, path};
@@ -50,6 +50,8 @@ pub struct Files {
     git: Option<Git>,
     uncommitted: Uncommitted,
     cache: Arc<Cache>,
+    /// The answers of [`Self::data`], since every command that is followed asks for the same settings.
+    parsed: Mutex<HashMap<String, Arc<Value>>>,
 }
 
 impl Files {
@@ -73,7 +75,20 @@ impl Files {
         let positions = files.iter().enumerate().map(|(at, file)| (file.path.clone(), at)).collect();
         let folders = folders.into_iter().map(str::to_owned).collect();
         let (root, scanned_folder) = (location.root.clone(), location.folder.clone());
-        Self { root, scanned_folder, files, positions, folders, by_name, ignores, skipped, git, uncommitted, cache }
+        Self {
+            root,
+            scanned_folder,
+            files,
+            positions,
+            folders,
+            by_name,
+            ignores,
+            skipped,
+            git,
+            uncommitted,
+            cache,
+            parsed: Mutex::default(),
+        }
     }
 
     /// The same list, in which `file` is added or replaces its namesake. No roles are given yet.
@@ -250,8 +265,16 @@ impl Files {
     }
 
     /// The value of a JSON, YAML or TOML file; null when it is missing or does not parse.
-    pub fn data(&self, path: &str) -> Value {
-        self.text(path).and_then(|content| formats::parse(path, &content).ok()).unwrap_or_default().into_value()
+    pub fn data(&self, path: &str) -> Arc<Value> {
+        if let Some(known) = self.parsed.lock().ok().and_then(|parsed| parsed.get(path).cloned()) {
+            return known;
+        }
+        let Some(content) = self.text(path) else { return Arc::default() };
+        let value = Arc::new(formats::parse(path, &content).unwrap_or_default().into_value());
+        if let Ok(mut parsed) = self.parsed.lock() {
+            parsed.insert(path.to_owned(), value.clone());
+        }
+        value
     }
 
     /// An edit that holds only while the file stays as it is now.

@@ -1,10 +1,12 @@
 //! Builds the catalogue: matches paths to places, applies agents' settings, then follows imports and links.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_files::{Files, Kind, Role, Target, formats, has_generated_header};
 use apex_model::{Agent, Reason, Skipped, path, regex};
 use globset::{GlobBuilder, GlobSet};
+use rayon::prelude::*;
 
 use crate::catalogue::Catalogue;
 use crate::context_file::ContextFile;
@@ -24,6 +26,8 @@ const LINK_HOPS: usize = 2;
 struct Discovery<'a> {
     files: &'a Files,
     found: BTreeMap<String, ContextFile>,
+    /// Parsed, and not yet found.
+    ahead: BTreeMap<String, ContextFile>,
     skipped: BTreeSet<Skipped>,
     claude_excludes: Vec<globset::GlobMatcher>,
 }
@@ -36,11 +40,15 @@ pub fn is_in_a_place(file: &str) -> bool {
 pub fn discover(files: &Files) -> Catalogue {
     let claude = files.data(".claude/settings.json");
     let claude_excludes = formats::strings(&claude["claudeMdExcludes"]).filter_map(path::glob).collect();
-    let mut discovery = Discovery { files, found: BTreeMap::new(), skipped: BTreeSet::new(), claude_excludes };
+    let mut discovery =
+        Discovery { files, found: BTreeMap::new(), ahead: BTreeMap::new(), skipped: BTreeSet::new(), claude_excludes };
     let seen_paths = seen_paths(files, &mut discovery.skipped);
-    let places = place_globs();
-    for (seen, real) in &seen_paths {
-        for place in places.matches(seen).into_iter().map(|index| &PLACES[index]) {
+    let places_of = |seen: &str| files.cache().remember(("places", seen), || place_globs().matches(seen));
+    let placed = seen_paths.par_iter().map(|(seen, real)| (seen, real, places_of(seen)));
+    let placed: Vec<_> = placed.filter(|(.., places)| !places.is_empty()).collect();
+    discovery.read_ahead(placed.iter().map(|(_, real, _)| *real).chain(files.named("SKILL.md")));
+    for (seen, real, places) in placed {
+        for place in places.into_iter().map(|index| &PLACES[index]) {
             // A misplaced pattern also matches the files that are placed well, and those come first.
             let is_placed = |agent: &Agent| {
                 discovery.found.get(real).is_some_and(|file| {
@@ -68,7 +76,7 @@ pub fn discover(files: &Files) -> Catalogue {
     discovery.follow_links();
 
     let is_broken =
-        |link: &&str| files.resolve(link) == Target::Missing && (places.is_match(link) || is_in_agent_folder(link));
+        |link: &&str| files.resolve(link) == Target::Missing && (is_in_a_place(link) || is_in_agent_folder(link));
     let links = files.all().iter().filter(|file| matches!(file.kind, Kind::Link(_)) && file.role.is_own());
     Catalogue {
         files: discovery.found.into_values().collect(),
@@ -123,18 +131,32 @@ fn base_folder<'a>(seen: &'a str, pattern: &str) -> &'a str {
 }
 
 impl Discovery<'_> {
+    /// Parses the Markdown among `paths` in parallel, since the order in which files are found matters.
+    fn read_ahead<'p>(&mut self, paths: impl Iterator<Item = &'p String>) {
+        let is_wanted = |file: &&String| {
+            matches!(path::extension(file), "md" | "mdc" | "mdx")
+                && !self.found.contains_key(*file)
+                && self.files.role(file) != Some(Role::Excluded)
+        };
+        let read = |file: &String| {
+            Some((file.clone(), ContextFile::new(file, Category::LinkedDoc, self.files.read(file).ok()?, self.files)))
+        };
+        let parsed: Vec<_> = BTreeSet::from_iter(paths.filter(is_wanted)).into_par_iter().filter_map(read).collect();
+        self.ahead.extend(parsed);
+    }
+
     fn entry(&mut self, real: &str, category: Category) -> Option<&mut ContextFile> {
         if !self.found.contains_key(real) {
             let file = self.files.get(real).filter(|file| file.role != Role::Excluded)?;
-            let text = self
-                .files
-                .read(real)
-                .map_err(|reason| self.skipped.insert(Skipped { path: real.to_owned(), reason }))
-                .ok()?;
+            let read = || self.files.read(real).map(|text| ContextFile::new(real, category, text, self.files));
+            let parsed = self.ahead.remove(real).map_or_else(read, Ok);
+            let parsed =
+                parsed.map_err(|reason| self.skipped.insert(Skipped { path: real.to_owned(), reason })).ok()?;
             let entry = ContextFile {
+                category,
                 origin: if is_fixture(real, file.role) { Origin::Fixture } else { Origin::Own },
-                generator: self.generator(real, &text),
-                ..ContextFile::new(real, category, text, self.files)
+                generator: self.generator(real, parsed.text()),
+                ..parsed
             };
             let is_data = matches!(path::extension(real), "json" | "jsonc" | "toml" | "yml" | "yaml");
             let is_past_limit =
@@ -255,7 +277,8 @@ impl Discovery<'_> {
     fn add_plugins(&mut self, enabled: &serde_json::Value) {
         let files = self.files;
         let manifests = files.named("plugin.json").iter().chain(files.named("marketplace.json"));
-        let parts = PLUGIN_PARTS.map(|(pattern, category, decide)| (path::glob(pattern), category, decide));
+        let parts =
+            LazyCell::new(|| PLUGIN_PARTS.map(|(pattern, category, decide)| (path::glob(pattern), category, decide)));
         for manifest in manifests.filter(|file| regex!(r"(^|/)\.[a-z]+-plugin/[^/]+$").is_match(file)) {
             self.publish(manifest, Category::Plugin);
             let (root, data) = (path::parent(path::parent(manifest)), files.data(manifest));
@@ -315,13 +338,18 @@ impl Discovery<'_> {
         let loaded = self.found.values().filter(|file| file.origin == Origin::Own && !file.loads.is_empty());
         let mut frontier: Vec<String> = loaded.map(|file| file.path.clone()).collect();
         for _ in 0..LINK_HOPS {
-            for source in std::mem::take(&mut frontier) {
-                let mut targets = links::documents(&source, &self.found[&source].document, self.files);
+            let files = self.files;
+            let is_wanted = |target: &&String| {
+                files.role(target).is_some_and(Role::is_own)
+                    && !regex!(r"(?i)change(log|s)|history").is_match(path::name(target))
+            };
+            let linked = |source: String| (links::documents(&source, &self.found[&source].document, files), source);
+            let linked: Vec<_> = frontier.par_drain(..).map(linked).collect();
+            self.read_ahead(linked.iter().flat_map(|(targets, _)| targets).filter(is_wanted));
+            for (mut targets, source) in linked {
                 targets.retain(|target| {
                     let is_new = !self.found.contains_key(target);
-                    let is_wanted = self.files.role(target).is_some_and(Role::is_own)
-                        && !regex!(r"(?i)change(log|s)|history").is_match(path::name(target));
-                    if is_new && is_wanted && self.entry(target, Category::LinkedDoc).is_some() {
+                    if is_new && is_wanted(&target) && self.entry(target, Category::LinkedDoc).is_some() {
                         frontier.push(target.clone());
                     }
                     self.found.contains_key(target)

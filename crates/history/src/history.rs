@@ -35,8 +35,14 @@ pub struct Removal<'a> {
     pub position: usize,
 }
 
-/// The positions of commits, by path.
-type Index<'a> = HashMap<&'a str, Vec<usize>>;
+type Index<'a, T> = HashMap<&'a str, Vec<T>>;
+
+/// Where a change is: its commit's position, and its own among that commit's changes.
+#[derive(Clone, Copy)]
+struct At {
+    commit: u32,
+    change: u32,
+}
 
 pub struct History {
     git: Git,
@@ -46,8 +52,8 @@ pub struct History {
     pub start: i64,
     pub end: i64,
     pub gaps: Vec<Gap>,
-    /// For every path that ever existed, the positions of the commits that changed it.
-    by_path: BTreeMap<String, Vec<usize>>,
+    /// For every path that ever existed, its changes, newest first.
+    by_path: BTreeMap<String, Vec<At>>,
     /// Every file and folder that was ever removed, by its last segment.
     removed_by_name: HashMap<String, Vec<String>>,
     /// For today's files, the positions of the work in the window that touched them.
@@ -68,8 +74,8 @@ impl Walked {
 
         let (mut by_path, mut removed) = (Index::default(), HashSet::default());
         for (position, commit) in commits.iter().enumerate() {
-            for change in &commit.changes {
-                by_path.entry(&change.path).or_default().push(position);
+            for (number, change) in commit.changes.iter().enumerate() {
+                by_path.entry(&change.path).or_default().push(At { commit: position as u32, change: number as u32 });
                 if change.new.is_none() {
                     path::upwards(&change.path).all(|gone| removed.insert(gone));
                 }
@@ -107,7 +113,7 @@ impl Walked {
     }
 }
 
-fn sorted(index: Index) -> BTreeMap<String, Vec<usize>> {
+fn sorted<T>(index: Index<T>) -> BTreeMap<String, Vec<T>> {
     index.into_iter().map(|(file, positions)| (file.to_owned(), positions)).collect()
 }
 
@@ -162,12 +168,12 @@ impl History {
 
     /// Every change at exactly this path, newest first, with its commit's position.
     pub fn versions<'a>(&'a self, file: &'a str) -> impl DoubleEndedIterator<Item = (usize, &'a FileChange)> {
-        let positions = self.by_path.get(file).into_iter().flatten();
-        positions.filter_map(move |&position| Some((position, self.commits[position].change(file)?)))
+        let places = self.by_path.get(file).into_iter().flatten().map(|at| (at.commit as usize, at.change as usize));
+        places.map(|(position, number)| (position, &self.commits[position].changes[number]))
     }
 
     pub fn last_change(&self, file: &str) -> Option<&Commit> {
-        self.by_path.get(file)?.first().map(|&position| &self.commits[position])
+        self.versions(file).next().map(|(position, _)| &self.commits[position])
     }
 
     /// Every path that a commit ever changed.
@@ -177,7 +183,10 @@ impl History {
 
     /// The paths that the commit at `position`, or a later one, changed.
     pub fn paths_changed_since(&self, position: usize) -> impl Iterator<Item = &str> {
-        self.by_path.iter().filter(move |(_, positions)| positions[0] <= position).map(|(file, _)| file.as_str())
+        self.by_path
+            .iter()
+            .filter(move |(_, places)| places[0].commit as usize <= position)
+            .map(|(file, _)| file.as_str())
     }
 
     /// The removed files and folders whose path ends with the segments of `tail`.

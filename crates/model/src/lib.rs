@@ -19,6 +19,7 @@ mod fact;
 mod facts;
 mod finding;
 mod findings;
+pub mod json;
 mod lazy_regex;
 pub mod limits;
 mod observation;

@@ -14,12 +14,13 @@ mod trend;
 mod weeks;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use apex_model::Findings;
 use apex_model::baseline::Entry;
 use minijinja::value::Serde;
-use minijinja::{Value, context};
+use minijinja::{Environment, Value, context};
 use serde::Serialize;
 use serde_json::json;
 
@@ -47,23 +48,30 @@ const TEMPLATES: [(&str, &str); 10] = [
 /// With no more findings than this, their list is short enough to start with.
 const START_HERE: usize = 3;
 
-pub fn render(findings: &Findings) -> Result<String> {
+static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     let mut environment = html::environment();
     for (name, source) in TEMPLATES {
         // Indentation would double the nodes that a browser must build for a thousand findings.
-        environment.add_template_owned(
-            name,
-            apex_model::regex!(r"([>}])\n\s*([<{])").replace_all(source, "$1$2").into_owned(),
-        )?;
+        let source = apex_model::regex!(r"([>}])\n\s*([<{])").replace_all(source, "$1$2").into_owned();
+        environment.add_template_owned(name, source).expect("a valid built-in template");
     }
+    environment
+});
+
+/// Compiles the templates in the background, so that the end of a scan need not wait for them.
+pub fn prepare() {
+    rayon::spawn(|| _ = LazyLock::force(&ENVIRONMENT));
+}
+
+pub fn render(findings: &Findings) -> Result<String> {
     let citations = citations(findings);
     let inventory = inventory::Inventory::new(findings, &citations);
     let texts: BTreeMap<&str, _> = (findings.findings.iter())
         .map(|finding| (finding.id.as_str(), json!({"fix": prompt::fix(finding), "prompt": prompt::task(finding)})))
         .collect();
     let start = if findings.findings.len() > START_HERE { findings.start_here(START_HERE) } else { Vec::new() };
-    let page = environment.get_template("report.html")?.render(context! {
-        doc => value(findings),
+    let page = ENVIRONMENT.get_template("report.html")?.render(context! {
+        doc => document(findings),
         verdict => findings.verdict(),
         is_partial => findings.is_verdict_partial(),
         coverage => value(coverage::of(findings)),
@@ -88,6 +96,26 @@ pub fn render(findings: &Findings) -> Result<String> {
         policy => html::policy(Some(SCRIPT)),
     })?;
     Ok(visible(&page).into_owned())
+}
+
+/// The fields that the templates read. The largest others have views of their own.
+fn document(findings: &Findings) -> Value {
+    context! {
+        metadata => value(&findings.metadata),
+        context_inventory => value(&findings.context_inventory),
+        sections => value(&findings.sections),
+        sessions => value(&findings.sessions),
+        overall_score => value(&findings.overall_score),
+        executive_summary => &findings.executive_summary,
+        summary => value(&findings.summary),
+        findings => value(&findings.findings),
+        accepted => value(&findings.accepted),
+        left_out => value(&findings.left_out),
+        hotspots => value(&findings.hotspots),
+        marks => value(&findings.marks),
+        baseline => value(&findings.baseline),
+        trend => value(&findings.trend),
+    }
 }
 
 fn value(view: impl Serialize) -> Value {

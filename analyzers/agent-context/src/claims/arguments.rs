@@ -110,7 +110,7 @@ fn extra(model: &Model, call: &Call, folder: &str) -> Option<Missing> {
             .any(|data| !data["project"].is_object() || data["project"]["dynamic"].to_string().contains("optional"));
         let is_known = all
             .iter()
-            .flat_map(tables)
+            .flat_map(|settings| tables(settings))
             .any(|table| entries(&table).any(|(own, _)| own.replace('_', "-") == name.replace('_', "-")));
         let [own, _] = tables(&model.files.data(&manifest.file));
         // uv has a `dev` group in older settings too.

@@ -15,6 +15,8 @@ use crate::model::Model;
 
 /// Each command is followed through tasks and scripts. Real guides give a few dozen.
 const MOST_FOLLOWED: usize = 300;
+/// One guide may give most of the commands, so threads share them in runs of this many.
+const RUN_LENGTH: usize = 16;
 
 pub struct Command<'a> {
     pub mention: &'a CallMention<'a>,
@@ -31,15 +33,14 @@ pub enum Fault<'a> {
 }
 
 pub fn check<'a>(model: &'a Model<'a>) -> Vec<Command<'a>> {
-    let in_guide = |guide: &'a Guide<'a>| {
-        guide.calls.iter().enumerate().flat_map(move |(number, mention)| {
-            let said = Said::new(guide, mention.place, &mention.call.text);
-            outcomes(model, guide, mention, number < MOST_FOLLOWED)
-                .into_iter()
-                .map(move |outcome| Command { mention, claim: said.is(outcome) })
-        })
+    let given: Vec<_> =
+        model.guides.iter().flat_map(|guide| guide.calls.iter().enumerate().map(move |call| (guide, call))).collect();
+    let claims = |(guide, (number, mention)): (&'a Guide<'a>, (usize, &'a CallMention<'a>))| {
+        let said = Said::new(guide, mention.place, &mention.call.text);
+        let outcomes = outcomes(model, guide, mention, number < MOST_FOLLOWED);
+        outcomes.into_iter().map(move |outcome| Command { mention, claim: said.is(outcome) })
     };
-    let mut commands: Vec<Command> = model.guides.par_iter().flat_map_iter(in_guide).collect();
+    let mut commands: Vec<Command> = given.into_par_iter().with_max_len(RUN_LENGTH).flat_map_iter(claims).collect();
     add_other_places(model, &mut commands);
     commands
 }

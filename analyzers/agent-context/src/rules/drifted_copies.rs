@@ -35,9 +35,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             let is_for_another = |b: &ContextFile| {
                 a.category == Category::EntryPoint || a.path.split('/').next() != b.path.split('/').next()
             };
-            let copies = files[index + 1..]
-                .iter()
-                .filter(|b| is_for_another(b) && text::similarity(&neutral(a), &neutral(b)) >= COPY);
+            let copies = files[index + 1..].iter().filter(|b| is_for_another(b) && are_copies(a, b));
             found.extend(copies.filter_map(|b| problem(a, b)).next());
         }
     }
@@ -51,6 +49,10 @@ fn name(file: &ContextFile) -> &str {
         Category::Skill => path::name(path::parent(&file.path)),
         _ => path::stem(&file.path),
     }
+}
+
+fn are_copies(a: &ContextFile, b: &ContextFile) -> bool {
+    a.document.remember(("is copy of", b.text()), || text::similarity(&neutral(a), &neutral(b)) >= COPY)
 }
 
 /// The body, line for line, without what must differ from one agent to the next.
@@ -74,7 +76,7 @@ fn own_lines(file: &ContextFile, other: &ContextFile) -> Vec<usize> {
 }
 
 fn problem(a: &ContextFile, b: &ContextFile) -> Option<Problem> {
-    let (only_a, only_b) = (own_lines(a, b), own_lines(b, a));
+    let (only_a, only_b) = a.document.remember(("own lines", b.text()), || (own_lines(a, b), own_lines(b, a)));
     let is_entry = a.category == Category::EntryPoint;
     // A few lines in a long rule are how each agent's copy is fitted to it.
     let fewest = if is_entry { 1 } else { FEWEST_LINES.max(a.text().lines().count() / 20) };

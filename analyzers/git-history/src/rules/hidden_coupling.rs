@@ -1,5 +1,5 @@
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use apex_files::Role;
 use apex_history::Commit;
@@ -42,7 +42,7 @@ const LARGEST_CLUSTER: usize = 4;
 const MOST_SHOWN: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut counts: HashMap<&str, usize> = HashMap::new();
     for file in facts.work.iter().filter(|commit| !commit.is_release()).flat_map(|commit| &commit.touched) {
         *counts.entry(file).or_default() += 1;
     }
@@ -89,14 +89,13 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 }
 
 /// The work on either file, newest first.
-fn work_on<'a>(facts: &Facts<'a>, a: &str, b: &str) -> Vec<&'a Commit> {
-    facts.work.iter().copied().filter(|commit| commit.touches(a) || commit.touches(b)).collect()
+fn work_on<'a>(facts: &Facts<'a>, a: &str, b: &str) -> impl Iterator<Item = &'a Commit> {
+    facts.work.iter().copied().filter(|commit| commit.touches(a) || commit.touches(b))
 }
 
 /// Whether their last change together reshaped them, or they have long gone their own ways since.
 fn has_ended(facts: &Facts, a: &str, b: &str, last_together: &Commit) -> bool {
-    let work = work_on(facts, a, b);
-    let since: Vec<&Commit> = work.into_iter().take_while(|commit| commit.id != last_together.id).collect();
+    let since: Vec<&Commit> = work_on(facts, a, b).take_while(|commit| commit.id != last_together.id).collect();
     let have_parted = since.len() >= CHANGES_APART || since.iter().any(|commit| is_refactoring(commit));
     is_refactoring(last_together) || have_parted && facts.is_long_past(last_together)
 }
@@ -110,16 +109,22 @@ fn catch_ups<'a>(facts: &Facts<'a>, a: &str, b: &str) -> Vec<&'a Commit> {
             && only.is_some_and(|file| !before.touches(file))
             && fix.time.saturating_sub(before.time) <= CATCH_UP_DAYS * DAY
     };
-    work_on(facts, a, b).windows(2).filter(|pair| is_catch_up(pair[0], pair[1])).map(|pair| pair[0]).collect()
+    Vec::from_iter(work_on(facts, a, b))
+        .windows(2)
+        .filter(|pair| is_catch_up(pair[0], pair[1]))
+        .map(|pair| pair[0])
+        .collect()
 }
 
 /// Source files, and the settings, schemas and templates that people write.
 fn is_candidate(facts: &Facts, file: &str) -> bool {
-    let is_routine = regex!(r"(?i)(^|/)(package\.json|cargo\.toml|pyproject\.toml|go\.mod|composer\.json|gemfile|[^/]*\.gradle(\.kts)?|pom\.xml|change[^/]*)$|^\.|\.api$").is_match(file);
+    let is_routine = regex!(
+        r"(?i)(^|/)(package\.json|cargo\.toml|pyproject\.toml|go\.mod|composer\.json|gemfile|[^/]*\.gradle(\.kts)?|pom\.xml|change[^/]*)$|^\.|\.api$"
+    );
     // What is left behind when code moves keeps its history, and nothing else.
     let is_stub = || facts.files.get(file).is_some_and(|file| file.size < STUB_BYTES) && facts.history.is_busy();
     let is_written = facts.is_source(file) && !is_stub()
-        || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine;
+        || facts.files.role(file) == Some(Role::Other) && facts.is_citable(file) && !is_routine.is_match(file);
     is_written && derived::home(facts.files, file).is_none() && !derived::is_kept_by_framework(file)
 }
 
@@ -135,10 +140,12 @@ fn is_task_output(facts: &Facts, file: &str) -> bool {
 
 /// The pairs that often change together, most often first.
 fn pairs<'a>(facts: &Facts<'a>) -> Vec<((&'a str, &'a str), Vec<&'a Commit>)> {
+    let often = facts.history.worked_files().filter(|file| facts.history.work_on(file).len() >= FEWEST_COMMITS);
+    let candidates: HashSet<&str> = often.filter(|file| is_candidate(facts, file)).collect();
     let mut pairs: BTreeMap<(&str, &str), Vec<&Commit>> = BTreeMap::new();
     for &commit in facts.work.iter().filter(|commit| !commit.is_release()) {
         let files: Vec<&str> =
-            commit.touched.iter().map(String::as_str).filter(|file| is_candidate(facts, file)).collect();
+            commit.touched.iter().map(String::as_str).filter(|file| candidates.contains(file)).collect();
         for (index, a) in files.iter().enumerate() {
             files[index + 1..].iter().for_each(|b| pairs.entry((a, b)).or_default().push(commit));
         }

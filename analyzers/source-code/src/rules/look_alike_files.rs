@@ -58,16 +58,16 @@ fn leftover_mark() -> &'static apex_model::Regex {
 
 fn likeness(facts: &Facts, a: &str, b: &str) -> Option<f64> {
     let (first, second) = (facts.files.text(a)?, facts.files.text(b)?);
+    let likeness = facts.files.cache().remember(("likeness", &first, &second), || text::similarity(&first, &second));
     // The first folders in which the paths differ are what a guide would tell apart.
     let shared = path::common_folder([a, b]);
     let [own_a, own_b] =
         [a, b].map(|file| path::below(file, shared).and_then(|rest| rest.split('/').next()).unwrap_or(file));
-    let says_so = [&first, &second]
-        .iter()
-        .any(|content| regex!(r"(?i)in sync|copy of|copied from|mirror|duplicate").is_match(content));
-    Some(text::similarity(&first, &second)).filter(|likeness| {
+    let says_so = |content: &str| regex!(r"(?i)in sync|copy of|copied from|mirror|duplicate").is_match(content);
+    Some(likeness).filter(|likeness| {
         *likeness >= NEAR_COPY
-            && !says_so
+            && !says_so(&first)
+            && !says_so(&second)
             && !facts.context.relates(own_a, own_b)
             && !facts.context.names(a)
             && !facts.context.names(b)

@@ -59,7 +59,8 @@ pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
         let failure = failure.or(too_large).filter(|_| manifest.is_own);
         (manifest, failure)
     };
-    let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule))
+    let is_manifest = |file: &str| files.cache().remember(("is manifest", file), || !runners_of(file).is_empty());
+    let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule && is_manifest(&file.path)))
         .flat_map_iter(|file| {
             runners_of(&file.path).into_iter().map(|(runner, folder)| read_one(runner, &file.path, folder))
         })

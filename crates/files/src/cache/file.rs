@@ -23,9 +23,15 @@ const LONGEST_REST: Duration = Duration::from_secs(30 * apex_model::time::DAY as
 #[derive(Default)]
 pub struct Stored {
     bytes: Vec<u8>,
-    /// Where each value is, and whether this scan has used it.
-    entries: HashMap<u128, (Range<usize>, AtomicBool)>,
+    entries: HashMap<u128, Entry>,
     is_whole: bool,
+}
+
+/// Where a value is, and whether this scan has used it.
+struct Entry {
+    start: u32,
+    end: u32,
+    is_used: AtomicBool,
 }
 
 fn header(build: &str) -> String {
@@ -61,27 +67,34 @@ impl Stored {
             let checksum = u64::from_le_bytes(take(&self.bytes, &mut at)?);
             let block =
                 take_range(&self.bytes, &mut at).filter(|block| xxh3_64(&self.bytes[block.clone()]) == checksum)?;
-            let (bytes, mut inside) = (&self.bytes[..block.end], block.start);
-            while inside < block.end {
-                let key = u128::from_le_bytes(take(bytes, &mut inside)?);
-                self.entries.insert(key, (take_range(bytes, &mut inside)?, AtomicBool::new(false)));
-            }
+            let entries = || {
+                let (bytes, mut inside) = (&self.bytes[..block.end], block.start);
+                std::iter::from_fn(move || {
+                    let (key, value) =
+                        (u128::from_le_bytes(take(bytes, &mut inside)?), take_range(bytes, &mut inside)?);
+                    Some((key, Entry { start: value.start as u32, end: value.end as u32, is_used: false.into() }))
+                })
+            };
+            self.entries.reserve(entries().count());
+            self.entries.extend(entries());
         }
         Some(())
     }
 
     pub fn get(&self, key: u128) -> Option<&[u8]> {
-        let (range, is_used) = self.entries.get(&key)?;
-        is_used.store(true, Relaxed);
-        Some(&self.bytes[range.clone()])
+        let entry = self.entries.get(&key)?;
+        entry.is_used.store(true, Relaxed);
+        Some(self.value(entry))
+    }
+
+    fn value(&self, entry: &Entry) -> &[u8] {
+        &self.bytes[entry.start as usize..entry.end as usize]
     }
 
     pub fn write(&self, file: &Path, build: &str, fresh: &HashMap<u128, Vec<u8>>) -> io::Result<()> {
         let used = || {
-            self.entries
-                .iter()
-                .filter(|(_, (_, is_used))| is_used.load(Relaxed))
-                .map(|(key, (range, _))| (*key, &self.bytes[range.clone()]))
+            let used = self.entries.iter().filter(|(_, entry)| entry.is_used.load(Relaxed));
+            used.map(|(key, entry)| (*key, self.value(entry)))
         };
         let fresh = || fresh.iter().map(|(key, value)| (*key, value.as_slice()));
         if fresh().len() == 0 {
