@@ -83,19 +83,27 @@ pub fn publish(
 }
 
 pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result<()> {
+    print_as(format, &printed(findings, format, out)?)
+}
+
+pub fn printed(findings: &Findings, format: Format, out: &Path) -> Result<String> {
     match format {
         Format::Text => {
             terminal::details(findings).iter().for_each(|detail| tracing::info!("{detail}"));
-            print(&terminal::summary(findings, &output_paths(out), width()))
+            Ok(terminal::summary(findings, &output_paths(out), width()))
         }
-        Format::Json => print_exactly(&findings.to_json()?),
+        Format::Json => findings.to_json(),
         Format::Sarif => {
             let rules: Vec<_> = registry::rules().into_iter().map(|(_, rule)| rule).collect();
-            print_exactly(&store::to_json(&sarif::log(findings, &rules))?)
+            store::to_json(&sarif::log(findings, &rules))
         }
-        Format::Markdown => print_exactly(&markdown::summary(findings)),
-        Format::Github => print_exactly(&annotations::commands(findings)),
+        Format::Markdown => Ok(markdown::summary(findings)),
+        Format::Github => Ok(annotations::commands(findings)),
     }
+}
+
+pub fn print_as(format: Format, text: &str) -> Result<()> {
+    if matches!(format, Format::Text) { print(text) } else { print_exactly(text) }
 }
 
 fn output_paths(out: &Path) -> OutputPaths {

@@ -109,11 +109,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     outdated.extend(store::replaceable_reports(folder.path()));
     outdated.extend(store::files_in(folder.path(), team::COPIES));
-    output::publish(&folder, &findings, with_results, &outdated)?;
-
-    if !arguments.quiet || !matches!(arguments.format, Format::Text) {
-        output::print_findings(&findings, arguments.format, folder.path())?;
-    }
+    let is_printed = !arguments.quiet || !matches!(arguments.format, Format::Text);
+    let (published, printed) = rayon::join(
+        || output::publish(&folder, &findings, with_results, &outdated),
+        || is_printed.then(|| output::printed(&findings, arguments.format, folder.path())),
+    );
+    published?;
+    printed.into_iter().try_for_each(|printed| output::print_as(arguments.format, &printed?))?;
     if arguments.open && open::that_detached(folder.path().join(store::PAGE)).is_err() {
         output::warn("no browser could be started for the report");
     }

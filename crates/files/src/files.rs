@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use apex_model::limits::LARGEST_FILE;
 use apex_model::{Change, Edit, Reason, Skipped, digest, path};
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -61,14 +61,11 @@ impl Files {
         let git = location.git.as_ref().ok().cloned();
         let uncommitted =
             Uncommitted { is_under_check: location.changed.is_some(), ..Uncommitted::of(&files, committed) };
-        let mut folders = HashSet::from_iter([""]);
-        for file in &files {
-            path::ancestors(&file.path).all(|folder| folders.insert(folder));
-        }
-        let mut by_name: HashMap<String, Vec<String>> = HashMap::default();
+        let folders = path::folders(files.iter().map(|file| file.path.as_str()));
+        let mut by_name: HashMap<String, Vec<String>> = HashMap::with_capacity(2 * files.len());
         for found in files.iter().map(|file| file.path.as_str()).chain(folders.iter().copied()) {
             for tail in [Some(path::name(found)), found.contains('/').then(|| last_two(found))].into_iter().flatten() {
-                by_name.entry(tail.to_owned()).or_default().push(found.to_owned());
+                by_name.entry(tail.to_owned()).or_insert_with(|| Vec::with_capacity(1)).push(found.to_owned());
             }
         }
         by_name.values_mut().for_each(|paths| paths.sort());

@@ -27,7 +27,9 @@ impl Role {
 }
 
 pub fn is_lockfile(file: &str) -> bool {
-    regex!(r"(^|/)(go\.sum|go\.work\.sum|bun\.lockb|npm-shrinkwrap\.json|Package\.resolved)$|[.-]lock(\.json|\.yaml|file)?$").is_match(file)
+    const NAMES: [&str; 5] = ["go.sum", "go.work.sum", "bun.lockb", "npm-shrinkwrap.json", "Package.resolved"];
+    let start = [".json", ".yaml", "file"].iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(file);
+    start.ends_with(".lock") || start.ends_with("-lock") || NAMES.iter().any(|name| path::ends_with(file, name))
 }
 
 /// Whether a file opens with a comment that says it is generated.

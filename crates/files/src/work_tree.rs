@@ -1,13 +1,13 @@
 //! Walks the work tree: what git tracks, and what it would offer to add. Links are recorded, never followed.
 //! Tracked files that are not checked out are read from git's objects.
 
-use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, DirEntry, FileType};
 use std::io;
 use std::path::Path;
 
 use apex_model::limits::{LONGEST_PATH, MOST_FILES};
 use apex_model::{Reason, Skipped, path, words};
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::commit_listing;
@@ -25,7 +25,7 @@ struct Walk<'a> {
     root: &'a Path,
     git: Option<&'a Git>,
     output: Option<&'a str>,
-    tracked: &'a BTreeMap<String, Entry>,
+    tracked: HashMap<&'a str, &'a Entry>,
     tracked_folders: HashSet<&'a str>,
     /// Each with its type on disk, or none for a submodule.
     found: Vec<(String, Option<FileType>)>,
@@ -44,8 +44,8 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
         root: &location.root,
         git,
         output: options.output.as_deref(),
-        tracked,
-        tracked_folders: tracked.keys().flat_map(|file| path::ancestors(file)).collect(),
+        tracked: tracked.iter().map(|(file, entry)| (file.as_str(), entry)).collect(),
+        tracked_folders: path::folders(tracked.keys().map(String::as_str)),
         found: Vec::new(),
         ignores: Ignores::default(),
         own_ignores: Ignores::default(),
@@ -115,7 +115,7 @@ impl Walk<'_> {
         let name = entry.file_name();
         let here = path::child(folder, &name.to_string_lossy());
         let kind = entry.file_type().ok()?;
-        let mode = self.tracked.get(&here).map(|entry| entry.mode);
+        let mode = self.tracked.get(here.as_str()).map(|entry| entry.mode);
         let is_foreign = || {
             let is_ignored = |rules: &Ignores| rules.verdict(&here, kind.is_dir());
             NEVER_THE_PROJECT.iter().any(|known| name == *known)
@@ -140,7 +140,7 @@ impl Walk<'_> {
     }
 
     fn describe(&self, file: &str, kind: Option<FileType>, pinner: &Pinner) -> Option<File> {
-        let (on_disk, indexed) = (self.root.join(file), self.tracked.get(file));
+        let (on_disk, indexed) = (self.root.join(file), self.tracked.get(file).copied());
         let new = |kind| File { is_tracked: indexed.is_some(), ..File::new(file.to_owned(), kind) };
         let link = |target: &str| File {
             id: Git::blob_id(self.git, target.as_bytes()),

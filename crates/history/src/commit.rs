@@ -31,6 +31,8 @@ pub struct Commit {
     pub subject: String,
     pub intent: Intent,
     pub is_signed_off: bool,
+    /// Version bumps touch the same files every time, and a script does them.
+    pub is_release: bool,
     /// Equal for commits of one person.
     pub author: usize,
     pub(super) author_name: String,
@@ -59,11 +61,6 @@ impl Commit {
 
     pub fn is_fix(&self) -> bool {
         matches!(self.intent, Intent::Fix | Intent::Revert)
-    }
-
-    /// Version bumps touch the same files every time, and a script does them.
-    pub fn is_release(&self) -> bool {
-        apex_model::regex!(r"(?i)^(\w+(\([^)]*\))?!?: )?(release|bump (the )?version|bump to|prepare (for )?(release|v?[0-9])|version packages|v?[0-9]+\.[0-9]+)|^\w+\((deps|release)").is_match(&self.subject)
     }
 
     pub fn touches(&self, file: &str) -> bool {

@@ -32,7 +32,7 @@ impl History {
     pub fn companions(&self, files: &Files, file: &str) -> Vec<Companion<'_>> {
         let edits = |file: &str| {
             let mut work = self.work_on(file);
-            work.retain(|commit| !commit.is_release());
+            work.retain(|commit| !commit.is_release);
             work
         };
         let work = edits(file);

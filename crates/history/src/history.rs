@@ -66,7 +66,7 @@ pub struct Walked(History);
 impl Walked {
     pub fn read(git: &Git, cache: &Arc<Cache>, window: &Window) -> Availability<Self> {
         let head = git.head().ok_or_else(|| git.lack_of_head())?;
-        let (mut commits, gaps) = walk::commits(&git.reopened(), cache, head);
+        let (mut commits, gaps) = walk::commits(git, cache, head);
         let newest = commits.first().ok_or_else(|| Gap::new(Reason::MissingObjects, "HEAD's commit is missing"))?;
         let end = newest.time;
         let start = window.start(time::instant(end)).as_second();

@@ -36,6 +36,10 @@ pub fn of(subject: &str) -> Intent {
     }
 }
 
+pub fn is_release(subject: &str) -> bool {
+    regex!(r"(?i)^(\w+(\([^)]*\))?!?: )?(release|bump (the )?version|bump to|prepare (for )?(release|v?[0-9])|version packages|v?[0-9]+\.[0-9]+)|^\w+\((deps|release)").is_match(subject)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,9 +1,10 @@
 //! Reads the commits that lead to HEAD, and what each one changed.
 
 use std::collections::BinaryHeap;
+use std::sync::LazyLock;
 
 use apex_files::cache::{self, Cache};
-use apex_files::git::Git;
+use apex_files::git::{BlobReader, Git};
 use apex_model::words::count;
 use apex_model::{Gap, Reason, redact};
 use foldhash::{HashMap, HashSet};
@@ -12,12 +13,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::commit::Commit;
-use crate::{authorship, intent, stored_id, tree_diff};
+use crate::tree_diff::Differ;
+use crate::{authorship, intent, stored_id};
 
 /// Bounds time and memory on the very largest histories. The newest commits are the ones kept.
 const MOST_COMMITS: usize = 200_000;
 /// Neighbouring commits share trees, so each thread takes a run of them.
 const RUN_LENGTH: usize = 512;
+/// The pages of a pack count as memory while it is mapped, so it is opened anew for this many commits.
+const COMMITS_PER_MAPPING: usize = 12 * RUN_LENGTH;
 
 #[derive(Serialize, Deserialize)]
 struct Node {
@@ -59,7 +63,11 @@ pub fn commits(git: &Git, cache: &Cache, head: ObjectId) -> (Vec<Commit>, Vec<Ga
 
     let trees: HashMap<ObjectId, ObjectId> = nodes.iter().map(|(id, node)| (*id, node.tree)).collect();
     let mut ordered = children_first(nodes, head);
-    unreadable += ordered.par_chunks_mut(RUN_LENGTH).map(|run| add_changes(git, cache, run, &trees)).sum::<usize>();
+    for part in ordered.chunks_mut(COMMITS_PER_MAPPING) {
+        let git = LazyLock::new(|| git.reopened());
+        let compare = |run| add_changes(|| git.reader(), cache, run, &trees);
+        unreadable += part.par_chunks_mut(RUN_LENGTH).map(compare).sum::<usize>();
+    }
     if git.is_partial_clone() {
         let detail =
             "a partial clone: old versions of files are not here, so edited renames and removed symbols can be missed";
@@ -89,6 +97,7 @@ fn read(repository: &gix::Repository, id: ObjectId) -> Option<Node> {
         agent: authorship::agent(&name, &email, &message),
         intent: intent::of(&subject),
         is_signed_off: message.contains("\nSigned-off-by:"),
+        is_release: intent::is_release(&subject),
         author: 0,
         author_name: name,
         author_email: email,
@@ -122,8 +131,13 @@ fn children_first(mut nodes: HashMap<ObjectId, Box<Node>>, head: ObjectId) -> Ve
 }
 
 /// Returns how many commits could not be compared with their parent.
-fn add_changes(git: &Git, cache: &Cache, run: &mut [Node], trees: &HashMap<ObjectId, ObjectId>) -> usize {
-    let mut differ = tree_diff::Differ::new(git.reader());
+fn add_changes(
+    reader: impl Fn() -> BlobReader,
+    cache: &Cache,
+    run: &mut [Node],
+    trees: &HashMap<ObjectId, ObjectId>,
+) -> usize {
+    let mut differ = None;
     let mut unreadable = 0;
     for node in run.iter_mut().filter(|node| !node.commit.is_merge) {
         let before = match node.parents.first().map(|parent| trees.get(&parent.0)) {
@@ -132,7 +146,7 @@ fn add_changes(git: &Git, cache: &Cache, run: &mut [Node], trees: &HashMap<Objec
             known => known.flatten().copied(),
         };
         let key = ("changes", before.as_ref().map(|tree| tree.as_bytes()), node.tree.as_bytes());
-        match cache.remember(key, || differ.changes(before, node.tree)) {
+        match cache.remember(key, || differ.get_or_insert_with(|| Differ::new(reader())).changes(before, node.tree)) {
             Some(changes) => node.commit.changes = changes,
             None => unreadable += 1,
         }

@@ -56,6 +56,15 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
 }
 
+/// All folders above any of `paths`, the root too.
+pub fn folders<'a>(paths: impl Iterator<Item = &'a str>) -> foldhash::HashSet<&'a str> {
+    let mut folders = foldhash::HashSet::from_iter([""]);
+    for path in paths {
+        ancestors(path).all(|folder| folders.insert(folder));
+    }
+    folders
+}
+
 /// `folder` and then the folders above it.
 pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::once(folder).chain(ancestors(folder))

@@ -72,12 +72,12 @@ pub fn add_to(analysis: &mut Analysis, ranked: &[Heat], workspace: &Workspace) {
 fn summarise(mut areas: Vec<Area>) -> Vec<Area> {
     let rest = areas.split_off(if areas.len() <= LISTED + MOST_FOLDERS { areas.len() } else { LISTED });
     let at_depth = |depth: usize| {
-        let mut folders: BTreeMap<String, Area> = BTreeMap::new();
+        let mut folders: BTreeMap<&str, Area> = BTreeMap::new();
         for file in &rest {
-            let path = path::parent(&file.path).split('/').take(depth).collect::<Vec<_>>().join("/");
-            let folder =
-                folders.entry(path.clone()).or_insert(Area { path, is_folder: true, bytes: 0, heat: file.heat });
-            folder.bytes += file.bytes;
+            let parent = path::parent(&file.path);
+            let length = parent.split('/').take(depth).map(|name| name.len() + 1).sum::<usize>().saturating_sub(1);
+            let new = || Area { path: parent[..length].to_owned(), is_folder: true, bytes: 0, heat: file.heat };
+            folders.entry(&parent[..length]).or_insert_with(new).bytes += file.bytes;
         }
         folders
     };

@@ -1,6 +1,6 @@
 //! Works out what a scan could not read, whatever the reason.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use apex_files::{File, Kind, Role, formats, role_by_path};
 use apex_model::view::{Input, Unread, View};
@@ -32,10 +32,8 @@ impl Workspace {
             Kind::Absent if !file.is_deleted => Some(Reason::MissingFile),
             _ => None,
         };
-        let mut in_view = HashSet::from([""]);
-        for file in self.files.all().iter().filter(|file| reason(file).is_none()) {
-            path::ancestors(&file.path).all(|folder| in_view.insert(folder));
-        }
+        let seen = self.files.all().iter().filter(|file| reason(file).is_none());
+        let in_view = path::folders(seen.map(|file| file.path.as_str()));
         self.files.all().iter().filter_map(move |file| {
             let reason = reason(file)?;
             let top = path::upwards(&file.path).take_while(|part| !in_view.contains(part)).last()?;

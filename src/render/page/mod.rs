@@ -72,6 +72,7 @@ pub fn render(findings: &Findings) -> Result<String> {
     let start = if findings.findings.len() > START_HERE { findings.start_here(START_HERE) } else { Vec::new() };
     let page = ENVIRONMENT.get_template("report.html")?.render(context! {
         doc => document(findings),
+        inventory_files => findings.context_inventory.as_ref().map(|all| all["files"].as_array().map_or(0, Vec::len)),
         verdict => findings.verdict(),
         is_partial => findings.is_verdict_partial(),
         coverage => value(coverage::of(findings)),
@@ -102,7 +103,6 @@ pub fn render(findings: &Findings) -> Result<String> {
 fn document(findings: &Findings) -> Value {
     context! {
         metadata => value(&findings.metadata),
-        context_inventory => value(&findings.context_inventory),
         sections => value(&findings.sections),
         sessions => value(&findings.sessions),
         overall_score => value(&findings.overall_score),

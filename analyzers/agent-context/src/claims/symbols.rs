@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use apex_files::is_code;
 use apex_guides::references::mentions::{PathMention, Place};
 use apex_model::words::code;
-use apex_model::{Evidence, path, regex, time};
+use apex_model::{Captures, Evidence, path, regex, time};
 use rayon::prelude::*;
 
 use super::checked::{Checked, Outcome, Said, places_of};
@@ -94,19 +94,21 @@ fn is_current(place: &Place) -> bool {
 fn is_of_library(model: &Model, said: &Named) -> bool {
     let imports =
         regex!(r#"import (?:type )?\{([^}]*)\} from ['"]([a-z]|@[a-z])([^'"]*)|(?m)^from (\w+)[\w.]* import (.*)"#);
-    imports.captures_iter(said.guide.file.text()).any(|found| {
+    let package = |found: Captures| {
         let (names, package) = match found.get(4) {
             Some(package) => (&found[5], package.as_str().to_owned()),
             None => (&found[1], format!("{}{}", &found[2], &found[3])),
         };
-        let is_own = model
-            .commands
-            .own()
-            .filter_map(|manifest| manifest.package.as_deref())
-            .any(|own| path::is_within(&package, own))
-            || model.files.named(&package).iter().any(|folder| model.files.is_folder(folder));
-        !is_own && apex_model::text::has_word(names, &said.written)
-    })
+        apex_model::text::has_word(names, &said.written).then_some(package)
+    };
+    let is_own = |package: &String| {
+        let mut own = model.commands.own().filter_map(|manifest| manifest.package.as_deref());
+        own.any(|own| path::is_within(package, own))
+            || model.files.named(package).iter().any(|folder| model.files.is_folder(folder))
+    };
+    let document = &said.guide.file.document;
+    document.remember("has imports", || imports.is_match(&document.text))
+        && imports.captures_iter(&document.text).filter_map(package).any(|package| !is_own(&package))
 }
 
 /// Prose that explains a sample names the sample's own variables.

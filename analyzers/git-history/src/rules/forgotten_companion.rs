@@ -40,7 +40,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let commits: Vec<&Commit> = facts
         .history
         .in_window()
-        .filter(|commit| !commit.is_bot && !commit.changes.is_empty() && !commit.is_release())
+        .filter(|commit| !commit.is_bot && !commit.changes.is_empty() && !commit.is_release)
         .collect();
     let mut by_companion: BTreeMap<&str, Vec<CatchUp>> = BTreeMap::new();
     for (index, &commit) in commits.iter().enumerate() {

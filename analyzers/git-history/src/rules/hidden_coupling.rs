@@ -43,7 +43,7 @@ const MOST_SHOWN: usize = 3;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    for file in facts.work.iter().filter(|commit| !commit.is_release()).flat_map(|commit| &commit.touched) {
+    for file in facts.work.iter().filter(|commit| !commit.is_release).flat_map(|commit| &commit.touched) {
         *counts.entry(file).or_default() += 1;
     }
     let changes = |file: &str| counts.get(file).copied().unwrap_or(0);
@@ -143,7 +143,7 @@ fn pairs<'a>(facts: &Facts<'a>) -> Vec<((&'a str, &'a str), Vec<&'a Commit>)> {
     let often = facts.history.worked_files().filter(|file| facts.history.work_on(file).len() >= FEWEST_COMMITS);
     let candidates: HashSet<&str> = often.filter(|file| is_candidate(facts, file)).collect();
     let mut pairs: BTreeMap<(&str, &str), Vec<&Commit>> = BTreeMap::new();
-    for &commit in facts.work.iter().filter(|commit| !commit.is_release()) {
+    for &commit in facts.work.iter().filter(|commit| !commit.is_release) {
         let files: Vec<&str> =
             commit.touched.iter().map(String::as_str).filter(|file| candidates.contains(file)).collect();
         for (index, a) in files.iter().enumerate() {

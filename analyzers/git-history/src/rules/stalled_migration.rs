@@ -29,11 +29,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found: Vec<Problem> = Vec::new();
     // Oldest first, so that a migration counts from its start.
     for start in facts.history.all().iter().rev().filter(|commit| !commit.is_bot).filter(may_declare) {
-        let Some(names) = declared.captures(&start.subject) else { continue };
-        let (old, new) = (
-            names.iter().skip(1).flatten().next().map_or("", |name| name.as_str()).to_lowercase(),
-            names[4].to_lowercase(),
-        );
+        let names = || {
+            let names = declared.captures(&start.subject)?;
+            Some((names.iter().skip(1).flatten().next()?.as_str().to_lowercase(), names[4].to_lowercase()))
+        };
+        let Some((old, new)) = facts.files.cache().remember(("migration", &start.subject), names) else { continue };
         // A language's name is also the root of its standard library, which both old and new files import.
         if old != new
             && !Language::is_named(&old)

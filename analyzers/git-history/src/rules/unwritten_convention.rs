@@ -80,7 +80,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .work
         .iter()
         .copied()
-        .filter(|commit| !commit.is_release() && commit.touched.iter().any(|file| facts.is_source(file)))
+        .filter(|commit| !commit.is_release && commit.touched.iter().any(|file| facts.is_source(file)))
         .collect();
     let judge = |convention: Convention| {
         let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();

@@ -91,12 +91,12 @@ impl Stored {
         &self.bytes[entry.start as usize..entry.end as usize]
     }
 
-    pub fn write(&self, file: &Path, build: &str, fresh: &HashMap<u128, Vec<u8>>) -> io::Result<()> {
+    pub fn write(&self, file: &Path, build: &str, fresh: &HashMap<u128, Box<[u8]>>) -> io::Result<()> {
         let used = || {
             let used = self.entries.iter().filter(|(_, entry)| entry.is_used.load(Relaxed));
             used.map(|(key, entry)| (*key, self.value(entry)))
         };
-        let fresh = || fresh.iter().map(|(key, value)| (*key, value.as_slice()));
+        let fresh = || fresh.iter().map(|(key, value)| (*key, &**value));
         if fresh().len() == 0 {
             return Ok(());
         }

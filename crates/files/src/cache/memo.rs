@@ -22,7 +22,7 @@ thread_local! {
 pub struct Cache {
     /// Read at the first question, so that other threads can start.
     stored: OnceLock<Stored>,
-    fresh: Mutex<HashMap<u128, Vec<u8>>>,
+    fresh: Mutex<HashMap<u128, Box<[u8]>>>,
     /// The file, and the build of apex that may read it.
     place: Option<(PathBuf, String)>,
     /// A cache that is read and never written.
@@ -106,7 +106,8 @@ impl Cache {
 
     fn store(&self, key: u128, value: &impl Serialize) {
         if let (Ok(bytes), Ok(mut fresh)) = (postcard::to_stdvec(value), self.fresh.lock()) {
-            fresh.insert(key, bytes);
+            // A copy, since the buffer has up to twice the room.
+            fresh.insert(key, bytes[..].into());
         }
     }
 

@@ -20,7 +20,7 @@ impl Git {
     pub fn open(root: &Path) -> Availability<Self> {
         // The cache knows a commit by its id, so no `git replace` may give that id another content.
         let options = gix::open::Options::isolated()
-            .config_overrides(["core.deltaBaseCacheLimit=24m", "core.useReplaceRefs=false"]);
+            .config_overrides(["core.deltaBaseCacheLimit=16m", "core.useReplaceRefs=false"]);
         let repository = gix::ThreadSafeRepository::open_opts(root, options)
             .map_err(|_| Gap::new(Reason::Unreadable, "`.git` could not be opened; see what `git status` says"))?;
         let head = repository.to_thread_local().head_id().ok().map(gix::Id::detach);

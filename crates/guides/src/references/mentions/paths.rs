@@ -85,7 +85,7 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
                         link_path(&span.text).and_then(|target| mention(at(span.range.start), Form::Link, &target));
                     found.extend(link.map(|link| PathMention { written: span.text.clone(), ..link }));
                 }
-                SpanKind::Text => {
+                SpanKind::Text if span.text.contains('/') || span.text.trim_end_matches('.').contains('.') => {
                     for word in
                         regex!(r"[^\s(),;]+").find_iter(&span.text).filter(|word| word.as_str().contains(['/', '.']))
                     {
@@ -106,7 +106,7 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
                         .captures(&span.text);
                     found.extend(named.and_then(|named| mention(at(span.range.start), Form::Caption, &named[1])));
                 }
-                SpanKind::Label | SpanKind::Line => {}
+                SpanKind::Text | SpanKind::Label | SpanKind::Line => {}
             }
         }
     }
