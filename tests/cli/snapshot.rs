@@ -106,6 +106,7 @@ fn a_file_from_a_newer_apex_is_refused_by_name_and_left_untouched() {
         ("snapshot.json", r#"{"workflow": {"version": "99"}}"#),
         ("scan.json", r#"{"schema_version": 99}"#),
         ("reports/source-code.json", r#"{"schema_version": 99}"#),
+        ("reports/git-history.json", "{\n  \"schema_version\": 99,\n  \"metadata\": {}\n}\n"),
     ];
     for (file, content) in newer {
         let repo = repo_with_renamed_file();

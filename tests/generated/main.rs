@@ -1,6 +1,7 @@
 //! Keeps the schemas and the generated pages equal to the code. `UPDATE=1 cargo test` rewrites them.
 
 mod rule_pages;
+mod sources;
 
 use std::path::Path;
 
@@ -43,7 +44,7 @@ fn the_schemas_match_the_types() {
 fn the_manual_has_a_page_for_every_rule_and_no_other() {
     let (root, rules) = (Path::new(env!("CARGO_MANIFEST_DIR")), registry::rules());
     assert_current("docs/rules.md", &rule_pages::index(&rules));
-    let sources = rule_pages::sources(root);
+    let sources = sources::texts(root);
     for (analyzer, rule) in &rules {
         assert_current(&format!("docs/rules/{}.md", rule.id), &rule_pages::page(root, &sources, analyzer, rule));
     }

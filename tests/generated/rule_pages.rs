@@ -34,19 +34,6 @@ pub fn index(rules: &[(&str, &RuleInfo)]) -> String {
     page
 }
 
-/// The text of every source file that may hold a rule.
-pub fn sources(root: &Path) -> Vec<String> {
-    let (mut pending, mut texts) = (Vec::from(["analyzers", "crates", "src"].map(|top| root.join(top))), Vec::new());
-    while let Some(path) = pending.pop() {
-        if path.is_dir() && !path.ends_with("tests") {
-            pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            texts.push(fs::read_to_string(path).unwrap());
-        }
-    }
-    texts
-}
-
 pub fn page(root: &Path, sources: &[String], analyzer: &str, rule: &RuleInfo) -> String {
     let RuleInfo { id, subcategory, summary, why, .. } = rule;
     let opening = format!(" id: \"{id}\",");

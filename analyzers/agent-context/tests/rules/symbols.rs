@@ -20,6 +20,12 @@ fn a_removal_that_is_not_committed_is_proof_too() {
 }
 
 #[test]
+fn an_indented_macro_is_a_definition_and_no_comment() {
+    let repo = TestRepo::with(&[("AGENTS.md", "Use `max_depth`."), ("a.c", "#if A\n# define max_depth 3\n#endif\n")]);
+    assert_eq!(subjects(repo.write("a.c", "int a;\n").commit("Drop the limit"), "stale-symbol"), ["max_depth"]);
+}
+
+#[test]
 fn a_member_is_missing_only_from_an_owner_that_inherits_nothing() {
     let guide = "Call `Cart.add_coupon()`.";
     assert_eq!(with_guide(&[("cart.py", "class Cart:\n    pass\n")], guide, "stale-symbol"), ["add_coupon"]);

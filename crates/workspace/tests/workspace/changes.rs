@@ -85,3 +85,14 @@ fn an_edit_leaves_nothing_in_the_cache_and_a_dropped_workspace_frees_it() {
     assert!(stored.contains("pytest") && !stored.contains("never-saved"));
     assert_eq!(Arc::strong_count(&cache), 1);
 }
+
+#[test]
+fn what_is_staged_or_only_meant_to_be_is_not_committed() {
+    for flags in [&["--intent-to-add"][..], &[]] {
+        let repo = TestRepo::with(&[("a.py", "a = 1\n")]);
+        repo.write("b.py", "b = 1\n").git(&[&["add", "b.py"], flags].concat());
+        // It makes git note the index's tree.
+        repo.git(&["write-tree"]);
+        assert_eq!(repo.open().files.since_commit().added, ["b.py"], "{flags:?}");
+    }
+}
