@@ -28,7 +28,9 @@ pub fn remedy(analyzer: &str, reason: Reason) -> Option<Remedy> {
         Reason::PartialClone => ("Get the old versions of files too.", "git fetch --refetch --no-filter"),
         Reason::MissingObjects => ("Get the missing objects.", "git fetch --refetch"),
         Reason::NoLogs => ("Scan on a machine where agents ran, or name their logs.", "apex scan --logs DIR"),
-        Reason::Offline => ("Leave out `--offline`; this shows where it is set.", "apex config show --sources"),
+        Reason::Offline => {
+            ("Scan without `--offline`. If a setting turns it on, this shows which.", "apex config show --sources")
+        }
         Reason::NoRemote => ("Name the repository on GitHub.", "git remote add origin URL"),
         Reason::NoToken | Reason::BadToken => ("Set `GITHUB_TOKEN`, or log in.", "gh auth login"),
         _ => return crate::registry::analyzers().iter().find(|own| own.name() == analyzer)?.remedy(reason),

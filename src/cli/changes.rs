@@ -34,7 +34,8 @@ pub fn scanned_repository(out: &Path, findings: &Findings) -> Result<Location> {
 
 pub fn write(plan: &Plan) -> Result<()> {
     plan.write()?;
-    output::print(&format!("Edited {}\n", render::one_line(&plan.path)))
+    let done = if plan.makes_file() { "Created" } else { "Edited" };
+    output::print(&format!("{done} {}\n", render::one_line(&plan.path)))
 }
 
 /// A pipe gets the exact bytes, so that `git apply` takes them.

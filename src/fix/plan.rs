@@ -79,6 +79,10 @@ fn confined(root: &Path, path: &str) -> Result<PathBuf> {
 }
 
 impl Plan {
+    pub fn makes_file(&self) -> bool {
+        self.before.is_none()
+    }
+
     /// `change` is given the file's text, which is empty if there is no such file. `None` if it changes nothing.
     pub fn of(root: &Path, path: &str, change: impl FnOnce(&str) -> Result<String>) -> Result<Option<Self>> {
         let file = confined(root, path)?;

@@ -110,7 +110,7 @@ pub fn for_agent(checked: &Checked, findings: &[&Finding]) -> String {
         "Mend each one that your work caused, or say why it is fine. `apex check` shows what is left.".to_owned(),
     );
     if !checked.run.is_empty() {
-        lines.push("CI will run these on the changed files:".to_owned());
+        lines.push("To run here what CI will check on the changed files:".to_owned());
         let commands = checked.run.iter().map(|run| format!("- {}", short(&apex_model::words::code(&run.typed()))));
         lines.extend(first(commands, COMMANDS_FOR_AGENT, "- "));
     }

@@ -1,7 +1,7 @@
 //! What `apex history` prints.
 
-use apex_model::trend::{Headline, Point};
-use apex_model::words::{count, slug};
+use apex_model::trend::{Headline, Point, Step};
+use apex_model::words::{count, list, slug};
 
 use super::style::{BOLD, DIM};
 use super::{diff, one_line};
@@ -30,16 +30,25 @@ pub fn text(points: &[Point]) -> String {
 pub fn summary(points: &[Point]) -> Option<String> {
     let points: Vec<&Point> = points.iter().filter(|point| point.level.is_some()).collect();
     let [first, .., last] = points[..] else { return None };
-    let steps = || points[1..].iter().filter_map(|point| point.since_previous.as_ref());
-    let (fixed, new) = steps().fold((0, 0), |(fixed, new), step| (fixed + step.fixed.len(), new + step.new.len()));
-    let unchecked = last.since_previous.as_ref().map(|step| step.unchecked).filter(|unchecked| *unchecked > 0);
+    let steps: Vec<&Step> = points[1..].iter().filter_map(|point| point.since_previous.as_ref()).collect();
     Some(format!(
-        "From {} to {} since {}: {fixed} fixed and {new} new{}.",
+        "From {} to {} since {}: {}.",
         count(first.total_findings, "finding"),
         last.total_findings,
         first.generated_at.strftime("%F"),
-        unchecked.map_or(String::new(), |unchecked| format!(", with {unchecked} not checked"))
+        tally(&steps)
     ))
+}
+
+/// "7 fixed and 2 new, with 1 accepted". What is not checked counts as of the last step.
+pub fn tally(steps: &[&Step]) -> String {
+    let sum = |number: fn(&Step) -> usize| steps.iter().map(|step| number(step)).sum::<usize>();
+    let others =
+        [(sum(|step| step.accepted), "accepted"), (steps.last().map_or(0, |step| step.unchecked), "not checked")];
+    let others = others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}"));
+    let others = list(others, usize::MAX);
+    let with = if others.is_empty() { "" } else { ", with " };
+    format!("{} fixed and {} new{with}{others}", sum(|step| step.fixed.len()), sum(|step| step.new.len()))
 }
 
 fn rows(point: &Point) -> Vec<String> {

@@ -3,11 +3,12 @@
 use anstyle::AnsiColor;
 use apex_model::scan::SourceGap;
 use apex_model::sessions::Totals;
+use apex_model::trend::Step;
 use apex_model::words::{self, count, slug, thousands};
 use apex_model::{Finding, Findings, Level, Reason, SkippedFiles, Source, State};
 
 use super::style::{BOLD, DIM, severity_style};
-use super::{always_on, coverage, detail, one_line};
+use super::{always_on, coverage, detail, history, one_line};
 
 /// One line of the screen is for the next prompt.
 const MOST_LINES: usize = 23;
@@ -113,6 +114,10 @@ fn basis(findings: &Findings) -> Vec<String> {
     let sessions = findings.sessions.iter().map(|overview| sessions_read(&overview.totals));
     lines.extend(sessions.map(|read| format!("Agent logs: {read}; see `apex sessions`")));
     lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
+    let step = findings.trend.last().and_then(|point| point.since_previous.as_ref());
+    let has_news = |step: &&Step| findings.baseline.is_none() && !(step.new.is_empty() && step.fixed.is_empty());
+    let news = step.filter(has_news).map(|step| history::tally(&[step]));
+    lines.extend(news.map(|news| format!("Since the last scan: {news}; see `apex history`")));
     lines
 }
 
@@ -120,20 +125,17 @@ fn basis(findings: &Findings) -> Vec<String> {
 fn tally(findings: &Findings) -> Option<String> {
     findings.level()?;
     let (summary, by) = (&findings.summary, &findings.summary.by_severity);
-    let parts = [
-        (by.critical, "critical"),
-        (by.high, "high"),
-        (by.medium, "medium"),
-        (by.low, "low"),
-        (summary.accepted_findings, "more accepted"),
-    ];
+    let parts = [(by.critical, "critical"), (by.high, "high"), (by.medium, "medium"), (by.low, "low")];
     let parts: Vec<String> =
         parts.iter().filter(|(number, _)| *number > 0).map(|(number, label)| format!("{number} {label}")).collect();
     Some(match (summary.total_findings, summary.accepted_findings) {
         (0, 0) => "No findings in what was read.".to_owned(),
         (0, accepted) => format!("No findings in what was read, apart from {accepted} accepted."),
-        (1, _) => format!("1 finding ({}):", parts.join(", ")),
-        (total, _) => format!("{} ({}), {}:", count(total, "finding"), parts.join(", "), findings.order()),
+        (total, accepted) => {
+            let besides = if accepted > 0 { format!(" besides {accepted} accepted") } else { String::new() };
+            let order = if total > 1 { format!(", {}", findings.order()) } else { String::new() };
+            format!("{} ({}){besides}{order}:", count(total, "finding"), parts.join(", "))
+        }
     })
 }
 

@@ -41,7 +41,8 @@ pub fn finish(
     let acceptances = accept::around(cited, &settings.accept, &workspace.files);
     let times = times_of_cited_commits(&analysis.problems, workspace);
     for mut problem in std::mem::take(&mut analysis.problems) {
-        problem.oldest_commit = problem.evidence.iter().filter_map(|cited| times.get(&cited.location)).min().copied();
+        let cited = problem.evidence.iter().filter_map(|cited| times.get(&cited.location));
+        problem.oldest_commit = cited.chain(&problem.oldest_commit).min().copied();
         if let Some(score) = tuning(&problem.rule).impact {
             problem = problem.impact_from_settings(score);
         }

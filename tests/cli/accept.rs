@@ -15,7 +15,7 @@ fn assert_only_a_is_accepted(repo: &TestRepo) {
     assert_eq!(of_rule(&findings, "stale-path")[0]["keys"], json!(["path:src/b.py"]));
     assert_eq!(findings["summary"]["accepted_findings"], 1);
     assert_eq!(findings["accepted"][0]["reason"], "returns in May");
-    assert!(apex(repo.path(), &["merge"]).stdout.contains("1 more accepted"));
+    assert!(apex(repo.path(), &["merge"]).stdout.contains("besides 1 accepted"));
 }
 
 #[test]

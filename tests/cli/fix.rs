@@ -15,7 +15,8 @@ fn keys(repo: &TestRepo) -> Vec<String> {
 fn fix_all(repo: &TestRepo) {
     assert_ne!(keys(repo), [""; 0]);
     let first = apex(repo.path(), &["fix", "--apply"]);
-    assert!(first.code == 0 && first.stdout.contains("Edited"), "{}", first.stderr);
+    let has_written = ["Edited ", "Created "].iter().any(|done| first.stdout.starts_with(done));
+    assert!(first.code == 0 && has_written, "{}", first.stderr);
     let second = apex(repo.path(), &["fix", "--apply"]);
     assert_eq!((second.code, second.stdout.as_str()), (0, ""));
     assert_eq!(keys(repo), [""; 0]);

@@ -30,7 +30,8 @@ fn the_history_and_the_page_show_what_was_new_and_what_was_fixed() {
     scan_on(&repo, "2025-06-01", &[]);
     assert!(!repo.read(".apex/report.html").contains("id=\"trend\""));
     scan_on(repo.rename("src/routes.py", "src/urls.py").commit("Rename"), "2025-06-02", &[]);
-    scan_on(repo.write("AGENTS.md", "Routes are in `src/urls.py`.\n"), "2025-06-03", &[]);
+    let last = scan_on(repo.write("AGENTS.md", "Routes are in `src/urls.py`.\n"), "2025-06-03", &[]);
+    assert!(last.stdout.contains("Since the last scan: 1 fixed and 0 new"), "{}", last.stdout);
     let scans = scans(&repo);
     assert!(scans[0]["since_previous"].is_null());
     assert_eq!(scans[1]["since_previous"]["new"][0]["rule"], "stale-path");
@@ -39,6 +40,28 @@ fn the_history_and_the_page_show_what_was_new_and_what_was_fixed() {
     assert!([&page, &text].iter().all(|shown| shown.contains("since 2025-06-01: 1 fixed and 1 new")), "{text}");
     apex(repo.path(), &["merge"]);
     assert!(repo.read(".apex/report.html") == page);
+}
+
+#[test]
+fn an_accepted_finding_is_counted_in_the_trend() {
+    let repo = repo_with_renamed_file();
+    scan_on(&repo, "2025-06-01", &[]);
+    apex(repo.path(), &["accept", "F-001", "--reason", "Kept on purpose"]);
+    scan_on(&repo, "2025-06-02", &[]);
+    let text = apex(repo.path(), &["history"]).stdout;
+    assert!(text.contains("0 fixed and 0 new, with 1 accepted."), "{text}");
+}
+
+#[test]
+fn tests_that_nothing_runs_are_not_fixed_when_work_on_them_grows_old() {
+    let workflow = "on: pull_request\njobs:\n  test:\n    steps:\n      - run: pytest unit\n";
+    let files = [("AGENTS.md", "Run `pytest unit`."), (".github/workflows/ci.yml", workflow), ("unit/test_a.py", "")];
+    let repo = TestRepo::with(&files);
+    (0..3).for_each(|number| _ = repo.write(&format!("shop/test_{number}.py"), ""));
+    assert!(scan_on(repo.commit("Add tests"), "2025-06-01", &[]).stdout.contains("3 test files"));
+    scan_on(repo.wait_days(400).touch(&["unit/test_a.py"]).commit("Go on"), "2025-06-02", &[]);
+    let step = &scans(&repo)[1]["since_previous"];
+    assert_eq!((step["fixed"].to_string(), step["unchecked"].as_u64()), ("[]".to_owned(), Some(1)));
 }
 
 #[test]

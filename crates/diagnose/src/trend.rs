@@ -1,5 +1,7 @@
 //! Makes the record that a scan leaves in the history.
 
+use std::collections::BTreeSet;
+
 use apex_model::baseline::Entry;
 use apex_model::trend::{Headline, Past, Point, Record, Step};
 use apex_model::{Findings, SCHEMA_VERSION};
@@ -19,6 +21,7 @@ pub fn history_record(past: &Past, findings: &Findings) -> Record {
         new: comparison.new.iter().map(|new| headline(&new.entry)).collect(),
         fixed: comparison.fixed.iter().map(headline).collect(),
         unchecked: comparison.unchecked.len(),
+        accepted: BTreeSet::from_iter(comparison.accepted.iter().map(|entry| &entry.fingerprint)).len(),
         inputs_changed: comparison.inputs_changed.clone(),
     });
     let scan = &findings.metadata.scan;

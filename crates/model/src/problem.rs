@@ -56,7 +56,7 @@ pub struct Problem {
     /// For a problem that says "nothing mentions…": where its rule looked. It is held back if any of that is unread.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub searched: Vec<Input>,
-    /// The time of the oldest commit in the window that it cites.
+    /// The time of the oldest commit in the window that it cites or rests on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub oldest_commit: Option<jiff::Timestamp>,
@@ -236,6 +236,11 @@ impl Problem {
     /// Says that it holds only if nothing in these inputs disproves it.
     pub fn having_searched(self, inputs: &[Input]) -> Self {
         Self { searched: inputs.to_vec(), ..self }
+    }
+
+    /// Says that it is reported only while the commit of this time is in the window. It is not fixed by growing old.
+    pub fn resting_on_commit_at(self, time: Option<i64>) -> Self {
+        Self { oldest_commit: time.map(crate::time::instant), ..self }
     }
 
     pub fn costing(self, costs: Costs) -> Self {

@@ -43,6 +43,9 @@ pub struct Step {
     pub fixed: Vec<Headline>,
     /// How many earlier findings are missing from the total because their source was not read.
     pub unchecked: usize,
+    /// How many earlier findings have been accepted, in whole or in part.
+    #[serde(default)]
+    pub accepted: usize,
     /// As in a comparison with a baseline.
     pub inputs_changed: Option<Vec<String>>,
 }

@@ -76,6 +76,7 @@ pub fn render(findings: &Findings) -> Result<String> {
         verdict => findings.verdict(),
         is_partial => findings.is_verdict_partial(),
         coverage => value(coverage::of(findings)),
+        skip_reasons => Vec::from_iter(findings.metadata.files_skipped.iter().map(|files| files.reason.label())),
         order => findings.order(),
         start => value(start),
         gone => value(gone(findings)),

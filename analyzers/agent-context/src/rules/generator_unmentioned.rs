@@ -82,6 +82,7 @@ fn problem(facts: &Facts, generator: &Generator, commits: usize) -> Problem {
     let sentence = generator.warning();
     INFO.problem("generated", outputs[0], format!("{named} {verb} from {command}, and no guide says so"))
         .having_searched(&[Input::Guides, Input::Tasks])
+        .resting_on_commit_at(outputs.iter().filter_map(|file| Some(facts.history?.last_change(file)?.time)).max())
         .about(gate.map(|gate| gate.subject()))
         .gather(
             "guide",

@@ -47,7 +47,12 @@ fn spare(file: &ContextFile, earlier: &[&ContextFile]) -> Option<(String, String
     match file.category {
         Category::Rule if file.front.is_on("alwaysApply") => Some((
             "`alwaysApply` loads it for every task".to_owned(),
-            format!("In {name}, set `alwaysApply: false` and give `globs` or a `description`."),
+            match file.front.globs("globs").iter().find(|glob| regex!(r"^[*/.]+$").is_match(glob)) {
+                Some(glob) => {
+                    format!("In {name}, set `alwaysApply: false` and narrow {}, which matches every file.", code(glob))
+                }
+                None => format!("In {name}, set `alwaysApply: false` and give `globs` or a `description`."),
+            },
         )),
         Category::Rule if file.path.starts_with(".claude/") => Some((
             "it has no `paths`, so it loads for every task".to_owned(),

@@ -19,6 +19,8 @@ pub const INFO: RuleInfo = RuleInfo {
 /// One or two stray files are as likely to be leftovers.
 const FEWEST_FILES: usize = 3;
 const NAMED: usize = 3;
+/// In the fix, one for each package.
+const MOST_COMMANDS: usize = 12;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let steps = facts.commands.jobs.iter().flat_map(|job| &job.steps);
@@ -79,9 +81,11 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
             .push(file);
     }
     // Nobody misses the tests of code on which nobody works.
-    by_package.retain(|folder, _| {
-        facts.history.is_none_or(|history| history.worked_files().any(|file| path::is_within(file, folder)))
-    });
+    let last_work = |folder: &str| {
+        let mut work = facts.history?.work();
+        work.find(|commit| commit.touched.iter().any(|file| path::is_within(file, folder))).map(|commit| commit.time)
+    };
+    by_package.retain(|folder, _| facts.history.is_none() || last_work(folder).is_some());
     let mut packages = Vec::from_iter(by_package);
     packages.sort_by_key(|(_, files)| std::cmp::Reverse(files.len()));
     let number = Some(packages.iter().map(|(_, files)| files.len()).sum::<usize>())
@@ -99,23 +103,28 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
         let runner = runner.map_or(String::new(), |tool| format!(", for {}", tool.name()));
         Evidence::file(
             files[0],
-            format!("{} has at least {} that nothing runs{runner}", code(folder), count(files.len(), "test file")),
+            format!("{} has at least {} that CI does not run{runner}", code(folder), count(files.len(), "test file")),
         )
     };
     let narrowing = selections.iter().find_map(|selection| Some((selection.runner, selection.settings.as_ref()?)));
     let commands = packages
         .iter()
-        .take(NAMED)
         .filter_map(|(folder, _)| own_task(folder))
+        .take(MOST_COMMANDS)
         .map(|(manifest, task)| facts.commands.command_for(facts.files, manifest, &task.name));
     let (folders, guide) =
         (code_list(packages.iter().map(|(folder, _)| folder), NAMED), code(facts.context.main_guide_path()));
+    // Whoever fills in a guide's pattern may well run them.
+    let is_pattern = |call: &Call| call.text.contains('$') && call.text.contains("test");
+    let has_pattern = facts.guides.iter().flat_map(|guide| &guide.calls).any(|mention| is_pattern(mention.call));
+    let nothing_runs = if has_pattern { "CI does not run" } else { "Neither CI nor a guide's command runs" };
     let problem = INFO
         .problem(
             "unrun-tests",
             packages[0].0,
-            format!("Neither CI nor a guide's command runs at least {}, in {folders}", count(number, "test file")),
+            format!("{nothing_runs} at least {}, in {folders}", count(number, "test file")),
         )
+        .resting_on_commit_at(packages.iter().filter_map(|(folder, _)| last_work(folder)).min())
         .having_searched(&[Input::Guides, Input::Tasks, Input::Ci])
         .cite_all(Evidence::first_few(packages.iter().map(cite), NAMED, "more folder"))
         .cite_all(

@@ -115,6 +115,18 @@ fn tests_outside_the_runners_globs_are_not_run() {
 }
 
 #[test]
+fn a_guides_pattern_for_tests_leaves_the_blame_with_ci() {
+    let title = |guide: &str| {
+        let repo =
+            TestRepo::with(&[("AGENTS.md", guide), (CI, &workflow(&[&["pytest unit"]])), ("unit/test_a.py", "")]);
+        (0..3).for_each(|number| _ = repo.write(&format!("shop/test_{number}.py"), ""));
+        repo.commit("Add tests").problems(&AgentContext, "tests-not-run").remove(0).title
+    };
+    assert!(title("Run `pytest unit`.").starts_with("Neither CI nor"));
+    assert!(title("Run `pytest <folder>`.").starts_with("CI does not run"));
+}
+
+#[test]
 fn each_command_that_ci_runs_side_by_side_is_a_gate_in_its_own_package() {
     let package = r#"{"scripts": {"fmt": "prettier --check ."}}"#;
     let files = [("ui/package.json", package), ("web/package.json", package), ("check-texts.sh", "")];

@@ -97,6 +97,13 @@ fn always_on_rules_are_heavy_only_if_they_could_wait() {
 }
 
 #[test]
+fn a_rule_whose_globs_match_everything_must_narrow_them_too() {
+    let rule = format!("---\nglobs: **/*\nalwaysApply: true\n---\n{}", "A rule in plain words.\n".repeat(3000));
+    let problems = TestRepo::with(&[(".cursor/rules/a.mdc", &rule)]).problems(&AgentContext, "heavy-context");
+    assert!(format!("{problems:?}").contains("narrow `**/*`, which matches every file"), "{problems:?}");
+}
+
+#[test]
 fn copies_that_differ_in_header_and_link_syntax_have_not_drifted() {
     let body = |link: &str| {
         (0..9).map(|line| format!("Step {line} is in {link}.\nKeep step {line} short.\n")).collect::<String>()

@@ -41,6 +41,15 @@ fn a_dead_folder_in_a_diagram_speaks_for_its_entries() {
 }
 
 #[test]
+fn a_diagram_in_a_table_names_paths_below_its_rows() {
+    let guide = "| Path | Holds |\n|---|---|\n| `src/` | Code |\n| `├─shop/` | The shop |\n| `│ └─cli/` | Commands |\n| `tests/` | Tests |\n";
+    let files = [("AGENTS.md", guide), ("src/shop/a.py", ""), ("src/shop/cli/b.py", "b"), ("tests/cli/test_b.py", "")];
+    let repo = TestRepo::with(&files);
+    assert_eq!(subjects(&repo, "stale-path"), NONE);
+    assert_eq!(subjects(repo.remove("src/shop/cli/b.py").commit("Drop it"), "stale-path"), ["src/shop/cli"]);
+}
+
+#[test]
 fn a_path_that_the_words_around_it_disown_is_not_stale() {
     for guide in [
         "Never commit `src/db/pool.py`.",

@@ -36,13 +36,13 @@ fn unmarked(facts: &Facts, file: &str, Writer { command, task }: Writer) -> Opti
         || facts.context.names(path::name(file))
         || command.rsplit(' ').next().is_some_and(|task| task.contains([':', '-']) && facts.context.names(task))
         || facts.context.names(&command);
-    let is_live = facts
-        .history
-        .is_none_or(|history| history.last_change(file).is_some_and(|commit| commit.time >= history.start));
+    let changed_at = facts.history.and_then(|history| history.last_change(file)).map(|commit| commit.time);
+    let is_live = facts.history.is_none_or(|history| changed_at >= Some(history.start));
     let (name, command) = (code(file), code(&command));
     let sentence = format!("{name} is generated: never edit it, run {command}.");
     (!is_marked && is_live).then(|| {
         INFO.problem("generated", file, format!("{name} is written by {command}, and nothing marks it as generated"))
+            .resting_on_commit_at(changed_at)
             .having_searched(&[Input::Guides])
             .gather(
                 "unmarked",

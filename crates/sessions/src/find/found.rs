@@ -45,7 +45,7 @@ pub fn checkpoints(git: &Git) -> Found {
             .into_iter()
             .map(|path| Skipped { path, reason: Reason::MissingObjects })
             .collect(),
-        tried: vec!["Entire checkpoints in git".to_owned()],
+        tried: vec!["the checkpoints that the tool Entire keeps in git".to_owned()],
     }
 }
 

@@ -58,7 +58,7 @@ const MAKE_THEIR_ARGUMENTS: [&str; 14] =
     ["mkdir", "touch", "rm", "echo", "printf", "curl", "wget", "gh", "git", "tee", "mv", "ln", "export", "ssh"];
 
 pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &Files) -> Vec<PathMention<'a>> {
-    let mut found = Vec::new();
+    let (mut found, mut rows) = (Vec::new(), tree::Rows::default());
     for block in &document.blocks {
         let at = |offset| Place { document, block, offset };
         let is_diagram = (is_shell(block) || is_unlabelled(block)) && tree::is_tree(block);
@@ -68,18 +68,19 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
                 entries.filter_map(|entry| mention(at(entry.offset), Form::Entry { parent: entry.parent }, entry.name)),
             );
         }
-        for span in &block.spans {
+        let row = rows.entry(block).filter(|entry| !is_placeholder(&entry.parent));
+        let spans = &block.spans[usize::from(row.is_some())..];
+        found.extend(row.and_then(|entry| mention(at(entry.offset), Form::Entry { parent: entry.parent }, entry.name)));
+        for span in spans {
             match span.kind {
                 // The remark on a diagram's entry may name a file too.
                 SpanKind::Line if is_diagram => {
                     let named = regex!(r"#.*\(([\w./-]+\.[a-z]+)\)").captures(&span.text);
                     found.extend(named.and_then(|named| mention(at(span.range.start), Form::Word, &named[1])));
                 }
-                SpanKind::Code => found.extend(mention(
-                    at(span.range.start),
-                    Form::Code,
-                    span.text.trim_start_matches(['├', '└', '─', '│', ' ']),
-                )),
+                SpanKind::Code => {
+                    found.extend(mention(at(span.range.start), Form::Code, span.text.trim_start_matches(tree::DRAWING)))
+                }
                 SpanKind::Link => {
                     let link =
                         link_path(&span.text).and_then(|target| mention(at(span.range.start), Form::Link, &target));
