@@ -15,10 +15,8 @@ const MANY: usize = 5;
 /// For a path or a symbol. `name` tells those of `all` apart.
 pub fn of_reference<'c, P>(claim: &Checked<P>, all: &'c [Checked<P>], name: impl Fn(&'c P) -> &'c str) -> (u8, String) {
     let guide = claim.guide;
-    let dead: BTreeSet<&str> = refuted(all)
-        .filter(|(other, _)| other.guide.file.path == guide.file.path)
-        .map(|(_, proof)| name(proof))
-        .collect();
+    let dead: BTreeSet<&str> =
+        refuted(all).filter(|(other, _)| std::ptr::eq(other.guide, guide)).map(|(_, proof)| name(proof)).collect();
     match guide.file.when_loaded() {
         loaded if dead.len() >= MANY && guide.is_eager() => {
             (guide.impact() + 2, format!("{loaded} So much of it is wrong that it misleads as a whole."))

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::checked::{Checked, Outcome, Said, places_of};
 use crate::model::Model;
 use crate::search::Index;
+use crate::searcher::Searcher;
 
 #[derive(Clone)]
 pub struct DeadPath<'a> {
@@ -205,12 +206,14 @@ fn add_other_places<'a>(model: &'a Model<'a>, claims: &mut Vec<Checked<'a, DeadP
             }),
         );
     }
+    // The longest spelling of a path comes first.
+    let mut spellings: Vec<&str> = dead.keys().map(String::as_str).collect();
+    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
+    let Some(searcher) = Searcher::new(&spellings) else { return };
     for guide in &model.guides {
-        // The longest spelling of a path comes first.
-        let mut spellings: Vec<_> =
-            dead.iter().filter(|(spelling, _)| guide.is_about_here || spelling.contains('/')).collect();
-        spellings.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
-        for (spelling, (reason, proof)) in spellings {
+        let held = searcher.find(guide.file.text()).into_iter().map(|number| spellings[number]);
+        for spelling in held.filter(|spelling| guide.is_about_here || spelling.contains('/')) {
+            let (reason, proof) = &dead[spelling];
             for place in places_of(guide, spelling) {
                 let (before, after) =
                     (&guide.file.text()[..place.offset], &guide.file.text()[place.offset + spelling.len()..]);

@@ -13,6 +13,7 @@ use super::removals::{self, Kind, Removal};
 use super::symbol_names::{Name, is_defined_by_sample, other_spellings, parts};
 use crate::model::Model;
 use crate::search::Index;
+use crate::searcher::Searcher;
 
 /// A list with this many true names is a list of the repository's own.
 const FEWEST_TRUE_NEIGHBOURS: usize = 2;
@@ -68,14 +69,17 @@ pub fn check<'a>(model: &'a Model<'a>, index: &Index, named: &[Named<'a>]) -> Ve
         })
         .collect();
     // A name that is proven dead is dead wherever a guide has it, in whatever form.
+    let names: Vec<&str> = dead.keys().copied().collect();
+    let Some(searcher) = Searcher::new(&names) else { return claims };
+    let said: BTreeSet<(&str, &str)> = named.iter().map(|said| (&*said.guide.file.path, &*said.written)).collect();
     for guide in &model.guides {
-        for (name, (reason, proof)) in &dead {
+        for name in searcher.find(guide.file.text()).into_iter().map(|number| names[number]) {
+            let (reason, proof) = &dead[name];
             let since = proof.position.map_or(String::new(), |position| guide.versions.edits_since(position));
             let mut lines = BTreeSet::new();
             let places =
                 places_of(guide, name).into_iter().filter(|place| is_current(place) && lines.insert(place.line()));
-            let is_named = named.iter().any(|said| std::ptr::eq(said.guide, guide) && said.written == *name);
-            let is_its_own = !is_named && is_defined_by_sample(guide, "", name);
+            let is_its_own = !said.contains(&(&guide.file.path, name)) && is_defined_by_sample(guide, "", name);
             if (proof.was_real || guide.is_about_here) && !is_its_own {
                 claims.extend(places.map(|place| {
                     Said::new(guide, place, name).is(Outcome::False(format!("{reason}{since}"), proof.clone()))

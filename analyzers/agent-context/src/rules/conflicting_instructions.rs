@@ -53,7 +53,8 @@ struct Answer<'a> {
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut found = Vec::new();
     for (question, pattern) in questions() {
-        let answers: Vec<Answer> = facts.eager_guides().filter_map(|guide| answer(guide, pattern)).collect();
+        let always = facts.guides.iter().filter(|guide| guide.file.trigger() == Some(Trigger::Always));
+        let answers: Vec<Answer> = always.filter_map(|guide| answer(guide, pattern)).collect();
         let mut pairs =
             answers.iter().enumerate().flat_map(|(index, a)| answers[index + 1..].iter().map(move |b| (a, b)));
         found.extend(pairs.find_map(|(a, b)| {
