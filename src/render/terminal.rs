@@ -132,7 +132,8 @@ fn tally(findings: &Findings) -> Option<String> {
         (0, 0) => "No findings in what was read.".to_owned(),
         (0, accepted) => format!("No findings in what was read, apart from {accepted} accepted."),
         (total, accepted) => {
-            let besides = if accepted > 0 { format!(" besides {accepted} accepted") } else { String::new() };
+            let besides =
+                if accepted > 0 { format!(" besides {}", count(accepted, "accepted problem")) } else { String::new() };
             let order = if total > 1 { format!(", {}", findings.order()) } else { String::new() };
             format!("{} ({}){besides}{order}:", count(total, "finding"), parts.join(", "))
         }

@@ -13,10 +13,12 @@ mod renames;
 mod stored_id;
 mod tree_diff;
 mod walk;
+mod walked;
 
 pub use commit::{Commit, FileChange};
 pub use companions::Companion;
-pub use history::{History, Removal, Walked};
+pub use history::{History, Removal};
 pub use intent::Intent;
 pub use lines::Lines;
 pub use renames::Rename;
+pub use walked::Walked;
