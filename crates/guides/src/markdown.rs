@@ -115,6 +115,11 @@ impl Document {
         }
     }
 
+    /// Whether `pattern` finds something in its text.
+    pub fn is_match(&self, pattern: &Regex) -> bool {
+        self.remember(("text matches", pattern.as_str()), || pattern.is_match(&self.text))
+    }
+
     /// The blocks in whose source `pattern` finds something.
     pub fn blocks_matching(&self, pattern: &Regex) -> impl Iterator<Item = &Block> + use<'_> {
         let search =

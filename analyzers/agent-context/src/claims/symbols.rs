@@ -111,7 +111,7 @@ fn is_of_library(model: &Model, said: &Named) -> bool {
             || model.files.named(package).iter().any(|folder| model.files.is_folder(folder))
     };
     let document = &said.guide.file.document;
-    document.remember("has imports", || imports.is_match(&document.text))
+    document.is_match(imports)
         && imports.captures_iter(&document.text).filter_map(package).any(|package| !is_own(&package))
 }
 
