@@ -42,14 +42,14 @@ impl<'a> Classifier<'a> {
         if !self.exclude.is_empty() && path::upwards(&file.path).any(|part| self.exclude.is_match(part)) {
             return Role::Excluded;
         }
-        let by_itself = || {
-            let by_path = role_by_path(&file.path);
-            (by_path, self.has_notice(file, by_path))
-        };
-        let (by_path, has_notice) = self.files.remember(file, ("role", &file.path), by_itself);
         let declared = self.declared.iter().find(|(folder, _, paths)| {
             path::below(&file.path, folder).is_some_and(|rest| paths.matched(rest, false).is_ignore())
         });
+        let by_itself = || {
+            let by_path = role_by_path(&file.path);
+            (by_path, declared.is_none() && self.has_notice(file, by_path))
+        };
+        let (by_path, has_notice) = self.files.remember(file, ("role", &file.path, declared.is_some()), by_itself);
         match declared {
             Some((_, role, _)) if by_path.is_own() => *role,
             _ if has_notice => Role::Generated,
