@@ -3,6 +3,7 @@
 //! All files are written under `.staging` first. Renaming that to `.ready` commits them, and whoever opens the
 //! folder next finishes moving them into place.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -71,12 +72,10 @@ impl Folder {
             remove_folder(&staging)?;
             fs::create_dir(&staging)?;
             // An empty staged file stands for one that is to go.
-            let deletions = outdated
-                .iter()
-                .filter(|name| files.iter().all(|(own, _)| own != *name))
-                .map(|name| (name.as_str(), ""));
-            let all: Vec<_> = deletions.chain(files.iter().map(|(name, content)| (&**name, &**content))).collect();
-            all.par_iter().with_max_len(1).try_for_each(|(name, content)| {
+            let mut staged: BTreeMap<&str, &str> = outdated.iter().map(|name| (name.as_str(), "")).collect();
+            // The last content for a name stands, so no two threads write one file.
+            staged.extend(files.iter().map(|(name, content)| (name.as_str(), content.as_str())));
+            Vec::from_iter(staged).par_iter().with_max_len(1).try_for_each(|(name, content)| {
                 let file = staging.join(name);
                 fs::create_dir_all(file.parent().unwrap_or(&staging))?;
                 let mut file = File::create(file)?;
