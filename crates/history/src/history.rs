@@ -196,6 +196,9 @@ impl History {
 }
 
 pub(super) fn renames_below(git: &Git, cache: &Cache, commit: &Commit, old_path: &str) -> Vec<Rename> {
+    if commit.changes.iter().all(|change| change.new.is_some()) {
+        return Vec::new();
+    }
     let find = || renames::find(&git.reader(), &commit.changes, |file| path::is_within(file, old_path));
     cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
 }

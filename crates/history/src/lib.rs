@@ -6,6 +6,7 @@ mod authors;
 mod authorship;
 mod commit;
 mod companions;
+mod graph;
 mod history;
 mod intent;
 mod lines;

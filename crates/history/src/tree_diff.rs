@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use apex_files::cache;
 use apex_files::git::BlobReader;
 use apex_model::limits::{LONGEST_PATH, MOST_FILES};
 use apex_model::path;
@@ -36,13 +35,7 @@ impl Differ {
 
     fn load(&mut self, id: Option<ObjectId>, keep: bool) -> Option<Rc<Vec<u8>>> {
         let Some(id) = id.filter(|id| !id.is_empty_tree()) else { return Some(Rc::default()) };
-        let read = || {
-            self.reader
-                .find_tree(id)
-                .inspect_err(|_| cache::note_failed_read())
-                .ok()
-                .map(|tree| Rc::new(tree.data.clone()))
-        };
+        let read = || self.reader.find_tree(id).ok().map(|tree| Rc::new(tree.data.clone()));
         let tree = self.kept.remove(&id).inspect(|tree| self.kept_bytes -= tree.len()).or_else(read)?;
         if self.kept_bytes > TREE_CACHE_BYTES {
             (self.kept, self.kept_bytes) = (HashMap::default(), 0);
