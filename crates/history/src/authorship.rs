@@ -27,9 +27,10 @@ const AGENT_MARKS: [(Agent, &[&str]); 9] = [
 /// The agent that the author line or a trailer names. Unmarked does not mean human.
 pub fn agent(name: &str, email: &str, message: &str) -> Option<Agent> {
     let trailer = regex!(
-        r"(?m)^[^A-Za-z\n]*(?i-u:co-authored-by:|assisted-by:|claude-session:|agent-logs-url:|made-with:|made with (?:\[cursor\]|cursor[.\r ]*$)|amp-thread-id:|generated with \[).*"
+        r"^[^A-Za-z]*(?i-u:co-authored-by:|assisted-by:|claude-session:|agent-logs-url:|made-with:|made with (?:\[cursor\]|cursor[.\r ]*$)|amp-thread-id:|generated with \[)"
     );
-    let trailers = trailer.find_iter(message).map(|found| found.as_str());
+    let may_be_trailer = |line: &&str| line.contains([':', '[']) || line.to_ascii_lowercase().contains("cursor");
+    let trailers = message.lines().filter(may_be_trailer).filter(|line| trailer.is_match(line));
     let signed = [name, email].into_iter().chain(trailers).collect::<Vec<_>>().join("\n").to_lowercase();
     AGENT_MARKS.iter().find(|(_, marks)| marks.iter().any(|mark| signed.contains(mark))).map(|(agent, _)| *agent)
 }

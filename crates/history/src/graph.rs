@@ -19,7 +19,7 @@ const RUN_LENGTH: usize = 512;
 
 #[derive(Serialize, Deserialize)]
 pub struct Node {
-    pub commit: Box<Commit>,
+    pub commit: Commit,
     #[serde(with = "stored_id")]
     pub tree: ObjectId,
     pub parents: Vec<Parent>,
@@ -28,6 +28,9 @@ pub struct Node {
     /// The run in which the cache has it as it is now.
     #[serde(skip)]
     pub run: Option<u128>,
+    /// The tree of its first parent, once that has been reached.
+    #[serde(skip)]
+    pub tree_before: Option<ObjectId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +50,8 @@ impl Graph {
             nodes.into_iter().map(move |node| Node { run: Some(run), ..node })
         };
         let runs: Vec<u128> = cache.recall(RUNS).unwrap_or_default();
-        let nodes: Vec<Node> = runs.into_par_iter().flat_map_iter(of_run).collect();
+        let mut nodes = Vec::with_capacity((runs.len() + 1) * RUN_LENGTH);
+        nodes.extend(runs.into_iter().flat_map(of_run));
         // A later run has the newer state of a commit.
         let numbers = nodes.iter().enumerate().map(|(number, node)| (node.commit.id, number)).collect();
         Self { is_reached: vec![false; nodes.len()], nodes, numbers }
@@ -90,16 +94,15 @@ impl Graph {
         self.numbers.get(&id).copied().filter(|&number| self.is_reached[number])
     }
 
-    /// What was reached, each with its first parent's tree if that was reached too. Dates can be wrong or equal, so
-    /// they only break ties in the order of the graph.
-    pub fn children_first(self, head: ObjectId) -> Vec<(Node, Option<ObjectId>)> {
+    /// What was reached. Dates can be wrong or equal, so they only break ties in the order of the graph.
+    pub fn children_first(mut self, head: ObjectId) -> Vec<Node> {
         let parents_of = |number: usize| self.nodes[number].parents.iter().filter_map(|parent| self.reached(parent.0));
         let mut waiting = vec![0_usize; self.nodes.len()];
         let reached = (0..self.nodes.len()).filter(|&number| self.is_reached[number]);
         reached.flat_map(parents_of).for_each(|parent| waiting[parent] += 1);
         let by_date = |number: usize| (self.nodes[number].commit.time, self.nodes[number].commit.id, number);
         let mut ready = BinaryHeap::from_iter(self.reached(head).map(by_date));
-        let mut order = Vec::with_capacity(self.nodes.len());
+        let (mut ranks, mut ranked) = (vec![usize::MAX; self.nodes.len()], 0);
         while let Some((.., number)) = ready.pop() {
             for parent in parents_of(number) {
                 waiting[parent] -= 1;
@@ -107,16 +110,28 @@ impl Graph {
                     ready.push(by_date(parent));
                 }
             }
-            let first_parent = self.nodes[number].commit.first_parent.and_then(|id| self.reached(id));
-            order.push((number, first_parent.map(|parent| self.nodes[parent].tree)));
+            ranks[number] = ranked;
+            ranked += 1;
         }
-        let mut nodes: Vec<Option<Node>> = self.nodes.into_iter().map(Some).collect();
-        order.into_iter().filter_map(|(number, before)| Some((nodes[number].take()?, before))).collect()
+        for number in 0..self.nodes.len() {
+            let first_parent = self.nodes[number].commit.first_parent.and_then(|id| self.reached(id));
+            self.nodes[number].tree_before = first_parent.map(|parent| self.nodes[parent].tree);
+        }
+        // In place, since new memory costs more than moving them.
+        for number in 0..ranks.len() {
+            while ranks[number] != number && ranks[number] != usize::MAX {
+                let rank = ranks[number];
+                self.nodes.swap(number, rank);
+                ranks.swap(number, rank);
+            }
+        }
+        self.nodes.truncate(ranked);
+        self.nodes
     }
 }
 
 /// Adds the nodes that the cache lacks. The runs with none of `nodes` in them are forgotten.
-pub fn keep<'a>(cache: &Cache, nodes: impl Iterator<Item = &'a Node>) {
+pub fn keep(cache: &Cache, nodes: &[Node]) {
     let (mut used, mut new) = (HashSet::default(), Vec::new());
     for node in nodes {
         match node.run {

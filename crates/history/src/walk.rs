@@ -20,26 +20,23 @@ const RUN_LENGTH: usize = 512;
 /// The pages of a pack count as memory while it is mapped, so it is opened anew for this many commits.
 const COMMITS_PER_MAPPING: usize = 12 * RUN_LENGTH;
 
-/// A commit, and the tree of its first parent.
-type Step = (Node, Option<ObjectId>);
-
 /// The commits, each before its parents and otherwise newest first, and what could not be read.
 pub fn commits(git: &Git, cache: &Cache, head: ObjectId) -> (Vec<Commit>, Vec<Gap>) {
     let repository = git.reader();
     let boundary: HashSet<ObjectId> = git.shallow_boundary().into_iter().collect();
     let mut graph = Graph::recall(cache);
     let mut unreadable = graph.walk(head, &boundary, MOST_COMMITS, |id| read(&repository, id));
-    let mut steps = graph.children_first(head);
-    unreadable += add_changes(git, &mut steps);
-    graph::keep(cache, steps.iter().map(|(node, _)| node));
+    let mut nodes = graph.children_first(head);
+    unreadable += add_changes(git, &mut nodes);
+    graph::keep(cache, &nodes);
 
     let mut gaps = Vec::new();
-    if steps.len() == MOST_COMMITS {
+    if nodes.len() == MOST_COMMITS {
         gaps.push(Gap::new(Reason::TooLarge, format!("only the newest {} were read", count(MOST_COMMITS, "commit"))));
     }
-    if steps.iter().any(|(node, _)| boundary.contains(&node.commit.id)) {
+    if nodes.iter().any(|node| boundary.contains(&node.commit.id)) {
         let detail =
-            format!("a shallow clone with {}; `git fetch --unshallow` gets the rest", count(steps.len(), "commit"));
+            format!("a shallow clone with {}; `git fetch --unshallow` gets the rest", count(nodes.len(), "commit"));
         gaps.push(Gap::new(Reason::ShallowClone, detail));
     }
     if git.is_partial_clone() {
@@ -51,7 +48,7 @@ pub fn commits(git: &Git, cache: &Cache, head: ObjectId) -> (Vec<Commit>, Vec<Ga
         let detail = format!("{} could not be read, because objects are missing", count(unreadable, "commit"));
         gaps.push(Gap::new(Reason::MissingObjects, detail));
     }
-    (steps.into_iter().map(|(node, _)| *node.commit).collect(), gaps)
+    (nodes.into_iter().map(|node| node.commit).collect(), gaps)
 }
 
 fn read(repository: &gix::Repository, id: ObjectId) -> Option<Node> {
@@ -80,33 +77,32 @@ fn read(repository: &gix::Repository, id: ObjectId) -> Option<Node> {
         changes: Vec::new(),
         touched: Vec::new(),
     };
-    Some(Node { commit: Box::new(commit), tree: decoded.tree(), parents, is_compared: false, run: None })
+    Some(Node { commit, tree: decoded.tree(), parents, is_compared: false, run: None, tree_before: None })
 }
 
 /// Returns how many commits could not be compared with their parent.
-fn add_changes(git: &Git, steps: &mut [Step]) -> usize {
+fn add_changes(git: &Git, nodes: &mut [Node]) -> usize {
     let mut pending = Vec::new();
-    for step in steps.iter_mut().filter(|(node, _)| !node.commit.is_merge) {
-        let (node, before) = step;
+    for node in nodes.iter_mut().filter(|node| !node.commit.is_merge) {
         // At the edge of a shallow clone, what the commit changed is unknown.
-        if node.commit.first_parent.is_some() && before.is_none() {
+        if node.commit.first_parent.is_some() && node.tree_before.is_none() {
             (node.commit.changes, node.is_compared) = (Vec::new(), false);
         } else if !node.is_compared {
-            pending.push(step);
+            pending.push(node);
         }
     }
     let is_long = pending.len() > RUN_LENGTH;
-    let in_one_mapping = |part: &mut [&mut Step]| {
+    let in_one_mapping = |part: &mut [&mut Node]| {
         let git = if is_long { git.reopened() } else { git.clone() };
         part.par_chunks_mut(RUN_LENGTH).map(|run| compare(Differ::new(git.reader()), run)).sum::<usize>()
     };
     pending.chunks_mut(COMMITS_PER_MAPPING).map(in_one_mapping).sum()
 }
 
-fn compare(mut differ: Differ, run: &mut [&mut Step]) -> usize {
+fn compare(mut differ: Differ, run: &mut [&mut Node]) -> usize {
     let mut unreadable = 0;
-    for (node, before) in run {
-        match differ.changes(*before, node.tree) {
+    for node in run {
+        match differ.changes(node.tree_before, node.tree) {
             Some(changes) => (node.commit.changes, node.is_compared, node.run) = (changes, true, None),
             None => unreadable += 1,
         }
