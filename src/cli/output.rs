@@ -69,17 +69,21 @@ pub fn lock(out: &Path, is_default: bool) -> Result<Folder> {
     Ok(folder)
 }
 
-/// Publishes the findings and their page together with `files`, which are made while the page is.
+/// Publishes the findings and their page together with `files`, which are made and written while the page is.
 pub fn publish(
     folder: &Folder,
     findings: &Findings,
     files: impl FnOnce() -> Result<Vec<(String, String)>> + Send,
     outdated: &[String],
 ) -> Result<()> {
-    let (page, (json, files)) = rayon::join(|| page::render(findings), || rayon::join(|| findings.to_json(), files));
-    let mut files = files?;
-    files.extend([(store::FINDINGS.to_owned(), json?), (store::PAGE.to_owned(), page?)]);
-    folder.publish(&files, outdated)
+    let staging = folder.staging()?;
+    let stage = |name: &str, content: Result<String>| staging.add(&[(name.to_owned(), content?)], &[]);
+    let (page, (rest, json)) = rayon::join(
+        || stage(store::PAGE, page::render(findings)),
+        || rayon::join(|| staging.add(&files()?, outdated), || stage(store::FINDINGS, findings.to_json())),
+    );
+    rest.and(json).and(page)?;
+    staging.publish()
 }
 
 pub fn print_findings(findings: &Findings, format: Format, out: &Path) -> Result<()> {

@@ -4,7 +4,6 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use apex_model::regex;
 
 /// A page has its title after its styles, and a snapshot its workflow after a few ids.
 const LONGEST_HEAD: u64 = 64 << 10;
@@ -17,9 +16,10 @@ pub fn refuse_foreign(file: &Path) -> Result<()> {
     let mut head = Vec::new();
     let was_read = std::fs::File::open(file).and_then(|file| file.take(LONGEST_HEAD).read_to_end(&mut head)).is_ok();
     let head = apex_files::encoding::decode(&head);
+    let has_any = |marks: &[&str]| marks.iter().any(|mark| head.contains(mark));
     let is_data =
-        head.contains(r#""schema_version""#) && regex!(r#""(scan_id|repositories|reviewer)""#).is_match(&head);
-    let is_ours = is_data || regex!(r#""apex-scan"|· apex( rollup)?</title>"#).is_match(&head);
+        head.contains(r#""schema_version""#) && has_any(&[r#""scan_id""#, r#""repositories""#, r#""reviewer""#]);
+    let is_ours = is_data || has_any(&[r#""apex-scan""#, "· apex</title>", "· apex rollup</title>"]);
     ensure!(
         was_read && is_ours,
         "{} is not a file that apex wrote, and was left alone; move it, or choose another folder with --out",

@@ -25,6 +25,12 @@ pub struct Folder {
     _lock: File,
 }
 
+/// New results, which change nothing in the folder until they are published.
+pub struct Staging<'a> {
+    folder: &'a Folder,
+    path: PathBuf,
+}
+
 impl Folder {
     /// `is_default` says that the repository, not the user, decides what is at `path`.
     pub fn open(path: &Path, is_default: bool, on_wait: impl FnOnce()) -> Result<Self> {
@@ -60,32 +66,19 @@ impl Folder {
 
     /// Writes `files` and deletes `outdated`, both named from the folder.
     pub fn publish(&self, files: &[(String, String)], outdated: &[String]) -> Result<()> {
-        let mut of_team = files.iter().filter(|(name, _)| name.starts_with(super::team::ORIGINALS));
-        of_team.try_for_each(|(name, _)| refuse_if_newer(&self.path.join(name), apex_model::REPORT_VERSION))?;
-        // All that is in a default folder is apex's own, however damaged.
-        if !self.path.ends_with(DEFAULT_OUT) {
-            let mut touched = files.iter().map(|(name, _)| name).chain(outdated);
-            touched.try_for_each(|name| refuse_foreign(&self.path.join(name)))?;
-        }
-        let staging = self.path.join(STAGING);
-        let stage = || -> std::io::Result<()> {
-            remove_folder(&staging)?;
-            fs::create_dir(&staging)?;
-            // An empty staged file stands for one that is to go.
-            let mut staged: BTreeMap<&str, &str> = outdated.iter().map(|name| (name.as_str(), "")).collect();
-            // The last content for a name stands, so no two threads write one file.
-            staged.extend(files.iter().map(|(name, content)| (name.as_str(), content.as_str())));
-            Vec::from_iter(staged).par_iter().with_max_len(1).try_for_each(|(name, content)| {
-                let file = staging.join(name);
-                fs::create_dir_all(file.parent().unwrap_or(&staging))?;
-                let mut file = File::create(file)?;
-                file.write_all(content.as_bytes())?;
-                file.sync_data()
-            })?;
-            fs::rename(&staging, self.path.join(READY))
-        };
-        let staged = stage().inspect_err(|_| _ = remove_folder(&staging));
-        staged.and_then(|()| self.move_into_place()).with_context(|| format!("cannot write to {}", self.path.display()))
+        let staging = self.staging()?;
+        staging.add(files, outdated)?;
+        staging.publish()
+    }
+
+    pub fn staging(&self) -> Result<Staging<'_>> {
+        let path = self.path.join(STAGING);
+        remove_folder(&path).and_then(|()| fs::create_dir(&path)).with_context(|| self.failure())?;
+        Ok(Staging { folder: self, path })
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write to {}", self.path.display())
     }
 
     fn move_into_place(&self) -> std::io::Result<()> {
@@ -107,6 +100,42 @@ impl Folder {
             }
         }
         remove_folder(&ready)
+    }
+}
+
+impl Staging<'_> {
+    /// Stages `files`, and the deletion of `outdated`. Calls that run side by side must name different files.
+    pub fn add(&self, files: &[(String, String)], outdated: &[String]) -> Result<()> {
+        // An empty staged file stands for one that is to go.
+        let mut staged: BTreeMap<&str, &str> = outdated.iter().map(|name| (name.as_str(), "")).collect();
+        // The last content for a name stands, so no two threads write one file.
+        staged.extend(files.iter().map(|(name, content)| (name.as_str(), content.as_str())));
+        let out = &self.folder.path;
+        let mut of_team = files.iter().filter(|(name, _)| name.starts_with(super::team::ORIGINALS));
+        of_team.try_for_each(|(name, _)| refuse_if_newer(&out.join(name), apex_model::REPORT_VERSION))?;
+        // All that is in a default folder is apex's own, however damaged.
+        if !out.ends_with(DEFAULT_OUT) {
+            staged.keys().try_for_each(|name| refuse_foreign(&out.join(name)))?;
+        }
+        let write = |(name, content): &(&str, &str)| {
+            let file = self.path.join(name);
+            fs::create_dir_all(file.parent().unwrap_or(&self.path))?;
+            let mut file = File::create(file)?;
+            file.write_all(content.as_bytes())?;
+            file.sync_data()
+        };
+        Vec::from_iter(staged).par_iter().with_max_len(1).try_for_each(write).with_context(|| self.folder.failure())
+    }
+
+    pub fn publish(self) -> Result<()> {
+        let committed = fs::rename(&self.path, self.folder.path.join(READY));
+        committed.and_then(|()| self.folder.move_into_place()).with_context(|| self.folder.failure())
+    }
+}
+
+impl Drop for Staging<'_> {
+    fn drop(&mut self) {
+        _ = remove_folder(&self.path);
     }
 }
 

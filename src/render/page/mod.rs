@@ -51,12 +51,25 @@ const START_HERE: usize = 3;
 static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     let mut environment = html::environment();
     for (name, source) in TEMPLATES {
-        // Indentation would double the nodes that a browser must build for a thousand findings.
-        let source = apex_model::regex!(r"([>}])\n\s*([<{])").replace_all(source, "$1$2").into_owned();
-        environment.add_template_owned(name, source).expect("a valid built-in template");
+        environment.add_template_owned(name, without_indentation(source)).expect("a valid built-in template");
     }
     environment
 });
+
+/// Joins the lines that meet with tags. The space between would double the nodes that a browser must build.
+fn without_indentation(template: &str) -> String {
+    let mut joined = String::with_capacity(template.len());
+    for line in template.split_inclusive('\n') {
+        let before = joined.trim_end_matches('\n');
+        if before.ends_with(['>', '}']) && line.trim_start().starts_with(['<', '{']) {
+            joined.truncate(before.len());
+            joined.push_str(line.trim_start());
+        } else {
+            joined.push_str(line);
+        }
+    }
+    joined
+}
 
 /// Compiles the templates in the background, so that the end of a scan need not wait for them.
 pub fn prepare() {
