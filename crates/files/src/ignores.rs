@@ -25,6 +25,10 @@ impl Ignores {
         None
     }
 
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
         self.0.retain(|folder, _| is_kept(folder));
     }

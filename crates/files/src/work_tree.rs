@@ -1,7 +1,8 @@
 //! Walks the work tree: what git tracks, and what it would offer to add. Links are recorded, never followed.
 //! Tracked files that are not checked out are read from git's objects.
 
-use std::fs::{self, DirEntry, FileType};
+use std::ffi::OsStr;
+use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::Path;
 
@@ -20,6 +21,8 @@ use crate::location::Location;
 
 /// Left out even where nothing ignores them, unless git tracks them.
 const NEVER_THE_PROJECT: [&str; 5] = [".apex", "node_modules", ".venv", "__pycache__", ".hg"];
+/// So many are read side by side, before the limit on files is checked again.
+const FOLDERS_AT_ONCE: usize = 256;
 
 struct Walk<'a> {
     root: &'a Path,
@@ -27,11 +30,19 @@ struct Walk<'a> {
     output: Option<&'a str>,
     tracked: HashMap<&'a str, &'a Entry>,
     tracked_folders: HashSet<&'a str>,
-    /// Each with its type on disk, or none for a submodule.
-    found: Vec<(String, Option<FileType>)>,
-    ignores: Ignores,
     /// `.git/info/exclude`, which is one person's and so says nothing about the repository.
     own_ignores: Ignores,
+    found: Found,
+}
+
+/// What is in one folder, or in all that have been read.
+#[derive(Default)]
+struct Found {
+    /// Each as it is on disk. A submodule is not looked at.
+    files: Vec<(String, Option<Metadata>)>,
+    /// Those that are still to be read.
+    folders: Vec<String>,
+    ignores: Ignores,
     skipped: Vec<Skipped>,
 }
 
@@ -46,31 +57,25 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
         output: options.output.as_deref(),
         tracked: tracked.iter().map(|(file, entry)| (file.as_str(), entry)).collect(),
         tracked_folders: path::folders(tracked.keys().map(String::as_str)),
-        found: Vec::new(),
-        ignores: Ignores::default(),
         own_ignores: Ignores::default(),
-        skipped: Vec::new(),
+        found: Found { folders: vec![String::new()], ..Found::default() },
     };
     walk.own_ignores.add("", &git.map_or(String::new(), |git| plain_text(&git.exclude_file())));
-    let mut pending = vec![String::new()];
-    while let Some(folder) = pending.pop() {
-        pending.extend(walk.folder(&folder));
-        if walk.found.len() + pending.len() > MOST_FILES {
-            return Err(io::Error::other(format!("it holds over {}", words::count(MOST_FILES, "file"))));
-        }
-    }
+    walk.found.files.reserve(tracked.len());
+    walk.all_folders()?;
 
+    let Found { files, mut ignores, mut skipped, .. } = std::mem::take(&mut walk.found);
     let pinner = Pinner::new(git, &options.cache);
     let mut files: Vec<File> =
-        walk.found.par_iter().filter_map(|(file, kind)| walk.describe(file, *kind, &pinner)).collect();
+        files.into_par_iter().filter_map(|(file, metadata)| walk.describe(file, metadata, &pinner)).collect();
     let seen: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
-    walk.ignores.retain(|folder| seen.contains(path::child(folder, ".gitignore").as_str()));
+    ignores.retain(|folder| seen.contains(path::child(folder, ".gitignore").as_str()));
     let unseen: Vec<(&String, &Entry)> = (tracked.iter())
         .filter(|(file, _)| !seen.contains(file.as_str()) && !file.contains(char::REPLACEMENT_CHARACTER))
         .collect();
     // What was never checked out, or cannot be looked at, has not been deleted.
     let is_out_of_view = |file: &str, entry: &Entry| {
-        entry.is_left_out || index.is_none() || walk.skipped.iter().any(|unread| path::is_within(file, &unread.path))
+        entry.is_left_out || index.is_none() || skipped.iter().any(|unread| path::is_within(file, &unread.path))
     };
     let from_git = |git: &Git| -> Vec<File> {
         let describe = |reader: &mut BlobReader, (file, entry): &(&String, &Entry)| {
@@ -85,72 +90,85 @@ pub fn list(location: &Location, options: &ListOptions) -> io::Result<Listing> {
     };
     if let Some(git) = git {
         let stored = from_git(git);
-        walk.skipped.extend(commit_listing::read_ignores(git, &stored, &mut walk.ignores));
+        skipped.extend(commit_listing::read_ignores(git, &stored, &mut ignores));
         files.extend(stored);
     }
-    let Walk { ignores, skipped, .. } = walk;
     Ok(Listing { files, ignores, skipped, committed })
 }
 
 impl Walk<'_> {
-    /// Records a folder's files and returns its subfolders.
-    fn folder(&mut self, folder: &str) -> Vec<String> {
-        let Ok(entries) = fs::read_dir(self.root.join(folder)) else {
-            self.skip(folder.to_owned(), Reason::Unreadable);
-            return Vec::new();
-        };
-        let entries: Vec<DirEntry> = entries.flatten().collect();
-        let named = |name: &str| entries.iter().find(|entry| entry.file_name() == name);
-        if !folder.is_empty() && !self.tracked_folders.contains(folder) && named(".git").is_some() {
-            self.found.push((folder.to_owned(), None));
-            return Vec::new();
+    fn all_folders(&mut self) -> io::Result<()> {
+        while !self.found.folders.is_empty() {
+            let next = self.found.folders.split_off(self.found.folders.len().saturating_sub(FOLDERS_AT_ONCE));
+            for inside in next.par_iter().map(|folder| self.folder(folder)).collect::<Vec<_>>() {
+                self.found.extend(inside);
+            }
+            if self.found.files.len() + self.found.folders.len() > MOST_FILES {
+                return Err(io::Error::other(format!("it holds over {}", words::count(MOST_FILES, "file"))));
+            }
         }
-        if let Some(rules) = named(".gitignore") {
-            self.skipped.extend(self.ignores.add(folder, &plain_text(&rules.path())));
-        }
-        entries.iter().filter_map(|entry| self.entry(folder, entry)).collect()
+        Ok(())
     }
 
-    fn entry(&mut self, folder: &str, entry: &DirEntry) -> Option<String> {
-        let name = entry.file_name();
+    fn folder(&self, folder: &str) -> Found {
+        let mut inside = Found::default();
+        let Ok(entries) = fs::read_dir(self.root.join(folder)) else {
+            inside.skip(folder.to_owned(), Reason::Unreadable);
+            return inside;
+        };
+        let entries = Vec::from_iter(entries.flatten().map(|entry| (entry.file_name(), entry)));
+        let named = |wanted: &str| entries.iter().find(|(name, _)| name == wanted);
+        if !folder.is_empty() && !self.tracked_folders.contains(folder) && named(".git").is_some() {
+            inside.files.push((folder.to_owned(), None));
+            return inside;
+        }
+        if let Some((_, rules)) = named(".gitignore") {
+            inside.skipped.extend(inside.ignores.add(folder, &plain_text(&rules.path())));
+        }
+        inside.files.reserve(entries.len());
+        entries.iter().for_each(|(name, entry)| self.entry(folder, name, entry, &mut inside));
+        inside
+    }
+
+    fn entry(&self, folder: &str, name: &OsStr, entry: &DirEntry, inside: &mut Found) {
         let here = path::child(folder, &name.to_string_lossy());
-        let kind = entry.file_type().ok()?;
+        let Ok(kind) = entry.file_type() else { return };
         let mode = self.tracked.get(here.as_str()).map(|entry| entry.mode);
         let is_foreign = || {
-            let is_ignored = |rules: &Ignores| rules.verdict(&here, kind.is_dir());
+            let nearest_first = [&inside.ignores, &self.found.ignores, &self.own_ignores];
             NEVER_THE_PROJECT.iter().any(|known| name == *known)
                 || self.output == Some(&here)
-                || is_ignored(&self.ignores).or_else(|| is_ignored(&self.own_ignores)) == Some(true)
+                || nearest_first.iter().find_map(|rules| rules.verdict(&here, kind.is_dir())) == Some(true)
         };
         if name == ".git" || mode.is_none() && !self.tracked_folders.contains(here.as_str()) && is_foreign() {
-            return None;
+            return;
         }
         if name.to_str().is_none() {
-            self.skip(here, Reason::NonUtf8Name);
+            inside.skip(here, Reason::NonUtf8Name);
         } else if mode == Some(Tracked::Submodule) {
-            self.found.push((here, None));
+            inside.files.push((here, None));
         } else if kind.is_dir() {
-            return Some(here);
+            inside.folders.push(here);
         } else if kind.is_symlink() || kind.is_file() {
-            self.found.push((here, Some(kind)));
+            inside.files.extend(entry.metadata().map(|metadata| (here, Some(metadata))));
         } else {
-            self.skip(here, Reason::Unreadable);
+            inside.skip(here, Reason::Unreadable);
         }
-        None
     }
 
-    fn describe(&self, file: &str, kind: Option<FileType>, pinner: &Pinner) -> Option<File> {
-        let (on_disk, indexed) = (self.root.join(file), self.tracked.get(file).copied());
-        let new = |kind| File { is_tracked: indexed.is_some(), ..File::new(file.to_owned(), kind) };
+    fn describe(&self, file: String, metadata: Option<Metadata>, pinner: &Pinner) -> Option<File> {
+        let (on_disk, indexed) = (self.root.join(&file), self.tracked.get(&*file).copied());
+        let plain = File { is_tracked: indexed.is_some(), ..File::new(file, Kind::Regular) };
         let link = |target: &str| File {
             id: Git::blob_id(self.git, target.as_bytes()),
-            ..new(Kind::Link(target.replace('\\', "/")))
+            kind: Kind::Link(target.replace('\\', "/")),
+            ..plain.clone()
         };
-        let Some(kind) = kind else { return Some(new(Kind::Submodule)) };
-        if kind.is_symlink() {
+        let Some(metadata) = metadata else { return Some(File { kind: Kind::Submodule, ..plain }) };
+        if metadata.is_symlink() {
             return Some(link(&fs::read_link(on_disk).ok()?.to_string_lossy()));
         }
-        let (metadata, mode) = (on_disk.symlink_metadata().ok()?, indexed.map(|entry| entry.mode));
+        let mode = indexed.map(|entry| entry.mode);
         if mode == Some(Tracked::Link) && metadata.len() < LONGEST_PATH as u64 / 8 {
             // Without symlink support, git writes a link as a file that holds its target.
             return Some(link(fs::read_to_string(on_disk).ok()?.trim()));
@@ -158,7 +176,16 @@ impl Walk<'_> {
         let is_executable =
             mode.map_or(cfg!(not(unix)), |mode| mode == Tracked::Executable) || has_execute_bit(&metadata);
         let (id, content) = pinner.pin(&on_disk, &metadata, indexed);
-        Some(File { size: metadata.len(), is_executable, id, content, ..new(Kind::Regular) })
+        Some(File { size: metadata.len(), is_executable, id, content, ..plain })
+    }
+}
+
+impl Found {
+    fn extend(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.folders.extend(other.folders);
+        self.ignores.extend(other.ignores);
+        self.skipped.extend(other.skipped);
     }
 
     fn skip(&mut self, path: String, reason: Reason) {
@@ -167,11 +194,11 @@ impl Walk<'_> {
 }
 
 #[cfg(unix)]
-fn has_execute_bit(metadata: &fs::Metadata) -> bool {
+fn has_execute_bit(metadata: &Metadata) -> bool {
     std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
 }
 
 #[cfg(not(unix))]
-fn has_execute_bit(_: &fs::Metadata) -> bool {
+fn has_execute_bit(_: &Metadata) -> bool {
     false
 }
