@@ -26,6 +26,10 @@ fn sentence_with(line: &str, subject: &str) -> String {
 }
 
 fn without_other_values(text: &str, subject: &str) -> String {
+    // No value is opaque without a digit.
+    if !text.contains(|c: char| c.is_ascii_digit()) {
+        return text.to_owned();
+    }
     let hide = |found: &Captures| {
         let (name, value) = (found.get(1).map_or("", |name| name.as_str()), &found[2]);
         let is_evidence = !subject.is_empty() && (found[0].contains(subject) || subject.contains(value));
@@ -42,7 +46,7 @@ fn without_other_values(text: &str, subject: &str) -> String {
         if is_opaque && !is_evidence { format!("{name}…") } else { found[0].to_owned() }
     };
     let text = regex!(r#"((?-u:\b)[A-Z][A-Z0-9_]+=["']?)([^\s"'`]+)"#).replace_all(text, hide);
-    regex!(r"()([A-Za-z0-9+_=-]+)").replace_all(&text, hide).into_owned()
+    regex!(&format!("()([A-Za-z0-9+_=-]{{{},}})", secrets::SHORTEST_RANDOM_WORD)).replace_all(&text, hide).into_owned()
 }
 
 /// It never cuts inside a redaction mark.

@@ -5,18 +5,21 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use regex::{Captures, Match, Replacer};
 use regex_automata::Input;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{Compiler, Config, WhichCaptures};
 
+use crate::answers::{self, Answers};
+
 /// On this much text, the faster searches of the whole expression have paid for building it.
 const MOST_BYTES_FORWARD: usize = 256 << 10;
 
 pub struct Regex {
     source: String,
+    answers: OnceLock<Option<Arc<Answers>>>,
     /// `None` for an expression that no such automaton can stand for.
     forward: OnceLock<Option<Box<Mutex<Forward>>>>,
     whole: OnceLock<regex::Regex>,
@@ -49,7 +52,7 @@ impl Forward {
 impl Regex {
     /// `source` is apex's own, and its first use panics if it is not valid.
     pub(crate) fn new(source: String) -> Self {
-        Self { source, forward: OnceLock::new(), whole: OnceLock::new() }
+        Self { source, answers: OnceLock::new(), forward: OnceLock::new(), whole: OnceLock::new() }
     }
 
     pub fn as_str(&self) -> &str {
@@ -57,7 +60,7 @@ impl Regex {
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        self.matches_forward(text).unwrap_or_else(|| self.deref().is_match(text))
+        self.kept_answer(text).unwrap_or_else(|| self.search(text))
     }
 
     pub fn find<'t>(&self, text: &'t str) -> Option<Match<'t>> {
@@ -85,7 +88,16 @@ impl Regex {
     }
 
     fn unless_ruled_out(&self, text: &str) -> Option<&regex::Regex> {
-        (self.matches_forward(text) != Some(false)).then(|| self.deref())
+        (self.kept_answer(text).or_else(|| self.matches_forward(text)) != Some(false)).then(|| self.deref())
+    }
+
+    fn kept_answer(&self, text: &str) -> Option<bool> {
+        let answers = answers::are_kept().then(|| self.answers.get_or_init(|| answers::of(&self.source)))?;
+        answers.as_ref()?.give(text, || self.search(text))
+    }
+
+    fn search(&self, text: &str) -> bool {
+        self.matches_forward(text).unwrap_or_else(|| self.deref().is_match(text))
     }
 
     /// `None` where the whole expression is the one to ask.

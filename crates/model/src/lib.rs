@@ -6,6 +6,7 @@
 
 mod acceptance;
 mod agent;
+pub mod answers;
 mod availability;
 pub mod baseline;
 mod case;

@@ -10,9 +10,9 @@ pub fn name(path: &str) -> &str {
     last_slash(path).map_or(path, |at| &path[at + 1..])
 }
 
-/// On texts as short as paths, a plain loop is several times faster than `rfind`.
+/// On texts as short as paths, this is several times faster than `rfind`.
 fn last_slash(path: &str) -> Option<usize> {
-    path.bytes().rposition(|byte| byte == b'/')
+    memchr::memrchr(b'/', path.as_bytes())
 }
 
 /// The name up to its first dot that is not the leading one: `a.test.ts` gives `a`.
@@ -72,8 +72,12 @@ pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
 
 /// What is left of `path` below `folder`; "" for the folder itself.
 pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    // The C library is slow to compare with an empty text.
+    if folder.is_empty() {
+        return Some(path);
+    }
     match path.strip_prefix(folder)? {
-        rest if folder.is_empty() || rest.is_empty() => Some(rest),
+        rest if rest.is_empty() => Some(rest),
         rest => rest.strip_prefix('/'),
     }
 }
@@ -84,6 +88,9 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// The part of a list, sorted by path, that lies below `folder`.
 pub fn range_under<'a, T>(sorted: &'a [T], folder: &str, path_of: impl Fn(&T) -> &str) -> &'a [T] {
+    if folder.is_empty() {
+        return sorted;
+    }
     let prefix = child(folder, "");
     let rest = &sorted[sorted.partition_point(|item| path_of(item) < prefix.as_str())..];
     &rest[..rest.partition_point(|item| path_of(item).starts_with(&prefix))]

@@ -36,14 +36,14 @@ pub fn has_secret(text: &str) -> bool {
 /// For quoted text: credentials and home folders both become the mark.
 pub fn snippet(text: &str) -> String {
     let mut text = secrets(text);
-    replace(&mut text, home_folder(), format!("${{1}}{MARK}").as_str());
+    replace_home_folders(&mut text, &format!("${{1}}{MARK}"));
     text.into_owned()
 }
 
 /// For quoted text inside a sentence: a home folder becomes `~`.
 pub fn prose(text: &str) -> String {
     let mut text = secrets(text);
-    replace(&mut text, home_folder(), "${1}~");
+    replace_home_folders(&mut text, "${1}~");
     text.into_owned()
 }
 
@@ -82,8 +82,10 @@ pub fn home_folder() -> &'static Regex {
     )
 }
 
-fn replace(text: &mut Cow<'_, str>, pattern: &Regex, with: impl regex::Replacer) {
-    if let Cow::Owned(changed) = pattern.replace_all(text, with) {
+fn replace_home_folders(text: &mut Cow<'_, str>, with: &str) {
+    if (text.contains("Users") || text.contains("/home/"))
+        && let Cow::Owned(changed) = home_folder().replace_all(text, with)
+    {
         *text = Cow::Owned(changed);
     }
 }

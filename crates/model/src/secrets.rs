@@ -7,6 +7,8 @@ use crate::regex;
 
 /// Shorter words with digits in them are names and versions.
 pub const SHORTEST_RANDOM_WORD: usize = 24;
+/// That of an AWS key's id.
+const SHORTEST_ISSUED_TOKEN: usize = 20;
 /// Below this, a value in code or prose is a word or a number.
 const SHORTEST_VALUE: usize = 6;
 /// A variable that is named as a secret is believed sooner.
@@ -53,8 +55,21 @@ pub fn looks_random(word: &str) -> bool {
 /// Where the credentials are, in no order. They may overlap.
 pub fn find(text: &str) -> Vec<Range<usize>> {
     let private_key = regex!(r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(-----END [A-Z ]*-----|$)");
-    let whole = [private_key, issued_token()].into_iter().flat_map(|pattern| pattern.find_iter(text));
-    whole.map(|found| found.range()).chain(in_addresses(text)).chain(placed(text)).chain(named(text)).collect()
+    // Most texts plainly have no room for most kinds, and are spared their patterns.
+    let mut found = placed(text);
+    if text.contains("-----BEGIN") {
+        found.extend(private_key.find_iter(text).map(|key| key.range()));
+    }
+    if text.split_ascii_whitespace().any(|word| word.len() >= SHORTEST_ISSUED_TOKEN) {
+        found.extend(issued_token().find_iter(text).map(|token| token.range()));
+    }
+    if text.contains("://") {
+        found.extend(in_addresses(text));
+    }
+    if text.contains([':', '=']) {
+        found.extend(named(text));
+    }
+    found
 }
 
 fn in_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
