@@ -18,6 +18,7 @@ pub fn open(location: Location, settings: &Settings, needs: Needs) -> Result<Wor
 pub fn options(location: &Location, settings: &Settings) -> OpenOptions {
     let output = settings.out_folder(location).canonicalize().ok().and_then(|out| location.relative(&out));
     let cache = settings.cache.as_ref().map(|folder| Cache::open(folder, &location.root, &crate::build::hash()));
-    let files = ListOptions { exclude: settings.exclude.clone(), output, cache: Arc::new(cache.unwrap_or_default()) };
+    let cache = cache.map(Arc::new).inspect(Cache::serve_patterns).unwrap_or_default();
+    let files = ListOptions { exclude: settings.exclude.clone(), output, cache };
     OpenOptions { window: settings.since.clone(), files }
 }

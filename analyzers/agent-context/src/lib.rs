@@ -9,6 +9,7 @@ mod editing;
 mod facts;
 mod first_guide;
 mod harm;
+mod kept_search;
 mod made_false;
 mod model;
 mod rules;

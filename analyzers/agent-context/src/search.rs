@@ -1,12 +1,13 @@
 //! Finds which files hold which words, in one pass over all that is not prose.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use apex_files::{File, Files, Role, is_code, is_lockfile};
 use apex_model::{regex, text};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::searcher::Searcher;
+use crate::kept_search::KeptSearch;
 
 /// A word in more files than this is too common for its lines to tell anything.
 const MOST_FILES_READ: usize = 60;
@@ -32,23 +33,25 @@ pub struct Hit<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn of(words: &BTreeSet<&str>, files: &'a Files) -> Self {
+    /// `purpose` tells the searches of one scan apart.
+    pub fn of(purpose: &str, words: &BTreeSet<&str>, files: &'a Files) -> Self {
         let words: Vec<&str> = words.iter().copied().filter(|word| !word.is_empty()).collect();
-        let mut by_word: HashMap<String, Vec<&File>> = HashMap::new();
-        let Some(searcher) = Searcher::new(&words) else { return Self { files, by_word } };
+        let mut by_word: HashMap<String, Vec<&File>> = HashMap::default();
+        let Some(kept) = KeptSearch::new(purpose, &words, files.cache()) else { return Self { files, by_word } };
         let is_prose = regex!(
             r"(?i-u)\.(md|mdx|mdc|rst|adoc|jsonl|png|jpe?g|gif|svg|webp|woff2?|ttf|mp4|pdf|map)$|change(log|s)[ -.0-~]*$|rules$|llms(-full)?\.txt$"
         );
         let search = |file: &'a File| {
-            let found = files.remember(file, ("words", searcher.hash), || {
-                searcher.find(&files.read(&file.path).unwrap_or_default())
-            });
+            let read = || files.read(&file.path).unwrap_or_default();
+            let found = file.content_id().map(|content| kept.find(content, read)).unwrap_or_default();
             found.into_iter().map(move |word| (word, file))
         };
         let code = files.all().par_iter().filter(|file| !is_prose.is_match(&file.path) && !is_lockfile(&file.path));
+        let mut holders = vec![Vec::new(); words.len()];
         for (word, file) in code.flat_map_iter(search).collect::<Vec<_>>() {
-            by_word.entry(words[word].to_owned()).or_default().push(file);
+            holders[word].push(file);
         }
+        by_word.extend(words.iter().map(|word| (*word).to_owned()).zip(holders).filter(|(_, files)| !files.is_empty()));
         Self { files, by_word }
     }
 
@@ -63,13 +66,15 @@ impl<'a> Index<'a> {
     /// Whether nothing is left of a name but a word in a comment, or in a test's text.
     pub fn is_only_spoken_of(&self, word: &str) -> bool {
         let is_talk = |file: &&File| {
-            let content = self.files.read(&file.path).unwrap_or_default();
-            let mut lines = text::find_word(&content, word).map(|at| content[..at].rsplit('\n').next().unwrap_or(""));
             let is_words = |before: &str| {
                 regex!(r"^\s*(//|# |\* |/\*)").is_match(before)
                     || file.role == Role::Test && regex!(r#"^[^"]*"[^"(]* [^"(]*$"#).is_match(before)
             };
-            is_code(&file.path) && lines.all(is_words)
+            let are_all_words = |content: &str| {
+                text::find_word(content, word).all(|at| is_words(content[..at].rsplit('\n').next().unwrap_or("")))
+            };
+            is_code(&file.path)
+                && self.files.ask(&file.path, ("is talk", word, file.role), are_all_words) != Some(false)
         };
         self.files(word).len() <= FEW_FILES && self.files(word).iter().all(is_talk)
     }

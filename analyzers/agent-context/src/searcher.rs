@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use apex_model::{digest, text};
+use apex_model::text;
 use foldhash::{HashMap, HashSet};
 
 /// Enough that the runs of a few thousand words leave most slots empty.
@@ -19,8 +19,6 @@ pub struct Searcher<'a> {
     /// Spares most runs the look-up.
     may_be_known: Vec<bool>,
     without_run: Vec<usize>,
-    /// Stands for the words in the cache.
-    pub hash: [u8; 32],
 }
 
 impl<'a> Searcher<'a> {
@@ -36,8 +34,7 @@ impl<'a> Searcher<'a> {
                 None => without_run.push(number),
             }
         }
-        let hash = digest::sha256(words.join("\n"));
-        (!words.is_empty()).then_some(Self { words, by_run, may_be_known, without_run, hash })
+        (!words.is_empty()).then_some(Self { words, by_run, may_be_known, without_run })
     }
 
     /// The numbers of the words that `content` holds.
@@ -60,7 +57,8 @@ impl<'a> Searcher<'a> {
     }
 }
 
-fn runs(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+/// The runs of ASCII word characters.
+pub fn runs(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     /// Quicker than the comparisons, in a loop over every byte of a repository.
     const IS_WORD: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0u8);
@@ -70,13 +68,15 @@ fn runs(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
         }
         table
     };
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(|&byte| IS_WORD[usize::from(byte)])?;
-        let length = bytes[start..].iter().position(|&byte| !IS_WORD[usize::from(byte)]);
-        end = length.map_or(bytes.len(), |length| start + length);
-        Some(start..end)
-    })
+    // Each 64 bytes become a mask, whose changes are the starts and ends. That spares a branch for every byte.
+    let mut last_bit = 0;
+    let mut edges = bytes.chunks(64).chain([&[][..]]).enumerate().flat_map(move |(number, chunk)| {
+        let mask = chunk.iter().rev().fold(0, |mask, &byte| mask << 1 | u64::from(IS_WORD[usize::from(byte)]));
+        let changes = mask ^ (mask << 1 | std::mem::replace(&mut last_bit, mask >> 63));
+        let rests = std::iter::successors(Some(changes), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|rest| *rest != 0).map(move |rest| 64 * number + rest.trailing_zeros() as usize)
+    });
+    std::iter::from_fn(move || Some(edges.next()?..edges.next()?))
 }
 
 fn slot(run: &[u8]) -> usize {
@@ -87,6 +87,16 @@ fn slot(run: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_run_may_start_and_end_anywhere() {
+        for (start, length) in (0..130).flat_map(|start| (1..70).map(move |length| (start, length))) {
+            let text = " ".repeat(start) + &"a".repeat(length);
+            for text in [text.clone(), text + "."] {
+                assert_eq!(Vec::from_iter(runs(text.as_bytes()).map(|run| (run.start, run.len()))), [(start, length)]);
+            }
+        }
+    }
 
     #[test]
     fn it_finds_what_a_search_for_each_word_would() {

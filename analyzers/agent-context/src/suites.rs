@@ -168,9 +168,11 @@ fn extended_glob(glob: &str) -> Option<regex::Regex> {
 pub fn needed_flag(model: &Model, call: &Call) -> Option<(String, Evidence)> {
     let (files, folder) = (model.files, call.folder.as_deref()?);
     let found = |file: &str, pattern: &Regex| {
-        let content = files.text(file)?;
-        let found = pattern.captures(&content)?;
-        Some((found[1].to_owned(), text::line_at(&content, found.get_match().start())))
+        let find = |content: &str| {
+            let found = pattern.captures(content)?;
+            Some((found[1].to_owned(), text::line_at(content, found.get_match().start())))
+        };
+        files.ask(file, ("first group", pattern.as_str()), find)?
     };
     if matches!(call.program(), "mvn" | "mvnw") && !call.text.contains(" -") {
         let pom = path::child(folder, "pom.xml");

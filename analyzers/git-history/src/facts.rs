@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_commands::Commands;
-use apex_files::{Files, Role};
+use apex_files::{File, Files, Kind, Role};
 use apex_guides::{Catalogue, Told};
 use apex_history::{Commit, History};
 use apex_model::time::DAY;
-use apex_model::{Availability, Evidence, Regex};
+use apex_model::{Availability, Evidence, Regex, path};
 use apex_syntax::Sources;
 use apex_workspace::Workspace;
+use foldhash::HashMap;
 
 /// Enough commits to show a pattern; the statistic beside them gives the total.
 pub const CITED_COMMITS: usize = 5;
@@ -25,42 +26,50 @@ pub struct Facts<'a> {
     pub sources: &'a Sources,
     /// The deliberate changes in the window, newest first.
     pub work: Vec<&'a Commit>,
+    /// The work on the source files directly in each folder, the root apart.
+    pub work_by_folder: BTreeMap<&'a str, Vec<&'a Commit>>,
+    /// In how many weeks there was any work.
+    weeks: usize,
 }
 
 impl<'a> Facts<'a> {
     pub fn collect(workspace: &'a Workspace) -> Availability<Self> {
         let history = workspace.history()?;
-        Ok(Self {
+        let work: Vec<&Commit> = history.work().collect();
+        let facts = Self {
             files: &workspace.files,
             history,
             context: workspace.context()?,
             commands: workspace.commands()?,
             told: workspace.told()?,
             sources: workspace.sources()?,
-            work: history.work().collect(),
-        })
+            work_by_folder: BTreeMap::new(),
+            weeks: weeks_of(&work),
+            work,
+        };
+        Ok(Self { work_by_folder: facts.work_in_each_folder(), ..facts })
     }
 
     pub fn is_source(&self, file: &str) -> bool {
-        self.files.role(file) == Some(Role::Source) && self.is_citable(file)
+        self.citable(file).is_some_and(|file| file.role == Role::Source)
     }
 
-    /// The work on the source files directly in each folder, the root apart.
-    pub fn work_by_folder(&self) -> BTreeMap<&'a str, Vec<&'a Commit>> {
-        let mut by_folder: BTreeMap<&str, Vec<&Commit>> = BTreeMap::new();
+    fn work_in_each_folder(&self) -> BTreeMap<&'a str, Vec<&'a Commit>> {
+        let mut by_folder: HashMap<&str, Vec<&Commit>> = HashMap::default();
         for &commit in &self.work {
-            let folders: BTreeSet<&str> = commit
-                .touched
-                .iter()
-                .filter(|file| self.is_source(file))
-                .map(|file| apex_model::path::parent(file))
-                .collect();
-            folders
-                .into_iter()
-                .filter(|folder| !folder.is_empty())
-                .for_each(|folder| by_folder.entry(folder).or_default().push(commit));
+            for file in commit.touched.iter().filter(|file| file.contains('/') && self.is_source(file)) {
+                let commits = by_folder.entry(path::parent(file)).or_default();
+                if commits.last().is_none_or(|last| last.id != commit.id) {
+                    commits.push(commit);
+                }
+            }
         }
-        by_folder
+        by_folder.into_iter().collect()
+    }
+
+    /// Whether `commits` are spread over `weeks` separate weeks, and so are no single episode. A short history needs fewer.
+    pub fn recur(&self, commits: &[&Commit], weeks: usize) -> bool {
+        weeks_of(commits) >= weeks.min(self.weeks / 6)
     }
 
     /// Whether a guide, or something that it sends agents to, has text that matches.
@@ -75,7 +84,11 @@ impl<'a> Facts<'a> {
 
     /// Whether a reader can open it.
     pub fn is_citable(&self, file: &str) -> bool {
-        self.files.is_scanned(file) && self.files.get(file).is_some_and(|file| file.kind == apex_files::Kind::Regular)
+        self.citable(file).is_some()
+    }
+
+    fn citable(&self, file: &str) -> Option<&File> {
+        self.files.get(file).filter(|found| found.kind == Kind::Regular && self.files.is_scanned(file))
     }
 }
 
@@ -90,12 +103,8 @@ pub fn surprise(hits: usize, trials: usize, base_rate: f64) -> f64 {
     (hits as f64 - expected) / (trials as f64 * rate * (1.0 - rate)).sqrt()
 }
 
-/// Whether `commits` are spread over `weeks` separate weeks, and so are no single episode. A short history needs fewer.
-pub fn recur(commits: &[&Commit], weeks: usize, all: &[&Commit]) -> bool {
-    let spread =
-        |commits: &[&Commit]| commits.iter().map(|commit| commit.time / (7 * DAY)).collect::<BTreeSet<_>>().len();
-    let own = spread(commits);
-    own >= weeks || own >= spread(all) / 6
+fn weeks_of(commits: &[&Commit]) -> usize {
+    commits.iter().map(|commit| commit.time / (7 * DAY)).collect::<BTreeSet<_>>().len()
 }
 
 /// Whether it says that it reshapes the code, after which the history before it may no longer apply.

@@ -5,7 +5,7 @@ use apex_files::{File, Files, Role};
 use apex_guides::Catalogue;
 use apex_history::History;
 use apex_model::words::count;
-use apex_model::{Availability, Evidence, Reason, Skipped, text};
+use apex_model::{Availability, Evidence, Reason, Skipped};
 use apex_syntax::{DefinitionKind, SourceFile, Sources};
 use apex_workspace::Workspace;
 use apex_workspace::heat::Heat;
@@ -89,10 +89,9 @@ impl<'a> Facts<'a> {
 
     /// The first file of `role` that holds `word`.
     pub fn file_with_word(&self, role: Role, word: &str) -> Option<&'a File> {
-        let holds = |file: &File| self.files.read(&file.path).is_ok_and(|content| text::has_word(&content, word));
         // An acceptance names what it accepts.
         let mut files = self.files.with_role(role).filter(|file| file.path != "apex.toml");
-        files.find(|file| self.files.remember(file, ("has word", word), || holds(file)))
+        files.find(|file| self.files.has_word(&file.path, word))
     }
 
     pub fn quote(&self, file: &str, line: usize, subject: &str, detail: impl Into<String>) -> Option<Evidence> {

@@ -1,10 +1,9 @@
 //! Which source files import each of the repository's own definitions.
 
-use std::collections::{BTreeMap, HashMap};
-
 use apex_files::{Files, Role};
 use apex_model::path;
 use apex_syntax::{Definition, Import, SourceFile, Sources};
+use foldhash::{HashMap, HashMapExt};
 
 /// An index file passes a name on, perhaps to another index file.
 const MOST_REEXPORTS: usize = 3;
@@ -48,7 +47,7 @@ pub fn imported(sources: &Sources) -> Vec<Imported<'_>> {
         Vec::from_iter(importers.into_iter().filter(|(_, importers)| importers.len() >= FEWEST_IMPORTERS));
     popular.sort_by_key(|(used, importers)| (std::cmp::Reverse(importers.len()), *used));
 
-    let mut by_home: BTreeMap<&str, Vec<&SourceFile>> = BTreeMap::new();
+    let mut by_home: HashMap<&str, Vec<&SourceFile>> = HashMap::new();
     for source in own() {
         let home = if source.path.ends_with(".go") { path::parent(&source.path) } else { &source.path };
         by_home.entry(home).or_default().push(source);

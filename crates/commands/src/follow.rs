@@ -28,11 +28,10 @@ impl Commands {
         let mut pending: Vec<(Call, String)> = start.into_iter().collect();
         while let Some((mut call, base)) = pending.pop().filter(|_| reach.calls.len() < MOST_CALLS) {
             let folder = call.folder.as_ref().and_then(|moved| path::join(&base, moved)).unwrap_or(base);
-            let mut run = |script: &str, folder: &str| {
-                let inner = calls_in(files, script).into_iter();
-                pending.extend(
-                    inner.map(|inner| (Call { may_fail: inner.may_fail || call.may_fail, ..inner }, folder.to_owned())),
-                )
+            let mut add = |inner: Vec<Call>, folder: &str| {
+                let from_here =
+                    |inner: Call| (Call { may_fail: inner.may_fail || call.may_fail, ..inner }, folder.to_owned());
+                pending.extend(inner.into_iter().map(from_here))
             };
             let mut tasks = self.tasks_run_by(files, &call, &folder);
             let is_task = !tasks.is_empty();
@@ -41,22 +40,23 @@ impl Commands {
                 if reach.through.insert(Reached::Task(manifest.task_id(&task.name))) {
                     is_understood &=
                         !matches!(manifest.runner, Runner::Rake | Runner::Gradle | Runner::Nox | Runner::Python);
-                    task.scripts.iter().for_each(|script| run(script, &manifest.folder));
+                    task.scripts.iter().for_each(|script| add(calls_in(files, script), &manifest.folder));
                     tasks.extend(
                         task.needs.iter().flat_map(|name| manifest.matching(name)).map(|task| (manifest, task)),
                     );
                 }
             }
             if let Some(program) = own_program(files, &call, &folder) {
-                let script = files.text(&program).filter(|content| is_shell_script(&program, content));
+                let read = |content: &str| is_shell_script(&program, content).then(|| calls_in(files, content));
+                let script = files.ask(&program, ("script", path::extension(&program)), read).flatten();
                 is_understood |= script.is_some();
                 if reach.through.insert(Reached::Script(program)) {
-                    script.iter().for_each(|script| run(script, &folder));
+                    add(script.unwrap_or_default(), &folder);
                 }
             }
             for nested in nested_scripts(&call, is_task) {
                 is_understood = true;
-                run(&nested, &folder);
+                add(calls_in(files, &nested), &folder);
             }
             reach.is_open |= !is_understood && !is_plain(&call);
             // Such a tool works on the project that its flag names.

@@ -15,12 +15,13 @@ pub struct Library {
 }
 
 pub fn lists_libraries(file: &str) -> bool {
-    path::name(file) == "package.json" || path::name(file) == "composer.json" || entry_pattern(file).is_some()
+    let name = path::name(file);
+    matches!(name, "package.json" | "composer.json") || entry_pattern(name).is_some()
 }
 
 /// For the files that have one entry on a line. The groups are the name, and the rest of the entry.
-fn entry_pattern(file: &str) -> Option<&'static Regex> {
-    Some(match path::name(file) {
+fn entry_pattern(name: &str) -> Option<&'static Regex> {
+    Some(match name {
         "go.mod" => regex!(r"(?m)^(?:require )?\s*([\w.-]+\.[a-z]+/\S+) (v\S+)$"),
         "Gemfile" => regex!(r#"(?m)^\s*gem ["']([\w.-]+)["']((?:, *["'].*)?)"#),
         // A Gemfile seldom gives a version.
@@ -47,7 +48,7 @@ pub fn libraries(file: &str, content: &str) -> Vec<Library> {
         is_minimum: entry.contains(['>', '|']) && !entry.contains("~>"),
         line,
     };
-    if let Some(pattern) = entry_pattern(file) {
+    if let Some(pattern) = entry_pattern(path::name(file)) {
         let found = pattern.captures_iter(content);
         return found
             .map(|entry| library(&entry[1], &entry[2], text::line_at(content, entry.get_match().end() - 1)))

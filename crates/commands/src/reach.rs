@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use apex_model::{TaskId, path};
 
+use crate::declared::manifest::{Manifest, Task};
 use crate::shell::Call;
 use crate::tools::{Purpose, Tool};
 
@@ -34,6 +35,16 @@ impl Reached {
 }
 
 impl Reach {
+    /// The tasks of `manifest` that it goes through.
+    pub fn tasks_of<'a>(&'a self, manifest: &'a Manifest) -> impl Iterator<Item = &'a Task> {
+        let names = self.through.iter().filter_map(|reached| match reached {
+            Reached::Task(task) if task.runner == manifest.runner && task.folder == manifest.folder => Some(&task.name),
+            _ => None,
+        });
+        let names: Vec<&String> = names.collect();
+        manifest.tasks.iter().filter(move |task| names.binary_search(&&task.name).is_ok())
+    }
+
     /// The tools whose failure fails the command.
     pub fn tools(&self) -> impl Iterator<Item = &'static Tool> + '_ {
         self.calls.iter().filter(|call| !call.may_fail).filter_map(Tool::of)

@@ -1,30 +1,36 @@
 //! The files that each runner reads.
 
-use apex_model::{Runner, regex};
+use apex_model::{Runner, path, regex};
 
 /// The runners that read `file`, each with the folder that it serves.
 pub fn runners_of(file: &str) -> Vec<(Runner, &str)> {
-    let patterns = [
-        (Runner::Node, regex!(r"^(.*/)?package\.json$")),
-        (Runner::Deno, regex!(r"^(.*/)?deno\.jsonc?$")),
-        (Runner::Composer, regex!(r"^(.*/)?composer\.json$")),
-        (Runner::Cargo, regex!(r"^(.*/)?(?:Cargo\.toml|\.cargo/config(?:\.toml)?)$")),
-        (Runner::Make, regex!(r"^(.*/)?(?:GNUm|M|m)akefile$")),
-        (Runner::Just, regex!(r"^(.*/)?\.?[jJ]ustfile$")),
-        (Runner::Task, regex!(r"^(.*/)?[tT]askfile(?:\.dist)?\.ya?ml$")),
-        (Runner::Mise, regex!(r"^(.*?/)??(?:\.config/)?\.?mise(?:/config|/conf\.d/[^/]+)?(?:\.[a-z]+)?\.toml$")),
-        (Runner::Python, regex!(r"^(.*/)?pyproject\.toml$")),
-        (Runner::Tox, regex!(r"^(.*/)?(?:tox\.ini|tox\.toml|pyproject\.toml)$")),
-        (Runner::Nox, regex!(r"^(.*/)?noxfile\.py$")),
-        (Runner::Rake, regex!(r"^(.*/)?Rakefile$")),
-        (Runner::Gradle, regex!(r"^(.*/)?(?:settings|build)\.gradle(?:\.kts)?$")),
-        (Runner::Maven, regex!(r"^(.*/)?pom\.xml$")),
-        (Runner::PreCommit, regex!(r"^(.*/)?\.pre-commit-config\.ya?ml$")),
-    ];
-    let matching = patterns.into_iter().filter(|(_, pattern)| pattern.is_match(file));
-    matching
-        .filter_map(|(runner, pattern)| {
-            Some((runner, pattern.captures(file)?.get(1).map_or("", |folder| folder.as_str().trim_end_matches('/'))))
-        })
-        .collect()
+    let folder = path::parent(file);
+    let runners: &[Runner] = match path::name(file) {
+        "package.json" => &[Runner::Node],
+        "deno.json" | "deno.jsonc" => &[Runner::Deno],
+        "composer.json" => &[Runner::Composer],
+        "Cargo.toml" => &[Runner::Cargo],
+        "config" | "config.toml" if path::name(folder) == ".cargo" => {
+            return vec![(Runner::Cargo, path::parent(folder))];
+        }
+        "GNUmakefile" | "Makefile" | "makefile" => &[Runner::Make],
+        "justfile" | "Justfile" | ".justfile" | ".Justfile" => &[Runner::Just],
+        "Taskfile.yml" | "Taskfile.yaml" | "Taskfile.dist.yml" | "Taskfile.dist.yaml" => &[Runner::Task],
+        "taskfile.yml" | "taskfile.yaml" | "taskfile.dist.yml" | "taskfile.dist.yaml" => &[Runner::Task],
+        "pyproject.toml" => &[Runner::Python, Runner::Tox],
+        "tox.ini" | "tox.toml" => &[Runner::Tox],
+        "noxfile.py" => &[Runner::Nox],
+        "Rakefile" => &[Runner::Rake],
+        "settings.gradle" | "settings.gradle.kts" | "build.gradle" | "build.gradle.kts" => &[Runner::Gradle],
+        "pom.xml" => &[Runner::Maven],
+        ".pre-commit-config.yml" | ".pre-commit-config.yaml" => &[Runner::PreCommit],
+        _ => return Vec::from_iter(folder_for_mise(file).map(|folder| (Runner::Mise, folder))),
+    };
+    runners.iter().map(|runner| (*runner, folder)).collect()
+}
+
+fn folder_for_mise(file: &str) -> Option<&str> {
+    let settings = regex!(r"(^|/)(\.config/)?\.?mise(/config|/conf\.d/[^/]+)?(\.[a-z]+)?\.toml$");
+    let found = (file.ends_with(".toml") && file.contains("mise")).then(|| settings.find(file))??;
+    Some(&file[..found.start()])
 }

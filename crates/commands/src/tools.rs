@@ -1,7 +1,8 @@
 //! Well-known checking tools: how each is started, and what it is for.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use crate::shell::Call;
 
@@ -76,8 +77,8 @@ tools! {
 }
 
 /// Each call is looked up many times, and a walk of the whole table was a fifth of some scans.
-static BY_PROGRAM: LazyLock<BTreeMap<&str, Vec<&Tool>>> = LazyLock::new(|| {
-    let mut tools: BTreeMap<&str, Vec<&Tool>> = BTreeMap::new();
+static BY_PROGRAM: LazyLock<HashMap<&str, Vec<&Tool>>> = LazyLock::new(|| {
+    let mut tools: HashMap<&str, Vec<&Tool>> = HashMap::default();
     for tool in TOOLS {
         tools.entry(tool.command.split(' ').next().unwrap_or(tool.command)).or_default().push(tool);
     }

@@ -8,7 +8,7 @@ use crate::encoding;
 use crate::file::File;
 use crate::files::Files;
 use crate::ignores::is_past_limit;
-use crate::roles::{Role, has_generated_header, role_by_path};
+use crate::roles::{Role, has_generated_header};
 use crate::test_settings::{declared_tests, reads_like_a_test};
 
 /// Generators put their notice in the first few lines, at most under a licence.
@@ -45,14 +45,10 @@ impl<'a> Classifier<'a> {
         let declared = self.declared.iter().find(|(folder, _, paths)| {
             path::below(&file.path, folder).is_some_and(|rest| paths.matched(rest, false).is_ignore())
         });
-        let by_itself = || {
-            let by_path = role_by_path(&file.path);
-            (by_path, declared.is_none() && self.has_notice(file, by_path))
-        };
-        let (by_path, has_notice) = self.files.remember(file, ("role", &file.path, declared.is_some()), by_itself);
+        let by_path = self.files.role_by_path(&file.path);
         match declared {
             Some((_, role, _)) if by_path.is_own() => *role,
-            _ if has_notice => Role::Generated,
+            None if self.has_notice(file, by_path) => Role::Generated,
             _ if by_path == Role::Source && self.is_declared_test(file) => Role::Test,
             _ => by_path,
         }
@@ -63,7 +59,7 @@ impl<'a> Classifier<'a> {
         let may_have_header = matches!(by_path, Role::Source | Role::Test)
             || by_path == Role::Other && matches!(path::extension(&file.path), "yml" | "yaml" | "toml" | "sql" | "css");
         let head = || encoding::decode(&self.files.head(&file.path, HEADER_BYTES).unwrap_or_default());
-        may_have_header && has_generated_header(&head())
+        may_have_header && self.files.remember(file, "has notice", || has_generated_header(&head()))
     }
 
     fn is_declared_test(&self, file: &File) -> bool {

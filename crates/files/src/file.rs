@@ -56,6 +56,11 @@ impl File {
         self.is_tracked && entry.mode == mode && self.id == Some(entry.id)
     }
 
+    /// What stands for its content in the cache. A checkout may convert a blob, as Git LFS does, and that shows in its size.
+    pub fn content_id(&self) -> Option<(&[u8], u64)> {
+        Some((self.id.as_ref().filter(|_| self.kind == Kind::Regular)?.as_bytes(), self.size))
+    }
+
     /// A line that differs whenever a rule could tell the difference.
     pub fn identity(&self) -> String {
         let content = self.id.map_or_else(|| format!("{} bytes", self.size), |id| id.to_string());

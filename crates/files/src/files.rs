@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use apex_model::limits::LARGEST_FILE;
-use apex_model::{Change, Edit, Reason, Skipped, digest, path};
+use apex_model::{Change, Edit, Reason, Regex, Skipped, digest, path, text};
 use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +19,7 @@ use crate::git::Git;
 use crate::ignores::Ignores;
 use crate::listing::Listing;
 use crate::location::Location;
-use crate::roles::Role;
+use crate::roles::{Role, role_by_path};
 use crate::uncommitted::Uncommitted;
 use crate::{encoding, formats};
 
@@ -57,7 +57,7 @@ pub struct Files {
 impl Files {
     pub(super) fn new(location: &Location, listing: Listing, cache: Arc<Cache>) -> Self {
         let Listing { mut files, ignores, skipped, committed } = listing;
-        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         let git = location.git.as_ref().ok().cloned();
         let uncommitted =
             Uncommitted { is_under_check: location.changed.is_some(), ..Uncommitted::of(&files, committed) };
@@ -140,6 +140,11 @@ impl Files {
 
     pub fn role(&self, path: &str) -> Option<Role> {
         self.get(path).map(|file| file.role)
+    }
+
+    /// What [`role_by_path`] gives, without its patterns for a path that an earlier scan has met.
+    pub fn role_by_path(&self, path: &str) -> Role {
+        self.cache.remember(("role by path", path), || role_by_path(path))
     }
 
     /// The regular files of one role, in the scanned folder.
@@ -240,11 +245,36 @@ impl Files {
         key: impl Hash,
         work: impl FnOnce() -> T,
     ) -> T {
-        match file.id.filter(|_| file.kind == Kind::Regular) {
-            // A checkout may convert a blob, as Git LFS does, and that shows in its size.
-            Some(id) => self.cache.remember((key, id.as_bytes(), file.size), work),
+        match file.content_id() {
+            Some(content) => self.cache.remember((key, content), work),
             None => work(),
         }
+    }
+
+    /// What `work` makes of the text at `path`, if there is any. `key` holds all else that it depends on.
+    pub fn ask<T: Serialize + DeserializeOwned>(
+        &self,
+        path: &str,
+        key: impl Hash,
+        work: impl FnOnce(&str) -> T,
+    ) -> Option<T> {
+        let Target::File(real) = self.resolve(path) else { return None };
+        self.remember(self.get(&real)?, key, || self.read(&real).ok().map(|text| work(&text)))
+    }
+
+    /// Whether `pattern` finds something in the text at `path`.
+    pub fn has_match(&self, path: &str, pattern: &Regex) -> bool {
+        self.ask(path, ("has match", pattern.as_str()), |text| pattern.is_match(text)) == Some(true)
+    }
+
+    /// Whether the text at `path` has `word` as a whole word.
+    pub fn has_word(&self, path: &str, word: &str) -> bool {
+        self.ask(path, ("has word", word), |content| text::has_word(content, word)) == Some(true)
+    }
+
+    /// Whether the text at `path` has `part` anywhere.
+    pub fn contains(&self, path: &str, part: &str) -> bool {
+        self.ask(path, ("contains", part), |text| text.contains(part)) == Some(true)
     }
 
     pub fn cache(&self) -> &Arc<Cache> {

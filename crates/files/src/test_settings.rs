@@ -49,10 +49,11 @@ fn runners() -> [Runner; 7] {
 /// The paths, from the root, that some runner takes for tests.
 pub fn declared_tests(files: &Files) -> GlobSet {
     let mut patterns = Vec::new();
+    let named = Vec::from_iter(files.all().iter().map(|file| (file.path.as_str(), path::name(&file.path))));
     for runner in runners() {
-        let is_settings = |file: &&str| runner.files.iter().any(|start| path::name(file).starts_with(start));
-        for file in files.all().iter().map(|file| file.path.as_str()).filter(is_settings) {
-            patterns.extend(runner.patterns(path::parent(file), &files.text(file).unwrap_or_default()));
+        for (file, _) in named.iter().filter(|(_, name)| runner.files.iter().any(|start| name.starts_with(start))) {
+            let read = |settings: &str| runner.patterns(path::parent(file), settings);
+            patterns.extend(files.ask(file, ("test globs", runner.files, file), read).unwrap_or_default());
         }
     }
     let compile = |glob: &String| GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build().ok();

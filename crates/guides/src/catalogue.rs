@@ -70,7 +70,7 @@ impl Catalogue {
 
     /// Whether some instruction has text that matches.
     pub fn says(&self, pattern: &apex_model::Regex) -> bool {
-        self.instructions().any(|file| file.document.is_match(pattern))
+        self.instructions().any(|file| pattern.is_match(file.text()))
     }
 
     /// Like [`Self::says`], in all that the instructions send an agent to: linked docs, the docs in a folder that
@@ -93,8 +93,8 @@ impl Catalogue {
             files.under(folder).iter().map(|file| &file.path).filter(move |file| path::parent(file) == folder)
         });
         let mut pointed_to = named.iter().filter(is_script).chain(docs.filter(is_advice));
-        self.reachable().any(|file| file.document.is_match(pattern))
-            || pointed_to.any(|file| files.text(file).is_some_and(|content| files.cache().is_match(pattern, &content)))
+        self.reachable().any(|file| pattern.is_match(file.text()))
+            || pointed_to.any(|file| files.has_match(file, pattern))
     }
 
     /// Whether some instruction holds `word`, in any case.

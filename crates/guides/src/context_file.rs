@@ -52,7 +52,8 @@ impl ContextFile {
         // A subagent or a command in TOML has its instructions in one long string.
         let is_prompt =
             is_markdown || matches!(category, Category::Subagent | Category::Command) && path.ends_with(".toml");
-        let mut document = if is_prompt { Document::parse(text) } else { Document::plain(text) };
+        let mut document =
+            if is_prompt { Document::recall_or_parse(text, files.cache()) } else { Document::plain(text) };
         let mut imports = links::imports(path, &document, files);
         if imports.iter().filter(|import| matches!(import.target, Target::File(_))).count() > MOST_IMPORTS {
             (document, imports) = (Document::refused(document.text), Vec::new());

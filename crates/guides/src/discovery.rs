@@ -34,7 +34,12 @@ struct Discovery<'a> {
 
 /// Whether some agent looks for a file at this path.
 pub fn is_in_a_place(file: &str) -> bool {
-    place_globs().is_match(file)
+    may_be_placed(file) && place_globs().is_match(file)
+}
+
+/// Spares most files the globs: agents look at the root, in its hidden folders, and elsewhere only for Markdown.
+fn may_be_placed(file: &str) -> bool {
+    file.starts_with('.') || file.ends_with(".md") || file.ends_with(".mdc") || !file.contains('/')
 }
 
 pub fn discover(files: &Files) -> Catalogue {
@@ -44,7 +49,8 @@ pub fn discover(files: &Files) -> Catalogue {
         Discovery { files, found: BTreeMap::new(), ahead: BTreeMap::new(), skipped: BTreeSet::new(), claude_excludes };
     let seen_paths = seen_paths(files, &mut discovery.skipped);
     let places_of = |seen: &str| files.cache().remember(("places", seen), || place_globs().matches(seen));
-    let placed = seen_paths.par_iter().map(|(seen, real)| (seen, real, places_of(seen)));
+    let placed =
+        seen_paths.iter().filter(|(seen, _)| may_be_placed(seen)).map(|(seen, real)| (&**seen, *real, places_of(seen)));
     let placed: Vec<_> = placed.filter(|(.., places)| !places.is_empty()).collect();
     discovery.read_ahead(placed.iter().map(|(_, real, _)| *real).chain(files.named("SKILL.md")));
     for (seen, real, places) in placed {
@@ -60,7 +66,9 @@ pub fn discover(files: &Files) -> Catalogue {
             {
                 continue;
             }
-            if place.category == Category::EntryPoint && [seen, real].iter().any(|file| is_part_of_skill(files, file)) {
+            if place.category == Category::EntryPoint
+                && [seen, real.as_str()].iter().any(|file| is_part_of_skill(files, file))
+            {
                 continue;
             }
             for &agent in place.agents {
@@ -267,7 +275,7 @@ impl Discovery<'_> {
                     self.offer(agent, (seen, real), folder, Category::EntryPoint, Decide::Entry);
                 }
             }
-            for (agent, _) in listed.iter().filter(|(_, globs)| globs.iter().any(|glob| glob.is_match(seen))) {
+            for (agent, _) in listed.iter().filter(|(_, globs)| globs.iter().any(|glob| glob.is_match(&**seen))) {
                 self.offer(*agent, (seen, real), "", Category::Rule, Decide::Entry);
             }
         }
@@ -364,4 +372,16 @@ impl Discovery<'_> {
 fn is_fixture(file: &str, role: Role) -> bool {
     let is_at_root_of_agent = regex!(r"^\.[^/]+/").is_match(file);
     !role.is_own() && !is_at_root_of_agent
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_test_passes_over_no_place() {
+        for place in PLACES {
+            assert!(may_be_placed(&place.pattern.replace(['{', '}'], "")), "{}", place.pattern);
+        }
+    }
 }

@@ -3,6 +3,7 @@
 //! This crate is internal to apex. Its interface changes without notice.
 
 mod additions;
+mod blocks;
 mod catalogue;
 mod context_file;
 mod discovery;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use apex_files::cache::keep_out_if_secret;
 use apex_files::{Files, Target};
-use apex_model::{path, regex};
+use apex_model::{path, regex, text};
 
 use crate::markdown::{Document, SpanKind};
 
@@ -17,9 +18,12 @@ pub struct Import {
 
 pub fn imports(file: &str, document: &Document, files: &Files) -> Vec<Import> {
     let mut found = Vec::new();
-    for (_, span) in document.spans().filter(|(_, span)| span.kind == SpanKind::Text) {
-        for mention in regex!(r"(?:^|\s)@([\w.~/][^\s#]*)").captures_iter(&span.text) {
-            let written = mention[1].trim_end_matches(['.', ',', ';', ':', ')', '!', '?', '"', '\'']);
+    for (_, span) in document.spans().filter(|(_, span)| span.kind == SpanKind::Text && span.text.contains('@')) {
+        let mentions = span.text.split_whitespace().filter_map(|word| word.strip_prefix('@')?.split('#').next());
+        for mention in
+            mentions.filter(|rest| rest.starts_with(text::is_word_character) || rest.starts_with(['.', '~', '/']))
+        {
+            let written = mention.trim_end_matches(['.', ',', ';', ':', ')', '!', '?', '"', '\'']);
             let inside = path::join(path::parent(file), written).filter(|_| !written.starts_with(['/', '~']));
             found.push(Import {
                 written: written.to_owned(),
@@ -42,20 +46,29 @@ pub fn link_path(destination: &str) -> Option<String> {
 
 /// The documents that a file links to or names, from its own folder or the root.
 pub fn documents(file: &str, document: &Document, files: &Files) -> BTreeSet<String> {
-    let body = document.spans().filter_map(|(_, span)| match span.kind {
-        SpanKind::Link => link_path(&span.text),
-        _ => span.text.contains('.').then(|| span.text.clone()),
-    });
     let mut found = BTreeSet::new();
-    for text in body {
-        for name in regex!(r"[\w./-]+\.(md|mdx|mdc|rst)(?-u:\b)").find_iter(&text) {
-            let targets = [path::parent(file), ""].map(|base| Some(files.resolve(&path::join(base, name.as_str())?)));
-            found.extend(targets.into_iter().find_map(|target| match target {
-                Some(Target::File(real)) => Some(real),
-                _ => None,
-            }));
-        }
+    for name in document.remember("named documents", || named_documents(document)) {
+        let targets = [path::parent(file), ""].map(|base| Some(files.resolve(&path::join(base, &name)?)));
+        found.extend(targets.into_iter().find_map(|target| match target {
+            Some(Target::File(real)) => Some(real),
+            _ => None,
+        }));
     }
     found.remove(file);
     found
+}
+
+fn named_documents(document: &Document) -> BTreeSet<String> {
+    let texts = document.spans().filter_map(|(_, span)| match span.kind {
+        SpanKind::Link => link_path(&span.text),
+        _ => (span.text.contains(".md") || span.text.contains(".rst")).then(|| span.text.clone()),
+    });
+    let mut names = BTreeSet::new();
+    for text in texts {
+        names.extend(
+            regex!(r"[\w./-]+\.(md|mdx|mdc|rst)(?-u:\b)").find_iter(&text).map(|name| name.as_str().to_owned()),
+        );
+    }
+    names.iter().for_each(|name| keep_out_if_secret(name));
+    names
 }

@@ -38,14 +38,13 @@ impl Told {
     /// What these guides alone lead to.
     pub fn by(guides: &[&ContextFile], commands: &Commands, files: &Files) -> Self {
         let given: Vec<CallMention> = guides.par_iter().flat_map_iter(|guide| mentions::calls(guide, files)).collect();
-        let reach = commands.reach(files, given.iter().flat_map(CallMention::starts));
+        let (reach, texts) = rayon::join(
+            || commands.reach(files, given.iter().flat_map(CallMention::starts)),
+            || guides.iter().map(|guide| (guide.lower_case().to_owned(), guide.folder().to_owned())).collect(),
+        );
         let mut task_scripts = String::new();
         for manifest in commands.own().filter(|manifest| manifest.runner != Runner::PreCommit) {
-            let reached = manifest
-                .tasks
-                .iter()
-                .filter(|task| reach.through.contains(&Reached::Task(manifest.task_id(&task.name))));
-            task_scripts.extend(reached.map(|task| task.scripts.concat() + "\n"));
+            task_scripts.extend(reach.tasks_of(manifest).map(|task| task.scripts.concat() + "\n"));
         }
         let lockfiles = files.all().iter().filter(|file| is_lockfile(&file.path));
         let is_umbrella = |call: &Call| {
@@ -54,7 +53,7 @@ impl Told {
         Self {
             has_unread_umbrella: reach.calls.iter().any(is_umbrella),
             reach,
-            texts: guides.iter().map(|guide| (guide.lower_case().to_owned(), guide.folder().to_owned())).collect(),
+            texts,
             task_scripts,
             run_by_ci: commands
                 .gates

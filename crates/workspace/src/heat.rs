@@ -10,7 +10,7 @@ use apex_history::{Commit, History};
 use apex_model::time::DAY;
 use apex_model::words::{count, thousands};
 use apex_model::{Analysis, Area, Hotspot, path};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::workspace::Workspace;
 
@@ -38,10 +38,10 @@ pub struct Heat<'a> {
 pub fn ranking<'a>(workspace: &'a Workspace) -> Vec<Heat<'a>> {
     let history = workspace.history().ok();
     let mut importers: HashMap<&str, usize> = HashMap::default();
+    let mut targets: HashSet<&str> = HashSet::default();
     for source in workspace.sources().iter().flat_map(|sources| sources.all()) {
-        let targets: BTreeSet<&str> =
-            source.outline.imports.iter().filter_map(|import| import.target.as_deref()).collect();
-        targets.into_iter().for_each(|target| *importers.entry(target).or_default() += 1);
+        targets.extend(source.outline.imports.iter().filter_map(|import| import.target.as_deref()));
+        targets.drain().for_each(|target| *importers.entry(target).or_default() += 1);
     }
     let measure = |file: &'a File| Heat::of(file, history, importers.get(file.path.as_str()).copied().unwrap_or(0));
     let mut ranked: Vec<Heat> = workspace.files.with_role(Role::Source).map(measure).collect();

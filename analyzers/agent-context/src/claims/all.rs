@@ -58,7 +58,7 @@ impl<'a> Claims<'a> {
         let words = words.map(String::as_str).collect();
         let ((index, symbols), (mut commands, (mut tools, versions, branches, styles))) = join(
             || {
-                let index = Index::of(&words, model.files);
+                let index = Index::of("claims", &words, model.files);
                 let symbols = symbols::check(model, &index, &symbols);
                 (index, symbols)
             },

@@ -77,14 +77,12 @@ fn outcomes<'a>(
         .filter(|_| faults.is_empty() && is_followed && guide.is_about_here && mention.place.is_statement())
     {
         let argument = || {
-            arguments::missing(model, call, folder)
-                .filter(|_| !mention.place.is_example())
-                .map(|(name, evidence)| (evidence.detail.clone(), Fault::Argument(name, evidence)))
+            let (name, evidence) = (!mention.place.is_example()).then(|| arguments::missing(model, call, folder))??;
+            Some((evidence.detail.clone(), Fault::Argument(name, evidence)))
         };
         let effect = || {
-            effects::surprise(model, mention, start)
-                .filter(|_| !guide.is_linked_doc())
-                .map(|(kind, evidence)| (evidence.detail.clone(), Fault::Effect(kind, evidence)))
+            let (kind, evidence) = (!guide.is_linked_doc()).then(|| effects::surprise(model, mention, start))??;
+            Some((evidence.detail.clone(), Fault::Effect(kind, evidence)))
         };
         faults.extend(argument().or_else(effect).map(|(reason, fault)| Outcome::False(reason, fault)));
     }

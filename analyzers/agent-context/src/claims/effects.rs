@@ -1,6 +1,6 @@
 //! Compares what a command does with what the guide says that it is for.
 
-use apex_commands::{Call, Purpose, Reach, Reached, TOOLS, Task, Tool, program_file};
+use apex_commands::{Call, Purpose, Reach, TOOLS, Task, Tool, program_file};
 use apex_guides::markdown::is_shell;
 use apex_guides::references::mentions::CallMention;
 use apex_model::words::{code, list};
@@ -84,12 +84,7 @@ impl Run<'_> {
     }
 
     fn tasks(&self) -> impl Iterator<Item = &Task> {
-        self.model.commands.manifests.iter().flat_map(|manifest| {
-            manifest
-                .tasks
-                .iter()
-                .filter(|task| self.reach.through.contains(&Reached::Task(manifest.task_id(&task.name))))
-        })
+        self.model.commands.manifests.iter().flat_map(|manifest| self.reach.tasks_of(manifest))
     }
 
     fn cannot_start(&self) -> Option<(Surprise, Evidence)> {
@@ -165,8 +160,11 @@ impl Run<'_> {
                 .filter(|(.., runner)| *runner == Runner::Node)
                 .map(move |(name, ..)| path::child(above, name))
         });
-        let installed: String =
-            lockfiles.filter(|file| files.exists(file)).map(|file| files.text(&file)).collect::<Option<_>>()?;
+        let lockfiles: Vec<String> = lockfiles.filter(|file| files.exists(file)).collect();
+        // One that cannot be read may hold any package.
+        let is_installed = |name: &str| {
+            lockfiles.iter().any(|file| files.ask(file, ("contains", name), |text| text.contains(name)) != Some(false))
+        };
         let built_in =
             regex!(r"^(fs|path|url|os|module|process|util|child_process|crypto|events|http|https|assert|stream|net)$");
         regex!(r#"(?m)^(?:import (?:[^t]|t[^y])[^'"]*from|const .*= require\() ?['"]((?:@[\w.-]+/)?[a-z][\w.-]*)['"/]"#)
@@ -175,7 +173,7 @@ impl Run<'_> {
                 let package = found.get(1)?;
                 let is_known = |name: &str| {
                     built_in.is_match(name)
-                        || installed.contains(name)
+                        || is_installed(name)
                         || self.model.libraries_for(folder).any(|(_, library)| library.name == name)
                         || self
                             .model
@@ -263,12 +261,8 @@ let opens = regex!(r"^(cypress open|playwright test.* --(ui|headed|debug)\b|vite
     /// pre-commit runs only what its settings name.
     fn lacks_hook(&self) -> Option<(Surprise, Evidence)> {
         const SETTINGS: &str = ".pre-commit-config.yaml";
-        let hooks = self
-            .model
-            .files
-            .text(SETTINGS)
-            .filter(|_| matches!(self.mention.call.program(), "pre-commit" | "prek"))?
-            .to_lowercase();
+        let is_pre_commit = matches!(self.mention.call.program(), "pre-commit" | "prek");
+        let hooks = is_pre_commit.then(|| self.model.files.text(SETTINGS))??.to_lowercase();
         let is_left_out = |name: &&str| {
             text::has_word(&self.label, name)
                 && !hooks.contains(name)

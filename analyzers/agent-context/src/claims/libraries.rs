@@ -1,11 +1,12 @@
 //! Claims that name a library which has left the manifests.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_commands::{Library, libraries, lists_libraries};
 use apex_files::git::ObjectId;
-use apex_files::{File, Files, Role, role_by_path};
-use apex_guides::markdown::SpanKind;
+use apex_files::{File, Files, Role};
+use apex_guides::markdown::{Span, SpanKind};
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::Place;
 use apex_history::{Commit, History};
@@ -61,7 +62,7 @@ pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, Former<'a>>> {
     let Some(history) = model.history else { return Vec::new() };
     let mut manifests: Vec<&str> = history
         .paths()
-        .filter(|file| lists_libraries(file) && role_by_path(file).is_own() && model.files.exists(file))
+        .filter(|file| lists_libraries(file) && model.files.exists(file) && model.files.role_by_path(file).is_own())
         .collect();
     manifests.sort_by_key(|file| file.matches('/').count());
     manifests.truncate(MOST_MANIFESTS);
@@ -100,7 +101,7 @@ fn versions_at_edits<'a>(history: &History, guide: &Guide, manifests: &[&'a str]
 
 /// A Go module is known by its last name, without its version.
 fn short_name(name: &str) -> &str {
-    let is_module = regex!(r"^[\w.-]+\.[a-z]+/").is_match(name);
+    let is_module = name.contains('/') && regex!(r"^[\w.-]+\.[a-z]+/").is_match(name);
     if is_module {
         path::upwards(name).map(path::name).find(|part| !regex!(r"^v[0-9]+$").is_match(part)).unwrap_or(name)
     } else {
@@ -110,7 +111,9 @@ fn short_name(name: &str) -> &str {
 
 /// What prose calls a library: its short name, and that of its family, as `radix` for `@radix-ui/react-dialog`.
 fn names(name: &str) -> impl Iterator<Item = &str> {
-    let family = regex!(r"^@([a-z]+)(?:-ui|-js)?/").captures(name).map(|found| found.extract::<1>().1[0]);
+    let scope = name.strip_prefix('@').and_then(|scoped| Some(scoped.split_once('/')?.0));
+    let family = scope.map(|scope| scope.strip_suffix("-ui").or(scope.strip_suffix("-js")).unwrap_or(scope));
+    let family = family.filter(|family| !family.is_empty() && family.bytes().all(|byte| byte.is_ascii_lowercase()));
     std::iter::once(short_name(name)).chain(family.filter(|family| *family != "types"))
 }
 
@@ -129,9 +132,13 @@ fn in_guide<'a>(
     let document = &guide.file.document;
     let is_skill = |name: &str| files.ending_with(&format!("{name}/SKILL.md")).next().is_some();
     let mut found = Vec::new();
-    for (block, span) in document.spans().filter(|(_, span)| {
-        !former.is_empty() && matches!(span.kind, SpanKind::Text | SpanKind::Code | SpanKind::Label)
-    }) {
+    let named: Vec<&&str> = former.keys().filter(|name| guide.file.lower_case().contains(**name)).collect();
+    let may_name_one = |span: &Span| {
+        let lower = LazyCell::new(|| span.text.to_lowercase());
+        matches!(span.kind, SpanKind::Text | SpanKind::Code | SpanKind::Label)
+            && named.iter().any(|name| lower.contains(**name))
+    };
+    for (block, span) in document.spans().filter(|(_, span)| may_name_one(span)) {
         let words = if span.kind == SpanKind::Code {
             regex!(r"@?[A-Za-z][\w/.-]*\w")
         } else {
@@ -139,6 +146,7 @@ fn in_guide<'a>(
         };
         for word in words.find_iter(&span.text) {
             let name = word.as_str().to_lowercase();
+            let Some((file, full)) = former.get(short_name(&name)) else { continue };
             // A plain word in prose is a library's name only by chance.
             let is_name = span.kind == SpanKind::Code && word.len() == span.text.len()
                 || name.contains(['-', '@', '_'])
@@ -146,9 +154,9 @@ fn in_guide<'a>(
                 || regex!(r"^[A-Z][a-z]").is_match(word.as_str())
                     && !ALSO_WORDS.contains(&&*name)
                     && (word.start() > 0 || span.range.start > block.range.start);
-            let Some((file, full)) = former.get(short_name(&name)).filter(|_| is_name && !is_skill(&name)) else {
+            if !is_name || is_skill(&name) {
                 continue;
-            };
+            }
             let lists = |blob| listed(history, file, blob).iter().any(|library| library.name == *full);
             let Some((position, _)) = history.versions(file).find(|(_, change)| lists(change.old)) else { continue };
             let place = Place {
@@ -183,10 +191,8 @@ pub fn check<'a>(model: &Model, index: &Index, read: &[Said<'a, Former>]) -> Vec
             index.files(word).iter().any(is_settings) || index.hits(word).is_none_or(|hits| hits.iter().any(is_code))
         };
         // Python's libraries bring each other in, and guides speak of those too.
-        let is_locked = ["uv.lock", "poetry.lock"]
-            .iter()
-            .filter_map(|lock| model.files.text(lock))
-            .any(|lock| lock.contains(&format!("name = \"{}\"", said.written.to_lowercase())));
+        let entry = format!("name = \"{}\"", said.written.to_lowercase());
+        let is_locked = ["uv.lock", "poetry.lock"].iter().any(|lock| model.files.contains(lock, &entry));
         if is_locked || said.words.iter().any(is_used) {
             Outcome::Unknown("it left a manifest, but the code still names it")
         } else if !is_advice(&said.place)

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_files::git::ObjectId;
-use apex_files::{Role, is_lockfile, role_by_path};
+use apex_files::{Files, Role, is_lockfile, role_by_path};
 use apex_guides::references::Guide;
 use apex_history::History;
 use apex_model::{path, regex, text};
 use apex_syntax::Language;
 use rayon::prelude::*;
 
+use crate::kept_search::KeptSearch;
 use crate::model::Model;
-use crate::searcher::Searcher;
 
 /// Bounds the search through old versions of files.
 const MOST_BLOBS: usize = 30_000;
@@ -59,12 +59,12 @@ pub fn find<'a>(
         }
     }
     let names: Vec<&str> = written.keys().copied().collect();
-    let Some(searcher) = Searcher::new(&names) else { return BTreeMap::new() };
+    let Some(search) = KeptSearch::new(("removed", kind), &names, model.files.cache()) else { return BTreeMap::new() };
     // Telling a definition takes a syntax tree, so each name stops at the first file that gives a removal.
     let removals = |blobs: &[(&str, ObjectId)], removal: &(dyn Fn(&str, &str) -> Option<Removal> + Sync)| {
         let held = |&(file, blob): &(&str, ObjectId)| {
-            let held = history.ask(blob, ("words", searcher.hash, "in history"), |content| searcher.find(content));
-            let is_source = !held.is_empty() && role_by_path(file) == Role::Source;
+            let held = search.find(blob.as_bytes(), || history.reader().text(blob).unwrap_or_default());
+            let is_source = !held.is_empty() && model.files.role_by_path(file) == Role::Source;
             Vec::from_iter(held.into_iter().map(|name| Holder { name, is_source, file: file.to_owned(), blob }))
         };
         let mut held: Vec<_> = blobs.par_iter().flat_map_iter(held).collect();
@@ -79,24 +79,26 @@ pub fn find<'a>(
         });
         of_name.collect::<BTreeMap<_, _>>()
     };
-    let committed = blobs_at(history, &written.values().copied().collect());
-    let mut found = removals(&committed, &|file, name| follow(history, kind, file, name));
+    let committed = blobs_at(history, model.files, &written.values().copied().collect());
+    let mut found = removals(&committed, &|file, name| follow(history, model.files, kind, file, name));
     let changed = model.files.since_commit().changed.iter().map(|(file, blob)| (file.as_str(), *blob));
-    let changed: Vec<_> = changed.filter(|(file, _)| may_define(file)).take(MOST_BLOBS).collect();
+    let changed: Vec<_> = changed.filter(|(file, _)| may_define(model.files, file)).take(MOST_BLOBS).collect();
     found.extend(removals(&changed, &|file, _| Some(Removal { file: file.to_owned(), position: None })));
     found
 }
 
-fn may_define(file: &str) -> bool {
+fn may_define(files: &Files, file: &str) -> bool {
     let is_messages =
         path::extension(file) == "json" && regex!(r"(^|/)en([_-]US)?[./]").is_match(file) && !is_lockfile(file);
-    is_messages || Language::of(file).is_some() && matches!(role_by_path(file), Role::Source | Role::Test)
+    is_messages || Language::of(file).is_some() && matches!(files.role_by_path(file), Role::Source | Role::Test)
 }
 
 /// The files as they were at these positions. One that has not changed since then cannot have lost a name.
-fn blobs_at<'a>(history: &'a History, positions: &BTreeSet<usize>) -> Vec<(&'a str, ObjectId)> {
+fn blobs_at<'a>(history: &'a History, files: &Files, positions: &BTreeSet<usize>) -> Vec<(&'a str, ObjectId)> {
     let mut blobs: Vec<(&str, ObjectId)> = Vec::new();
-    for file in history.paths_changed_since(positions.last().copied().unwrap_or(0)).filter(|file| may_define(file)) {
+    for file in
+        history.paths_changed_since(positions.last().copied().unwrap_or(0)).filter(|file| may_define(files, file))
+    {
         let versions: Vec<_> = history.versions(file).take_while(|(at, _)| Some(at) <= positions.last()).collect();
         let then = positions
             .iter()
@@ -150,7 +152,7 @@ fn is_plain_use(content: &str, start: usize, end: usize) -> bool {
 }
 
 /// The commit that took `name` out of `file` without putting it into another.
-fn follow(history: &History, kind: Kind, file: &str, name: &str) -> Option<Removal> {
+fn follow(history: &History, files: &Files, kind: Kind, file: &str, name: &str) -> Option<Removal> {
     let holds = |blob: Option<ObjectId>| {
         blob.is_some_and(|blob| history.ask(blob, ("had word", name), |content| text::has_word(content, name)))
     };
@@ -162,7 +164,7 @@ fn follow(history: &History, kind: Kind, file: &str, name: &str) -> Option<Remov
                 |blob: Option<ObjectId>| blob.is_some_and(|blob| defines(history, kind, (&change.path, blob), name));
             holds(change.old) && (!holds(change.new) || is_defined(change.old) && !is_defined(change.new))
         })?;
-        let mut code = history.all()[position].changes.iter().filter(|change| may_define(&change.path));
+        let mut code = history.all()[position].changes.iter().filter(|change| may_define(files, &change.path));
         match code.find(|change| {
             holds(change.new) && change.new.is_some_and(|blob| defines(history, kind, (&change.path, blob), name))
         }) {

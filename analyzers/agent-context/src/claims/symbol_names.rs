@@ -1,10 +1,14 @@
 //! The names in a guide that are too distinctive to be plain words.
 
+use std::ops::Range;
+
+use apex_files::cache::keep_out_if_secret;
 use apex_guides::markdown::{BlockKind, SpanKind};
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::{Place, is_placeholder};
 use apex_model::{regex, text};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::checked::Said;
 use crate::model::Model;
@@ -22,11 +26,35 @@ pub struct Name<'a> {
     pub stands_alone: bool,
 }
 
+/// A name as the cache has it. The ranges are in the text of its span.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    block: usize,
+    span: usize,
+    /// Itself, and then what else the code is searched for.
+    words: Vec<String>,
+    owner: Option<Range<usize>>,
+    module: Option<Range<usize>>,
+    stands_alone: bool,
+}
+
 pub fn read<'a>(model: &'a Model<'a>) -> Vec<Said<'a, Name<'a>>> {
     model.guides.par_iter().flat_map_iter(in_guide).collect()
 }
 
 fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
+    let document = &guide.file.document;
+    let restore = |Kept { block, span, words, owner, module, stands_alone }| {
+        let block = &document.blocks[block];
+        let span = &block.spans[span];
+        let [owner, module] = [owner, module].map(|range| span.text.get(range?));
+        let place = Place { document, block, offset: span.range.start };
+        Said { guide, place, written: words[0].clone(), words, detail: Name { owner, module, stands_alone } }
+    };
+    document.remember(("names", guide.is_about_here), || find(guide)).into_iter().map(restore).collect()
+}
+
+fn find(guide: &Guide) -> Vec<Kept> {
     let document = &guide.file.document;
     let compound = regex!(
         r"(?-u)\b(?:(?:[A-Z]\w+::)+[A-Z][a-z]+|[A-Za-z]*[a-z0-9][A-Z][A-Za-z0-9]+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\b"
@@ -35,7 +63,9 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
         r"^(go|rust|rs|python|py|[jt]sx?|typescript|javascript|java|kotlin|csharp|ruby|php|swift|c|cpp|erb|vue|svelte)$"
     );
     let mut found = Vec::new();
-    for (block, span) in document.spans() {
+    let numbered = document.blocks.iter().enumerate();
+    for (at_block, at_span) in numbered.flat_map(|(at, block)| (0..block.spans.len()).map(move |span| (at, span))) {
+        let (block, span) = (&document.blocks[at_block], &document.blocks[at_block].spans[at_span]);
         let is_program = matches!(&block.kind, BlockKind::Code(language) if languages.is_match(language));
         let is_expression = match span.kind {
             SpanKind::Code => {
@@ -69,8 +99,8 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
             if !is_used || is_file || is_provided(name.as_str()) || before.contains("//") {
                 continue;
             }
-            let owner =
-                regex!(r"(?:^|[^\w.])(\w+)(?:\.|#|::)$").captures(before).map(|found| found.extract::<1>().1[0]);
+            let owned = regex!(r"(?:^|[^\w.])(\w+)(?:\.|#|::)$").captures(before).and_then(|found| found.get(1));
+            let owner = owned.map(|owner| owner.as_str());
             // Any sample may have a name of two words, unless something ties it to this code.
             let is_tied = is_imported || before.ends_with(").") || owner.is_some_and(|owner| owner.len() > 2);
             let is_made_up = owner.is_some_and(|owner| is_placeholder(owner) || owner.starts_with("Example"));
@@ -82,15 +112,16 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
             {
                 continue;
             }
-            let detail = Name {
-                owner,
-                module: module.map(|module| module.as_str()),
+            keep_out_if_secret(&span.text);
+            let words = [name.as_str().to_owned()].into_iter().chain(other_spellings(name.as_str()));
+            found.push(Kept {
+                block: at_block,
+                span: at_span,
+                words: words.chain(owner.map(str::to_owned)).collect(),
+                owner: owned.map(|owner| owner.range()),
+                module: module.map(|module| module.range()),
                 stands_alone: !is_program && before.is_empty() && span.kind != SpanKind::Label,
-            };
-            let mut said = Said::new(guide, Place { document, block, offset: span.range.start }, name.as_str());
-            said.words.extend(other_spellings(name.as_str()));
-            said.words.extend(owner.map(str::to_owned));
-            found.push(said.with(detail));
+            });
         }
     }
     found

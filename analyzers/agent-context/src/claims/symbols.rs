@@ -110,9 +110,7 @@ fn is_of_library(model: &Model, said: &Named) -> bool {
         own.any(|own| path::is_within(package, own))
             || model.files.named(package).iter().any(|folder| model.files.is_folder(folder))
     };
-    let document = &said.guide.file.document;
-    document.is_match(imports)
-        && imports.captures_iter(&document.text).filter_map(package).any(|package| !is_own(&package))
+    imports.captures_iter(said.guide.file.text()).filter_map(package).any(|package| !is_own(&package))
 }
 
 /// Prose that explains a sample names the sample's own variables.

@@ -55,11 +55,13 @@ impl Toolchain {
         let managers = [".tool-versions", "mise.toml", ".mise.toml"].map(|name| (name, by_manager.as_str(), false));
         let mut pins = Vec::new();
         for (name, pattern, is_minimum) in self.pins.iter().copied().chain(managers) {
-            let pattern = std::cell::LazyCell::new(|| apex_model::pattern::built_in(pattern));
+            let compiled = std::cell::LazyCell::new(|| apex_model::pattern::built_in(pattern));
+            let find = |content: &str| {
+                let found = compiled.captures(content)?.get(1)?;
+                Some((text::line_at(content, found.start()), found.as_str().to_owned()))
+            };
             pins.extend(files.own_named(name).filter_map(|file| {
-                let content = files.text(file)?;
-                let found = pattern.captures(&content)?.get(1)?;
-                let (line, written) = (text::line_at(&content, found.start()), found.as_str().to_owned());
+                let (line, written) = files.ask(file, ("pin", pattern), find)??;
                 Some(Pin { file: file.to_owned(), line, version: self.version(&written)?, written, is_minimum })
             }));
         }

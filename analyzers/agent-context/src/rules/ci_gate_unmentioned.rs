@@ -89,8 +89,8 @@ fn is_met(facts: &Facts, gate: &Gate) -> bool {
     let is_checked = |file: &String| {
         path::is_within(file, &gate.area) && (paths.is_empty() || globs.iter().any(|glob| glob.is_match(file)))
     };
-    let commits = history.work().filter(|commit| commit.touched.iter().any(is_checked)).count();
-    is_own && commits >= FEWEST_COMMITS && commits as f64 >= SMALLEST_SHARE * history.work().count() as f64
+    let enough = FEWEST_COMMITS.max((SMALLEST_SHARE * history.work().count() as f64).ceil() as usize);
+    is_own && history.work().filter(|commit| commit.touched.iter().any(is_checked)).nth(enough - 1).is_some()
 }
 
 fn problem(facts: &Facts, gate: &Gate, project: &str, catch_ups: &[&Commit]) -> Problem {

@@ -60,7 +60,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         ]
     };
     let words: Vec<String> = suspects.iter().flat_map(|(_, _, file, _)| spellings(file)).collect();
-    let index = Index::of(&words.iter().map(String::as_str).collect(), facts.files);
+    let index = Index::of("dead code", &words.iter().map(String::as_str).collect(), facts.files);
     let is_loaded = |file: &str| {
         spellings(file).iter().any(|word| {
             let others = index.files(word).iter().filter(|other| other.path != file && other.role != Role::Test);

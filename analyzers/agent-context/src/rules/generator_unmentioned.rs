@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use apex_commands::{Generator, Purpose, Reach};
 use apex_guides::Section;
 use apex_model::rule::prelude::*;
@@ -21,16 +23,17 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     if !facts.context.is_complete() || facts.context.main_guide().is_none() {
         return Vec::new();
     }
-    let steps = facts.commands.jobs.iter().filter(|job| !job.is_gate).flat_map(|job| &job.steps);
-    let by_bots = facts
-        .commands
-        .reach(facts.files, steps.flat_map(|step| step.calls.iter().map(|call| (call.clone(), step.folder.clone()))));
+    let by_bots = LazyCell::new(|| {
+        let steps = facts.commands.jobs.iter().filter(|job| !job.is_gate).flat_map(|job| &job.steps);
+        let calls = steps.flat_map(|step| step.calls.iter().map(|call| (call.clone(), step.folder.clone())));
+        facts.commands.reach(facts.files, calls)
+    });
     let mut open: Vec<(usize, Generator)> =
         facts.live_generators().into_iter().map(|generator| (commits(facts, &generator), generator)).collect();
     open.retain(|(commits, generator)| {
         *commits >= FEWEST_COMMITS
             && !is_named(facts, generator)
-            && ![&by_bots, &facts.commands.hooks].iter().any(|reach| runs(reach, generator))
+            && ![&*by_bots, &facts.commands.hooks].iter().any(|reach| runs(reach, generator))
     });
     open.sort_by_key(|(commits, _)| std::cmp::Reverse(*commits));
     show_at_most(MOST_SHOWN, open.iter().map(|(commits, generator)| problem(facts, generator, *commits)))

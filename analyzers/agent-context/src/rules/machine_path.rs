@@ -31,7 +31,8 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 fn lines(guide: &Guide) -> Vec<usize> {
     let document = &guide.file.document;
     let mut lines = Vec::new();
-    for (block, span) in document.spans() {
+    let blocks = document.blocks_matching(regex!(r"Users|/home/|~/"));
+    for (block, span) in blocks.flat_map(|block| block.spans.iter().map(move |span| (block, span))) {
         // A checkout beside this one is as personal as a user's name. Settings and caches are in the same place for all.
         let checkout = regex!(r"~/(?:src|code|[pP]rojects|dev|work|repos|git|Developer|workspace)/[\w.-]+");
         let Some(found) =

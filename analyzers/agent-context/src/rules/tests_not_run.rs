@@ -23,28 +23,29 @@ const NAMED: usize = 3;
 const MOST_COMMANDS: usize = 12;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
-    let steps = facts.commands.jobs.iter().flat_map(|job| &job.steps);
-    let in_ci = facts
-        .commands
-        .reach(facts.files, steps.flat_map(|step| step.calls.iter().map(|call| (call.clone(), step.folder.clone()))));
-    // A pattern such as `npm test -w <package>` runs nothing as it stands.
-    let given = facts.guides.iter().flat_map(|guide| &guide.calls).filter(|mention| !mention.call.text.contains('$'));
-    let in_guides = facts.commands.reach(facts.files, given.flat_map(|mention| mention.starts()));
-    let is_hidden = |call: &Call| {
-        call.text.contains('$')
-            && regex!(r"\b(npm|pnpm|yarn|bun|make|just|task|turbo|nx) .*\$").is_match(&call.text)
-            && call.text.contains("test")
-    };
-    let has_unknown_runs = facts.commands.gates.iter().any(|gate| gate.purpose == Purpose::Test && gate.tool.is_none())
-        || in_ci.calls.iter().any(is_hidden);
+    let has_unknown_runs = facts.commands.gates.iter().any(|gate| gate.purpose == Purpose::Test && gate.tool.is_none());
     if has_unknown_runs
-        || !in_ci.runs_any(Purpose::Test)
         || facts.context.main_guide().is_none()
         || !facts.context.is_complete()
         || !facts.commands.skipped.is_empty()
     {
         return Vec::new();
     }
+    let steps = facts.commands.jobs.iter().flat_map(|job| &job.steps);
+    let in_ci = facts
+        .commands
+        .reach(facts.files, steps.flat_map(|step| step.calls.iter().map(|call| (call.clone(), step.folder.clone()))));
+    let is_hidden = |call: &Call| {
+        call.text.contains('$')
+            && regex!(r"\b(npm|pnpm|yarn|bun|make|just|task|turbo|nx) .*\$").is_match(&call.text)
+            && call.text.contains("test")
+    };
+    if in_ci.calls.iter().any(is_hidden) || !in_ci.runs_any(Purpose::Test) {
+        return Vec::new();
+    }
+    // A pattern such as `npm test -w <package>` runs nothing as it stands.
+    let given = facts.guides.iter().flat_map(|guide| &guide.calls).filter(|mention| !mention.call.text.contains('$'));
+    let in_guides = facts.commands.reach(facts.files, given.flat_map(|mention| mention.starts()));
     [Family::JavaScript, Family::Python, Family::Go]
         .into_iter()
         .filter_map(|family| problem(facts, family, [&in_ci, &in_guides]))
@@ -64,7 +65,7 @@ fn problem(facts: &Facts, family: Family, reaches: [&Reach; 2]) -> Option<Proble
     let is_unrun = |file: &&str| Family::of_file(file) == Some(family) && !is_opt_in.is_match(file) && !is_run(file);
     let unrun = facts.files.with_role(Role::Test).map(|file| file.path.as_str()).filter(is_unrun);
     let mut by_package: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for file in unrun.filter(|file| !facts.files.text(file).is_some_and(|code| code.contains("@playwright/test"))) {
+    for file in unrun.filter(|file| !facts.files.contains(file, "@playwright/test")) {
         let is_package = |folder: &&str| {
             ["package.json", "pyproject.toml", "go.mod"]
                 .iter()

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use apex_files::Role;
@@ -5,6 +6,7 @@ use apex_guides::references::Guide;
 use apex_guides::references::mentions::{Form, PathMention};
 use apex_history::History;
 use apex_model::rule::prelude::*;
+use foldhash::HashMap;
 
 use crate::facts::Facts;
 
@@ -25,17 +27,21 @@ const MOST_SHOWN: usize = 5;
 /// A map's first entry, and the folders that it shows.
 type Map<'a> = (&'a PathMention<'a>, BTreeSet<&'a str>);
 
-pub fn check(facts: &Facts) -> Vec<Problem> {
-    let Some(history) = facts.history else { return Vec::new() };
-    let mut commits: BTreeMap<&str, usize> = BTreeMap::new();
+/// How much of the work in the window touched the source files at or below each folder.
+fn commits_by_folder<'a>(facts: &Facts, history: &'a History) -> BTreeMap<&'a str, usize> {
+    let mut commits: HashMap<&str, usize> = HashMap::default();
     for commit in history.work() {
         let sources = commit.touched.iter().filter(|file| facts.files.role(file) == Some(Role::Source));
-        sources
-            .flat_map(|file| path::ancestors(file))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .for_each(|folder| *commits.entry(folder).or_default() += 1);
+        for folder in path::folders(sources.map(String::as_str)) {
+            *commits.entry(folder).or_default() += 1;
+        }
     }
+    commits.into_iter().collect()
+}
+
+pub fn check(facts: &Facts) -> Vec<Problem> {
+    let Some(history) = facts.history else { return Vec::new() };
+    let commits = LazyCell::new(|| commits_by_folder(facts, history));
     let mut found = Vec::new();
     for guide in facts.eager_guides() {
         for (parent, (first, mapped)) in

@@ -2,7 +2,7 @@ use apex_history::Commit;
 use apex_model::rule::prelude::*;
 use apex_model::time::DAY;
 
-use crate::facts::{Facts, cite_commits, is_refactoring, recur, surprise};
+use crate::facts::{Facts, cite_commits, is_refactoring, surprise};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "fix-hotspot",
@@ -72,7 +72,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let (name, fixed) = (code(record.file), record.fixes.len());
         if fixed < FEWEST_FIXES
             || record.other_commits < FEWEST_FIXES
-            || !recur(&record.fixes, FEWEST_WEEKS, &facts.work)
+            || !facts.recur(&record.fixes, FEWEST_WEEKS)
             || is_over(facts, record)
         {
             None

@@ -60,18 +60,18 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
 
 /// The one generated file, or folder of them, to which all of a commit's changes belong.
 fn caught_up<'a>(facts: &Facts, commit: &'a Commit) -> Option<&'a str> {
-    let says_so =
-        regex!(r"(?i)\b(re-?)?(gen(erate[sd]?)?|record(ed)?)\b|\b(update[sd]?|refresh|sync|accept|bless|rebuild)\b")
-            .is_match(&commit.subject);
-    // Translators work at their own pace, whatever was changed last.
-    if regex!(r"(?i)crowdin|weblate|transifex|lokalise").is_match(&commit.subject) {
-        return None;
-    }
     let companions = commit
         .changes
         .iter()
         .map(|change| derived::home(facts.files, &change.path))
         .collect::<Option<BTreeSet<&str>>>()?;
+    // Translators work at their own pace, whatever was changed last.
+    if regex!(r"(?i)crowdin|weblate|transifex|lokalise").is_match(&commit.subject) {
+        return None;
+    }
+    let says_so =
+        regex!(r"(?i)\b(re-?)?(gen(erate[sd]?)?|record(ed)?)\b|\b(update[sd]?|refresh|sync|accept|bless|rebuild)\b")
+            .is_match(&commit.subject);
     let shared = path::common_folder(companions.iter().copied());
     let only_edits = commit.changes.iter().filter(|change| change.old.is_some()).count() * 2 >= commit.changes.len();
     (says_so || commit.is_fix() && only_edits).then(|| {

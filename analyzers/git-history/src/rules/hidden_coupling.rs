@@ -1,13 +1,14 @@
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use apex_files::Role;
 use apex_history::Commit;
 use apex_model::rule::prelude::*;
 use apex_model::time::DAY;
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::derived;
-use crate::facts::{Facts, cite_commits, is_refactoring, recur};
+use crate::facts::{Facts, cite_commits, is_refactoring};
 use crate::links::{are_linked, refers_to};
 
 pub const INFO: RuleInfo = RuleInfo {
@@ -54,7 +55,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         let is_pattern = (together.len() >= FEWEST_WHEN_BUSY || !facts.history.is_busy())
             && joint * facts.work.len() as f64 >= LEAST_LIFT * fewer * more
             && facts.history.end.saturating_sub(together[0].time) <= RECENT_DAYS * DAY
-            && recur(&together, FEWEST_WEEKS, &facts.work)
+            && facts.recur(&together, FEWEST_WEEKS)
             && !has_ended(facts, a, b, together[0]);
         // The files of one folder are usually one family, which one sentence covers.
         let is_new = clusters.iter().all(|(files, _)| {
@@ -142,7 +143,7 @@ fn is_task_output(facts: &Facts, file: &str) -> bool {
 fn pairs<'a>(facts: &Facts<'a>) -> Vec<((&'a str, &'a str), Vec<&'a Commit>)> {
     let often = facts.history.worked_files().filter(|file| facts.history.work_on(file).len() >= FEWEST_COMMITS);
     let candidates: HashSet<&str> = often.filter(|file| is_candidate(facts, file)).collect();
-    let mut pairs: BTreeMap<(&str, &str), Vec<&Commit>> = BTreeMap::new();
+    let mut pairs: HashMap<(&str, &str), Vec<&Commit>> = HashMap::new();
     for &commit in facts.work.iter().filter(|commit| !commit.is_release) {
         let files: Vec<&str> =
             commit.touched.iter().map(String::as_str).filter(|file| candidates.contains(file)).collect();
@@ -154,7 +155,7 @@ fn pairs<'a>(facts: &Facts<'a>) -> Vec<((&'a str, &'a str), Vec<&'a Commit>)> {
         .into_iter()
         .filter(|((a, b), commits)| commits.len() >= FEWEST_COMMITS && (facts.is_source(a) || facts.is_source(b)))
         .collect();
-    pairs.sort_by_key(|(_, commits)| Reverse(commits.len()));
+    pairs.sort_by_key(|(files, commits)| (Reverse(commits.len()), *files));
     pairs
 }
 
@@ -166,17 +167,15 @@ fn with_followers<'a>(
     changes: impl Fn(&str) -> usize,
 ) -> Vec<&'a str> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for file in together
-        .iter()
-        .flat_map(|commit| &commit.touched)
-        .filter(|file| is_candidate(facts, file) && !pair.contains(&file.as_str()))
-    {
+    for file in together.iter().flat_map(|commit| &commit.touched).filter(|file| !pair.contains(&file.as_str())) {
         *counts.entry(file).or_default() += 1;
     }
     let mut followers: Vec<&str> = counts
         .keys()
         .copied()
-        .filter(|file| counts[file] as f64 >= STRONG * together.len().max(changes(file)) as f64)
+        .filter(|file| {
+            counts[file] as f64 >= STRONG * together.len().max(changes(file)) as f64 && is_candidate(facts, file)
+        })
         .collect();
     followers.sort_by_key(|file| Reverse(counts[file]));
     let mut files: Vec<&str> = pair.into_iter().chain(followers).take(LARGEST_CLUSTER).collect();

@@ -26,7 +26,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut by_author: BTreeMap<usize, usize> = BTreeMap::new();
     facts.work.iter().for_each(|commit| *by_author.entry(commit.author).or_default() += 1);
     let team = by_author.values().filter(|commits| **commits >= REGULAR).count();
-    let is_silo = |(folder, commits): &(&str, Vec<&Commit>)| {
+    let is_silo = |(folder, commits): &(&&str, &Vec<&Commit>)| {
         let author = commits[0].author;
         // Someone who writes most of everything is a maintainer, not a silo.
         let is_maintainer = (by_author[&author].saturating_sub(commits.len())) * 3 > facts.work.len() - commits.len();
@@ -49,7 +49,7 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
             && others_ever() <= 1
             && !is_documented(facts, folder)
     };
-    let mut silos: Vec<_> = facts.work_by_folder().into_iter().rev().filter(is_silo).collect();
+    let mut silos: Vec<_> = facts.work_by_folder.iter().rev().filter(is_silo).collect();
     silos.sort_by_key(|(_, commits)| Reverse(commits.len()));
     show_at_most(MOST_SHOWN, silos.iter().map(|(folder, commits)| problem(facts, folder, commits, team)))
 }
@@ -62,14 +62,12 @@ fn is_documented(facts: &Facts, folder: &str) -> bool {
         .iter()
         .map(|file| file.path.clone())
         .chain([format!("{folder}.rs")])
-        .filter_map(|file| facts.files.text(&file));
-    code.any(|content| apex_syntax::has_module_comment(&content))
+        .filter_map(|file| facts.files.ask(&file, "has module comment", apex_syntax::has_module_comment));
+    code.any(|has_comment| has_comment)
         || facts.files.with_role(Role::Doc).any(|doc| {
             let home = path::parent(&doc.path);
             let is_near = path::is_within(&doc.path, folder) || !home.is_empty() && path::is_within(folder, home);
-            is_near
-                || doc.path.to_lowercase().contains(&name)
-                || facts.files.text(&doc.path).is_some_and(|content| content.contains(folder))
+            is_near || doc.path.to_lowercase().contains(&name) || facts.files.contains(&doc.path, folder)
         })
 }
 

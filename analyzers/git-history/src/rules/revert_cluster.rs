@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use apex_history::{Commit, Intent};
 use apex_model::rule::prelude::*;
 
-use crate::facts::{Facts, cite_commits, recur, surprise};
+use crate::facts::{Facts, cite_commits, surprise};
 
 pub const INFO: RuleInfo = RuleInfo {
     id: "revert-cluster",
@@ -25,15 +25,15 @@ pub fn check<'a>(facts: &Facts<'a>) -> Vec<Problem> {
         commit.intent == Intent::Revert && commit.subject.to_lowercase().matches("revert").count() == 1
     };
     let all_reverts = facts.work.iter().copied().filter(is_revert).count();
-    let judge = |(folder, commits): (&str, Vec<&'a Commit>)| {
+    let judge = |(folder, commits): (&&str, &Vec<&'a Commit>)| {
         let reverts: Vec<&Commit> = commits.iter().copied().filter(is_revert).collect();
         let elsewhere = (all_reverts - reverts.len(), facts.work.len() - commits.len());
-        let is_cluster = recur(&reverts, FEWEST_REVERTS, &facts.work)
+        let is_cluster = facts.recur(&reverts, FEWEST_REVERTS)
             && reverts.len() >= FEWEST_REVERTS
             && surprise(reverts.len(), commits.len(), elsewhere.0 as f64 / elsewhere.1.max(1) as f64) >= LEAST_SURPRISE;
         is_cluster.then(|| (problem(facts, folder, &reverts, commits.len(), elsewhere), reverts))
     };
-    let mut clusters: Vec<_> = facts.work_by_folder().into_iter().rev().filter_map(judge).collect();
+    let mut clusters: Vec<_> = facts.work_by_folder.iter().rev().filter_map(judge).collect();
     clusters.sort_by_key(|(_, reverts)| Reverse(reverts.len()));
     // One revert often spans several folders, and counts for the worst of them.
     let mut counted = BTreeSet::new();

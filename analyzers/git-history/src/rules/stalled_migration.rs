@@ -22,8 +22,10 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     );
     // The full pattern is slow, and few subjects could match it.
     let may_declare = |commit: &&Commit| {
-        regex!(r"(?i-u:migrat|switch|mov|port|convert).* (?i-u:to) |(?i-u:replac).* (?i-u:with) ")
-            .is_match(&commit.subject)
+        let subject = commit.subject.to_ascii_lowercase();
+        subject.contains(" to ")
+            && ["migrat", "switch", "mov", "port", "convert"].iter().any(|verb| subject.contains(verb))
+            || subject.contains(" with ") && subject.contains("replac")
     };
     let added = std::cell::LazyCell::new(|| new_files(facts));
     let mut found: Vec<Problem> = Vec::new();

@@ -83,6 +83,11 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         .filter(|commit| !commit.is_release && commit.touched.iter().any(|file| facts.is_source(file)))
         .collect();
     let judge = |convention: Convention| {
+        let mut others = on_code.iter().filter(|commit| !(convention.follows)(commit));
+        // Most repositories have none of these conventions, which the first few commits show.
+        if others.nth(((1.0 - NEARLY_ALL) * on_code.len() as f64) as usize + 1).is_some() {
+            return None;
+        }
         let following: Vec<&Commit> = on_code.iter().copied().filter(|commit| (convention.follows)(commit)).collect();
         let is_kept = following.len() >= FEWEST_COMMITS && following.len() as f64 >= NEARLY_ALL * on_code.len() as f64;
         let slips = on_code.iter().filter(|commit| commit.agent.is_some() && !(convention.follows)(commit)).count();
@@ -104,14 +109,8 @@ fn is_stated(facts: &Facts, statement: &Regex) -> bool {
         regex!(r"^[A-Z]+\.md$").is_match(file)
             && !regex!(r"^(README|CONTRIBUTING|CHANGE|HISTORY|NEWS|RELEAS)").is_match(file)
     };
-    let mut other_guides = facts
-        .files
-        .all()
-        .iter()
-        .map(|file| file.path.as_str())
-        .filter(is_other_guide)
-        .filter_map(|file| facts.files.text(file));
-    facts.is_stated(statement) || other_guides.any(|content| statement.is_match(&content))
+    let at_root = facts.files.all().iter().map(|file| file.path.as_str()).filter(|file| !file.contains('/'));
+    facts.is_stated(statement) || at_root.filter(is_other_guide).any(|file| facts.files.has_match(file, statement))
 }
 
 fn problem(facts: &Facts, convention: &Convention, following: &[&Commit], all: usize) -> Problem {

@@ -2,8 +2,7 @@
 
 use apex_model::{Evidence, Fact, FactKind, Subject};
 
-use super::docs::Docs;
-use super::{in_ci, in_code};
+use super::{docs, in_ci, in_code};
 use crate::facts::Facts;
 
 pub fn collect(facts: &Facts) -> Vec<Fact> {
@@ -11,7 +10,10 @@ pub fn collect(facts: &Facts) -> Vec<Fact> {
     if set_up.is_empty() && required.is_empty() {
         return Vec::new();
     }
-    let docs = Docs::read(facts);
+    let names = Vec::from_iter(required.iter().map(|fact| [fact.subject.name().to_owned()]));
+    let of_steps = set_up.iter().map(|step| (&step.fact.subject, &step.words[..]));
+    let of_code = required.iter().zip(&names).map(|(fact, name)| (&fact.subject, &name[..]));
+    let mut documented = docs::naming(facts, &Vec::from_iter(of_steps.chain(of_code))).into_iter();
     let guide = facts.context.main_guide().map(|guide| &guide.path);
     let main_guide = |file: &String| {
         Fact::new(Subject::Path(file.clone()), FactKind::MainGuide, Evidence::file(file, "Agents always load it"))
@@ -20,14 +22,11 @@ pub fn collect(facts: &Facts) -> Vec<Fact> {
     found.extend(in_code::sample_file(facts));
     // The search for uses reads every test, so it is spared where a doc has settled the matter.
     for step in set_up {
-        found.extend(
-            docs.naming(&step.fact.subject, &step.words).or_else(|| in_ci::use_by_tests(facts, &step.fact.subject)),
-        );
+        found.extend(documented.next().flatten().or_else(|| in_ci::use_by_tests(facts, &step.fact.subject)));
         found.push(step.fact);
     }
     for fact in required {
-        let words = [fact.subject.name().to_owned()];
-        found.extend(docs.naming(&fact.subject, &words).or_else(|| in_code::setting_of(facts, &fact.subject)));
+        found.extend(documented.next().flatten().or_else(|| in_code::setting_of(facts, &fact.subject)));
         found.push(fact);
     }
     found

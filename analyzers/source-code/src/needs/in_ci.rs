@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use std::cell::LazyCell;
+
 use apex_commands::{Call, Gate, Job, Purpose, Step, program_of};
 use apex_files::{Role, formats};
 use apex_model::words::code;
@@ -154,9 +156,10 @@ pub fn use_by_tests(facts: &Facts, subject: &Subject) -> Option<Fact> {
         Subject::Tool(name) => {
             let call =
                 r#"(Command(::new)?|Context|run|Popen|output|spawn\w*|exec\w*|which|LookPath|system)\((ctx, )?\[?["']"#;
-            let starts_it = regex::Regex::new(&format!(r#"{call}{}["' ]"#, regex::escape(name))).ok()?;
+            let starts_it = LazyCell::new(|| regex::Regex::new(&format!(r#"{call}{}["' ]"#, regex::escape(name))));
+            let read = |content: &str| starts_it.as_ref().is_ok_and(|pattern| pattern.is_match(content));
             let mut tests = facts.files.with_role(Role::Test).map(|file| &file.path);
-            tests.find(|file| facts.files.text(file).is_some_and(|content| starts_it.is_match(&content)))
+            tests.find(|file| facts.files.ask(file, ("starts", name), read) == Some(true))
         }
         Subject::Variable(name) => {
             let mut product = facts.product();

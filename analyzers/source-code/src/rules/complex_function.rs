@@ -37,10 +37,12 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
     let mut fixes_by_file = BTreeMap::new();
     let with_fixes = tangled.filter_map(|(source, function)| {
         let file = source.path.as_str();
-        let content = facts.files.text(file)?;
-        let lines = || content.lines().take(function.last_line).skip(function.line - 1).map(str::trim);
-        let body = Lines::of(lines());
-        let is_waived = regex!(r"C901|nolint.*(gocyclo|gocognit)|cognitive_complexity").is_match(lines().next()?);
+        let read = |content: &str| {
+            let lines = || content.lines().take(function.last_line).skip(function.line - 1).map(str::trim);
+            let is_waived = regex!(r"C901|nolint.*(gocyclo|gocognit)|cognitive_complexity").is_match(lines().next()?);
+            Some((Lines::of(lines()), is_waived))
+        };
+        let (body, is_waived) = facts.files.ask(file, ("body", function.line, function.last_line), read)??;
         let fixes = fixes_by_file.entry(file).or_insert_with(|| fixes_in(facts, file)).iter();
         let inside: Vec<&Commit> =
             fixes.filter(|(_, added)| added.shares_any(&body)).map(|(commit, _)| *commit).collect();

@@ -57,17 +57,17 @@ fn leftover_mark() -> &'static apex_model::Regex {
 }
 
 fn likeness(facts: &Facts, a: &str, b: &str) -> Option<f64> {
-    let (first, second) = (facts.files.text(a)?, facts.files.text(b)?);
-    let likeness = facts.files.cache().remember(("likeness", &first, &second), || text::similarity(&first, &second));
+    let compare = |first: &str| Some(text::similarity(first, &facts.files.text(b)?));
+    let likeness = facts.files.ask(a, ("likeness", facts.files.get(b)?.content_id()?), compare)??;
     // The first folders in which the paths differ are what a guide would tell apart.
     let shared = path::common_folder([a, b]);
     let [own_a, own_b] =
         [a, b].map(|file| path::below(file, shared).and_then(|rest| rest.split('/').next()).unwrap_or(file));
-    let says_so = |content: &str| regex!(r"(?i)in sync|copy of|copied from|mirror|duplicate").is_match(content);
+    let says_so = |file: &str| facts.files.has_match(file, regex!(r"(?i)in sync|copy of|copied from|mirror|duplicate"));
     Some(likeness).filter(|likeness| {
         *likeness >= NEAR_COPY
-            && !says_so(&first)
-            && !says_so(&second)
+            && !says_so(a)
+            && !says_so(b)
             && !facts.context.relates(own_a, own_b)
             && !facts.context.names(a)
             && !facts.context.names(b)

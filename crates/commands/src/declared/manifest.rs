@@ -2,6 +2,7 @@
 
 use apex_files::formats::{Located, entries};
 use apex_model::{Runner, TaskId, path};
+use serde::{Deserialize, Serialize};
 
 /// Of one manifest with all that it includes. Lists of tox environments reach about a thousand.
 const MOST_TASKS: usize = 3000;
@@ -9,7 +10,7 @@ const MOST_TASKS: usize = 3000;
 /// Variables and shared recipes multiply a manifest's text.
 pub const MOST_SCRIPT_BYTES: usize = 8 << 20;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Task {
     pub name: String,
     /// Where it is declared, which may be a file that the manifest includes.
@@ -20,14 +21,14 @@ pub struct Task {
     pub needs: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dependency {
     pub name: String,
     pub file: String,
     pub line: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     pub runner: Runner,
     pub file: String,
@@ -45,7 +46,7 @@ pub struct Manifest {
     pub(super) script_bytes: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Include {
     /// Files or globs, from the including file. Every one that exists is read.
     pub(super) patterns: Vec<String>,

@@ -1,5 +1,6 @@
 //! Finds the manifests, and follows their includes.
 
+use apex_files::cache::keep_out_if_secret;
 use apex_files::formats::SyntaxError;
 use apex_files::{Files, Kind};
 use apex_model::{Reason, Runner, Skipped, path};
@@ -45,10 +46,11 @@ pub fn read_manifest(runner: Runner, file: &str, content: &str) -> Result<Manife
 /// One manifest for each runner and folder.
 pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
     let read_one = |runner, file: &str, folder: &str| {
-        let parsed = files
-            .text(file)
-            .ok_or(Reason::Unreadable)
-            .and_then(|content| read_manifest(runner, file, &content).map_err(|error| error.reason()));
+        let read = |content: &str| {
+            keep_out_if_secret(content);
+            read_manifest(runner, file, content).map_err(|error| error.reason())
+        };
+        let parsed = files.ask(file, ("manifest", runner, file), read).unwrap_or(Err(Reason::Unreadable));
         let failure = parsed.as_ref().err().map(|reason| Skipped { path: file.to_owned(), reason: *reason });
         // What a broken file declares is unknown, so nothing may be called missing from it.
         let mut manifest = parsed.unwrap_or_else(|_| Manifest { is_open: true, ..Manifest::empty(runner, file) });
@@ -59,8 +61,7 @@ pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
         let failure = failure.or(too_large).filter(|_| manifest.is_own);
         (manifest, failure)
     };
-    let is_manifest = |file: &str| files.cache().remember(("is manifest", file), || !runners_of(file).is_empty());
-    let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule && is_manifest(&file.path)))
+    let read: Vec<_> = (files.all().par_iter().filter(|file| file.kind != Kind::Submodule))
         .flat_map_iter(|file| {
             runners_of(&file.path).into_iter().map(|(runner, folder)| read_one(runner, &file.path, folder))
         })

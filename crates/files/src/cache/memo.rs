@@ -5,12 +5,16 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use apex_model::answers;
 use foldhash::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::file::Stored;
+
+/// With a pattern, the key of its answers.
+const ANSWERS: &str = "answers";
 
 thread_local! {
     /// How often this thread has failed to read something.
@@ -27,6 +31,7 @@ pub struct Cache {
     place: Option<(PathBuf, String)>,
     /// A cache that is read and never written.
     below: Option<Arc<Cache>>,
+    annex: OnceLock<Arc<Cache>>,
 }
 
 /// Keeps whatever is being worked out from being remembered: what is missing now may be there next time.
@@ -59,6 +64,20 @@ impl Cache {
         Self { place: Some((file, build.to_owned())), ..Self::default() }
     }
 
+    /// Lets the built-in patterns start with the answers that it holds.
+    pub fn serve_patterns(self: &Arc<Self>) {
+        let cache = Arc::downgrade(self);
+        answers::recall_with(move |pattern| cache.upgrade()?.recall((ANSWERS, pattern)));
+    }
+
+    /// For what is large and seldom needed. It has a file of its own, which most scans then need not read.
+    pub fn annex(&self) -> &Arc<Self> {
+        self.annex.get_or_init(|| {
+            let place = self.place.as_ref().map(|(file, build)| (file.with_extension("annex"), build.clone()));
+            Arc::new(Self { place, below: self.below.as_ref().map(|below| below.annex().clone()), ..Self::default() })
+        })
+    }
+
     fn stored(&self) -> &Stored {
         self.stored
             .get_or_init(|| self.place.as_ref().map(|(file, build)| Stored::read(file, build)).unwrap_or_default())
@@ -88,7 +107,7 @@ impl Cache {
             return known;
         }
         let failed_before = FAILED_READS.get();
-        let value = work();
+        let value = answers::aside(work);
         if FAILED_READS.get() == failed_before {
             self.store(key, &value);
         }
@@ -113,6 +132,12 @@ impl Cache {
 
     /// A cache that cannot be written costs time in the next scan, and nothing else.
     pub fn save(&self) {
+        answers::take_news().iter().for_each(|(pattern, answers)| self.keep((ANSWERS, pattern), answers));
+        self.write();
+        self.annex.get().inspect(|annex| annex.write());
+    }
+
+    fn write(&self) {
         if let (Some((file, build)), Ok(fresh)) = (&self.place, self.fresh.lock()) {
             let _ = self.stored().write(file, build, &fresh);
         }

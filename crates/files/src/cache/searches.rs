@@ -7,10 +7,6 @@ use apex_model::{Captures, Regex};
 use super::memo::Cache;
 
 impl Cache {
-    pub fn is_match(&self, pattern: &Regex, text: &str) -> bool {
-        self.remember(("is match", pattern.as_str(), text), || pattern.is_match(text))
-    }
-
     /// Of each match its first group that took part, or else all of it. Only the offsets are kept.
     pub fn found<'t>(&self, pattern: &Regex, text: &'t str) -> impl Iterator<Item = &'t str> + use<'t> {
         let part = |found: Captures| found.iter().skip(1).flatten().next().unwrap_or(found.get_match()).range();

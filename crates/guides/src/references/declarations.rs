@@ -107,7 +107,7 @@ pub fn may_be_declared_in_code(checker: &Checker, wanted: &Invocation) -> bool {
         _ => return false,
     };
     let mut files = checker.files.all().iter().filter(|file| build_code.is_match(&file.path));
-    files.any(|file| checker.files.text(&file.path).is_some_and(|content| text::has_word(&content, &wanted.name)))
+    files.any(|file| checker.files.has_word(&file.path, &wanted.name))
 }
 
 pub fn removal<'a>(

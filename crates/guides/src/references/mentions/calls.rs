@@ -33,9 +33,10 @@ impl CallMention<'_> {
 pub fn calls<'a>(guide: &'a ContextFile, files: &Files) -> Vec<CallMention<'a>> {
     let document = &guide.document;
     let place = |block: usize, offset| Place { document, block: &document.blocks[block], offset };
-    let with_folders = |(block, offset, call)| {
+    let with_named = |(block, offset, call)| (block, offset, call, folders::named_around(&place(block, offset), files));
+    let with_folders = |(block, offset, call, named)| {
         let place = place(block, offset);
-        let stated_folder = folders::stated_folder(guide, &place, files);
+        let stated_folder = folders::first_real(guide, named, files);
         let start_folders = folders::start_folders(guide, &place, &call, stated_folder.clone(), files);
         GivenCall { block, offset, call, stated_folder, start_folders }
     };
@@ -45,7 +46,8 @@ pub fn calls<'a>(guide: &'a ContextFile, files: &Files) -> Vec<CallMention<'a>> 
         stated_folder: given.stated_folder.as_deref(),
         start_folders: &given.start_folders,
     };
-    let read = || document.remember("calls", || find(document, files)).into_iter().map(with_folders).collect();
+    let find = || Vec::from_iter(find(document, files).into_iter().map(with_named));
+    let read = || document.remember("calls", find).into_iter().map(with_folders).collect();
     guide.calls.get_or_init(read).iter().map(mention).collect()
 }
 

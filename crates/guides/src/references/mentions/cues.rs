@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use apex_files::cache::keep_out_if_secret;
 use apex_model::regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -99,6 +100,14 @@ impl<'a> Place<'a> {
 
     /// The words that say what the command here is for, in lower case and without code.
     pub fn label(&self) -> String {
+        self.remember("label", || {
+            let lead_in = self.document.lead_ins(self.block).take(1).map(|block| self.document.source(block));
+            lead_in.chain([self.sentence(), self.comment_above()]).for_each(keep_out_if_secret);
+            self.read_label()
+        })
+    }
+
+    fn read_label(&self) -> String {
         let (before, after) = self.words_around();
         if !self.is_in_code() {
             let commands = regex!(r"`[^` ]+ [^`]*`").find_iter(self.sentence()).count();
@@ -119,10 +128,11 @@ impl<'a> Place<'a> {
 
     /// From the nearest heading above to the next one.
     pub fn section(&self) -> Range<usize> {
-        let mut headings =
-            self.document.blocks.iter().filter(|block| block.is_heading()).map(|block| block.range.start);
-        let start = headings.clone().take_while(|start| *start <= self.offset).last().unwrap_or(0);
-        start..headings.find(|start| *start > self.offset).unwrap_or(self.document.text.len())
+        let blocks = &self.document.blocks;
+        let (before, after) = blocks.split_at(blocks.partition_point(|block| block.range.start <= self.offset));
+        let start = |block: &Block| block.is_heading().then_some(block.range.start);
+        before.iter().rev().find_map(start).unwrap_or(0)
+            ..after.iter().find_map(start).unwrap_or(self.document.text.len())
     }
 
     /// The sentence and all that introduces it but the title, in lower case.

@@ -2,10 +2,15 @@
 
 use apex_commands::Call;
 use apex_files::Files;
+use apex_files::cache::keep_out_if_secret;
 use apex_model::{path, regex};
+use serde::{Deserialize, Serialize};
 
 use super::cues::Place;
 use crate::context_file::ContextFile;
+
+/// In one paragraph. Each is kept for every command that the paragraph introduces.
+const MOST_NAMED: usize = 30;
 
 /// Where the command may start, likeliest first: the `stated` folder, the guide's own, and the root.
 pub fn start_folders(
@@ -25,8 +30,32 @@ pub fn start_folders(
     folders
 }
 
+/// What the words around a command call the place to run it in.
+#[derive(Serialize, Deserialize)]
+pub enum Named {
+    Root,
+    /// It may be no folder at all.
+    Folder(String),
+}
+
 /// The folder that the sentence, or one that introduces it, says to run the command in.
 pub fn stated_folder(guide: &ContextFile, place: &Place, files: &Files) -> Option<String> {
+    first_real(guide, named_around(place, files), files)
+}
+
+/// The first of the `named` places that is a project's folder.
+pub fn first_real(guide: &ContextFile, named: Vec<Named>, files: &Files) -> Option<String> {
+    named.into_iter().find_map(|named| {
+        let Named::Folder(name) = named else { return Some(String::new()) };
+        [guide.folder(), ""]
+            .iter()
+            .filter_map(|base| path::join(base, &name))
+            .find(|folder| has_manifest(files, folder))
+    })
+}
+
+/// The places that the sentence names, and then those that the ones which introduce it do.
+pub fn named_around(place: &Place, files: &Files) -> Vec<Named> {
     let root = regex!(
         r"(?i)\b(from|at|in) (the )?((repo|repository|project|workspace|monorepo)(['’]s)? root|root\b|top[ -]level)|\broot(-level)? commands"
     );
@@ -34,15 +63,15 @@ pub fn stated_folder(guide: &ContextFile, place: &Place, files: &Files) -> Optio
         r"(?i)(?:\b(?:from|in|inside|within|under|to)|\()(?: the| both)? ?[`*]*\.?/?([\w.-]+(?:/[\w.-]+)*)(/?[`*]|/|(?: director| folder| package| workspace))"
     );
     let lead_ins = place.document.lead_ins(place.block).map(|block| place.document.source(block));
-    [place.sentence(), place.comment_above()].into_iter().chain(lead_ins).find_map(|words| {
-        let folder = files.cache().found(named, words).find_map(|found| {
-            [guide.folder(), ""]
-                .iter()
-                .filter_map(|base| path::join(base, found))
-                .find(|folder| has_manifest(files, folder))
-        });
-        folder.or_else(|| files.cache().is_match(root, words).then(String::new))
-    })
+    let in_words = |words: &str| {
+        let find = || {
+            let names =
+                named.captures_iter(words).map(|found| found[1].to_owned()).inspect(|name| keep_out_if_secret(name));
+            Vec::from_iter(names.take(MOST_NAMED).map(Named::Folder).chain(root.is_match(words).then_some(Named::Root)))
+        };
+        files.cache().remember(("named places", words), find)
+    };
+    [place.sentence(), place.comment_above()].into_iter().chain(lead_ins).flat_map(in_words).collect()
 }
 
 /// A reader who follows the steps of a section is still where an earlier one led.

@@ -1,15 +1,17 @@
 //! The paths in a guide's code spans, links, prose, commands and diagrams.
 
 use apex_files::Files;
+use apex_files::cache::keep_out_if_secret;
 use apex_model::{path, regex};
+use serde::{Deserialize, Serialize};
 
 use super::calls::CallMention;
 use super::cues::Place;
 use super::tree;
 use crate::links::link_path;
-use crate::markdown::{Document, SpanKind, is_shell, is_unlabelled};
+use crate::markdown::{BlockKind, Document, SpanKind, is_shell, is_unlabelled};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Form {
     Code,
     Link,
@@ -57,7 +59,52 @@ impl PathMention<'_> {
 const MAKE_THEIR_ARGUMENTS: [&str; 14] =
     ["mkdir", "touch", "rm", "echo", "printf", "curl", "wget", "gh", "git", "tee", "mv", "ln", "export", "ssh"];
 
+/// A mention as the cache has it.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    block: usize,
+    offset: usize,
+    form: Form,
+    written: String,
+    path: String,
+    is_cut: bool,
+}
+
+/// `calls` are those of `document`.
 pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &Files) -> Vec<PathMention<'a>> {
+    let keep = |PathMention { place, form, written, path, is_cut }| {
+        keep_out_if_secret(&written);
+        Some(Kept {
+            block: document.blocks.element_offset(place.block)?,
+            offset: place.offset,
+            form,
+            written,
+            path,
+            is_cut,
+        })
+    };
+    let find = || Vec::from_iter(in_text(document).into_iter().chain(calls.iter().flat_map(in_call)).filter_map(keep));
+    let restore = |Kept { block, offset, form, written, path, is_cut }| {
+        let place = Place { document, block: &document.blocks[block], offset };
+        PathMention { place, form, written, path, is_cut }
+    };
+    let is_meant = |kept: &Kept| {
+        kept.form != Form::Word
+            || matches!(document.blocks[kept.block].kind, BlockKind::Code(_))
+            || is_path_in_prose(&kept.written, |name| files.is_folder(name))
+    };
+    document.remember("paths", find).into_iter().filter(is_meant).map(restore).collect()
+}
+
+/// Prose is full of pairs such as "read/write", so a bare word needs a file's ending or a real folder.
+fn is_path_in_prose(word: &str, is_folder: impl Fn(&str) -> bool) -> bool {
+    let first = word.trim_start_matches("./").split('/').next().unwrap_or("");
+    !path::extension(word).is_empty()
+        || word.ends_with('/') && word.len() > first.len() + 1
+        || word.matches('/').count() > 1 && is_folder(first)
+}
+
+fn in_text(document: &Document) -> Vec<PathMention<'_>> {
     let (mut found, mut rows) = (Vec::new(), tree::Rows::default());
     for block in &document.blocks {
         let at = |offset| Place { document, block, offset };
@@ -91,12 +138,7 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
                         regex!(r"[^\s(),;]+").find_iter(&span.text).filter(|word| word.as_str().contains(['/', '.']))
                     {
                         let written = word.as_str().trim_end_matches(['.', ':', '!', '?']).trim_matches(['"', '\'']);
-                        // Prose is full of pairs such as "read/write", so a bare word needs a file's ending or a real folder.
-                        let first = written.trim_start_matches("./").split('/').next().unwrap_or("");
-                        if !path::extension(written).is_empty()
-                            || written.ends_with('/') && written.len() > first.len() + 1
-                            || written.matches('/').count() > 1 && files.is_folder(first)
-                        {
+                        if is_path_in_prose(written, |_| true) {
                             found.extend(mention(at(span.range.start + word.start()), Form::Word, written));
                         }
                     }
@@ -111,7 +153,6 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
             }
         }
     }
-    found.extend(calls.iter().flat_map(in_call));
     found
 }
 
