@@ -34,6 +34,14 @@ fn a_cache_that_is_filled_outdated_damaged_or_unwritable_gives_the_bytes_of_none
     check("after the folder that a guide names got a manifest");
     repo.write(".mailmap", "Bot[bot] <Dev@example.com>\n").commit("Rename both");
     check("after the authors were renamed");
+    repo.write("src/cart.py", "def add_item():\n    pass\n").commit("Add a cart");
+    check("after a file with a name that no guide has");
+    repo.write("AGENTS.md", "Call `add_item()`, `load_routes()` and `drop_item()`.\n").commit("Describe the cart");
+    check("after a guide got new names");
+    repo.git(&["reset", "-q", "--hard", "HEAD~3"]);
+    check("on an earlier commit");
+    repo.write("src/cart.py", "def drop_item():\n    pass\n").commit("Start again");
+    check("after history was rewritten");
 
     let file = home.path().join(contents(home.path()).into_keys().next().unwrap());
     let whole = fs::read(&file).unwrap();

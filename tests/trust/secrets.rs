@@ -117,6 +117,26 @@ proptest! {
 }
 
 #[test]
+fn a_secret_that_reads_like_a_path_a_name_or_a_folder_stays_out_of_the_cache() {
+    for line in [
+        "The password is MadeUp1.md here.",
+        "The password is `MadeUpValue1` here.",
+        "Run `make test` when the password is MadeUp1x again.",
+        "With DB_PASS='go to MadeUp1/' run `make test`.",
+        "The password is `MadeUp1x\nand more` here.",
+    ] {
+        let repo = TestRepo::with(&[("AGENTS.md", line), ("Makefile", "test:\n\tpytest\n")]);
+        let home = TestRepo::without_git();
+        assert!(
+            command(repo.path(), &["scan", "--offline", "-q"]).env("HOME", home.path()).status().unwrap().success()
+        );
+        let cache =
+            String::from_utf8_lossy(&contents(home.path()).into_values().flatten().collect::<Vec<_>>()).to_lowercase();
+        assert!(cache.contains("pytest") && !cache.contains("madeup"), "{line}");
+    }
+}
+
+#[test]
 fn turning_quotes_off_covers_the_baseline_and_the_history() {
     let (repo, logs) =
         (logs::shop(), logs::folder_of(&thrice(|log| log.say("Add it").say("No, use acmebank, not npm"))));

@@ -71,16 +71,17 @@ enum KeptText {
 
 /// The blocks of `text` from the offset `body` on. `None` if it is past a limit.
 pub fn read(text: &str, body: usize, cache: &Cache) -> Option<Vec<Block>> {
-    let keep = |span: &Span| {
-        let start =
-            text.get(span.range.clone()).and_then(|source| source.find(&span.text)).map(|at| span.range.start + at);
-        start.map(|start| KeptText::At(start..start + span.text.len())).unwrap_or_else(|| {
-            keep_out_if_secret(&span.text);
+    let keep = |block: &Block, span: &Span| match text.get(span.range.clone()).and_then(|own| own.find(&span.text)) {
+        Some(at) => KeptText::At(span.range.start + at..span.range.start + at + span.text.len()),
+        None => {
+            [&text[block.range.clone()], &span.text].into_iter().for_each(keep_out_if_secret);
             KeptText::Rewritten(span.text.clone())
-        })
+        }
     };
-    let with_texts =
-        |blocks: Vec<Block>| (Vec::from_iter(blocks.iter().flat_map(|block| &block.spans).map(keep)), blocks);
+    let with_texts = |blocks: Vec<Block>| {
+        let texts = blocks.iter().flat_map(|block| block.spans.iter().map(move |span| keep(block, span)));
+        (Vec::from_iter(texts), blocks)
+    };
     let (texts, mut blocks) = cache.remember(("blocks", text), || parse(text, body).map(with_texts))?;
     for (span, kept) in blocks.iter_mut().flat_map(|block| &mut block.spans).zip(texts) {
         span.text = match kept {

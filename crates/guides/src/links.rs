@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use apex_files::cache::keep_out_if_secret;
 use apex_files::{Files, Target};
 use apex_model::{path, regex, text};
 
@@ -47,7 +46,7 @@ pub fn link_path(destination: &str) -> Option<String> {
 /// The documents that a file links to or names, from its own folder or the root.
 pub fn documents(file: &str, document: &Document, files: &Files) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    for name in document.remember("named documents", || named_documents(document)) {
+    for name in document.remember_quotes("named documents", || named_documents(document)) {
         let targets = [path::parent(file), ""].map(|base| Some(files.resolve(&path::join(base, &name)?)));
         found.extend(targets.into_iter().find_map(|target| match target {
             Some(Target::File(real)) => Some(real),
@@ -69,6 +68,5 @@ fn named_documents(document: &Document) -> BTreeSet<String> {
             regex!(r"[\w./-]+\.(md|mdx|mdc|rst)(?-u:\b)").find_iter(&text).map(|name| name.as_str().to_owned()),
         );
     }
-    names.iter().for_each(|name| keep_out_if_secret(name));
     names
 }

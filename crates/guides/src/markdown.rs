@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use apex_files::cache::{Cache, hash_of};
-use apex_model::{Regex, regex};
+use apex_model::{Regex, redact, regex};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -24,6 +24,7 @@ pub struct Document {
     /// It is past a limit, and has no blocks.
     pub is_refused: bool,
     line_starts: Vec<usize>,
+    has_secret: OnceLock<bool>,
     /// With the hash that stands for this document in it.
     cache: Option<(Arc<Cache>, u128)>,
 }
@@ -63,6 +64,13 @@ impl Document {
             Some((cache, hash)) => cache.remember((key, hash), work),
             None => work(),
         }
+    }
+
+    /// Like [`Self::remember`], for a result that quotes it. A credential may be known only by the words around it, so
+    /// nothing is kept from a document that has one anywhere.
+    pub fn remember_quotes<T: Serialize + DeserializeOwned>(&self, key: impl Hash, work: impl FnOnce() -> T) -> T {
+        let has_secret = self.has_secret.get_or_init(|| self.remember("has secret", || redact::has_secret(&self.text)));
+        if *has_secret { work() } else { self.remember(key, work) }
     }
 
     /// The blocks in whose source `pattern` finds something.

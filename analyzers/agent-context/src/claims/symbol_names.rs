@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use apex_files::cache::keep_out_if_secret;
 use apex_guides::markdown::{BlockKind, SpanKind};
 use apex_guides::references::Guide;
 use apex_guides::references::mentions::{Place, is_placeholder};
@@ -51,7 +50,7 @@ fn in_guide<'a>(guide: &'a Guide<'a>) -> Vec<Said<'a, Name<'a>>> {
         let place = Place { document, block, offset: span.range.start };
         Said { guide, place, written: words[0].clone(), words, detail: Name { owner, module, stands_alone } }
     };
-    document.remember(("names", guide.is_about_here), || find(guide)).into_iter().map(restore).collect()
+    document.remember_quotes(("names", guide.is_about_here), || find(guide)).into_iter().map(restore).collect()
 }
 
 fn find(guide: &Guide) -> Vec<Kept> {
@@ -112,7 +111,6 @@ fn find(guide: &Guide) -> Vec<Kept> {
             {
                 continue;
             }
-            keep_out_if_secret(&span.text);
             let words = [name.as_str().to_owned()].into_iter().chain(other_spellings(name.as_str()));
             found.push(Kept {
                 block: at_block,

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use apex_files::cache::keep_out_if_secret;
 use apex_model::regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -100,11 +99,7 @@ impl<'a> Place<'a> {
 
     /// The words that say what the command here is for, in lower case and without code.
     pub fn label(&self) -> String {
-        self.remember("label", || {
-            let lead_in = self.document.lead_ins(self.block).take(1).map(|block| self.document.source(block));
-            lead_in.chain([self.sentence(), self.comment_above()]).for_each(keep_out_if_secret);
-            self.read_label()
-        })
+        self.document.remember_quotes(("label", &self.block.range, self.offset), || self.read_label())
     }
 
     fn read_label(&self) -> String {

@@ -65,8 +65,8 @@ pub fn named_around(place: &Place, files: &Files) -> Vec<Named> {
     let lead_ins = place.document.lead_ins(place.block).map(|block| place.document.source(block));
     let in_words = |words: &str| {
         let find = || {
-            let names =
-                named.captures_iter(words).map(|found| found[1].to_owned()).inspect(|name| keep_out_if_secret(name));
+            keep_out_if_secret(words);
+            let names = named.captures_iter(words).map(|found| found[1].to_owned());
             Vec::from_iter(names.take(MOST_NAMED).map(Named::Folder).chain(root.is_match(words).then_some(Named::Root)))
         };
         files.cache().remember(("named places", words), find)

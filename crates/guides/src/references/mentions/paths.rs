@@ -1,7 +1,6 @@
 //! The paths in a guide's code spans, links, prose, commands and diagrams.
 
 use apex_files::Files;
-use apex_files::cache::keep_out_if_secret;
 use apex_model::{path, regex};
 use serde::{Deserialize, Serialize};
 
@@ -73,7 +72,6 @@ struct Kept {
 /// `calls` are those of `document`.
 pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &Files) -> Vec<PathMention<'a>> {
     let keep = |PathMention { place, form, written, path, is_cut }| {
-        keep_out_if_secret(&written);
         Some(Kept {
             block: document.blocks.element_offset(place.block)?,
             offset: place.offset,
@@ -93,7 +91,7 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
             || matches!(document.blocks[kept.block].kind, BlockKind::Code(_))
             || is_path_in_prose(&kept.written, |name| files.is_folder(name))
     };
-    document.remember("paths", find).into_iter().filter(is_meant).map(restore).collect()
+    document.remember_quotes("paths", find).into_iter().filter(is_meant).map(restore).collect()
 }
 
 /// Prose is full of pairs such as "read/write", so a bare word needs a file's ending or a real folder.
