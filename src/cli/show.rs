@@ -33,7 +33,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (Some(finding), false) => in_full(finding),
         (None, _) if findings.findings.is_empty() => "The last scan found nothing to fix in what it read.\n".to_owned(),
         (None, true) => prompt::clean_up(&findings, arguments.out.as_deref()),
-        (None, false) => findings.findings.iter().map(in_full).collect::<Vec<_>>().join("\n"),
+        (None, false) => findings.in_order().into_iter().map(in_full).collect::<Vec<_>>().join("\n"),
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -81,7 +81,7 @@ pub fn clean_up(findings: &Findings, out: Option<&Path>) -> String {
             example(finding),
         )
     };
-    let steps: Vec<String> = (1..).zip(&findings.findings).map(step).collect();
+    let steps: Vec<String> = (1..).zip(findings.in_order()).map(step).collect();
     let has_edits = findings.findings.iter().any(|finding| !finding.edits.is_empty());
     let fix = if has_edits {
         format!("First run `apex fix --apply{out}`, which makes the edits that are certain. ")

@@ -86,6 +86,22 @@ fn show_gives_the_evidence_and_a_task_that_can_be_checked() {
 }
 
 #[test]
+fn show_lists_all_findings_in_the_order_of_the_summary() {
+    let repo = repo_with_renamed_file();
+    repo.write("AGENTS.md", "Routes are in `src/routes.py`. Keys are in `/home/kim/keys`.\n");
+    let mut findings = scan(repo.path(), &[]);
+    let last = findings["findings"].as_array_mut().unwrap().last_mut().unwrap();
+    last["impact"]["score"] = 10.into();
+    let title = last["title"].as_str().unwrap().to_owned();
+    repo.write(".apex/findings.json", findings.to_string());
+    for flags in [&["show", "--all"][..], &["show", "--all", "--prompt"]] {
+        let shown = apex(repo.path(), flags).stdout;
+        let first = findings["findings"][0]["title"].as_str().unwrap();
+        assert!(shown.find(&title).unwrap() < shown.find(first).unwrap(), "{shown}");
+    }
+}
+
+#[test]
 fn a_fingerprint_survives_moved_lines() {
     let repo = repo_with_renamed_file();
     let fingerprint = || of_rule(&scan(repo.path(), &[]), "stale-path")[0]["fingerprint"].clone();
