@@ -65,6 +65,18 @@ fn tests_that_nothing_runs_are_not_fixed_when_work_on_them_grows_old() {
 }
 
 #[test]
+fn a_check_that_no_guide_mentions_is_not_fixed_when_work_moves_elsewhere() {
+    let workflow =
+        "on:\n  pull_request:\n    paths: ['shop/**']\njobs:\n  types:\n    steps:\n      - run: mypy shop\n";
+    let repo = TestRepo::with(&[("AGENTS.md", "Be brief."), (".github/workflows/ci.yml", workflow)]);
+    (0..4).for_each(|_| _ = repo.touch(&["shop/cart.py"]).commit("Change the cart"));
+    repo.background(101);
+    assert!(scan_on(&repo, "2025-06-01", &[]).stdout.contains("mypy shop"));
+    assert!(!scan_on(repo.wait_days(400).background(101), "2025-06-02", &[]).stdout.contains("mypy shop"));
+    assert_eq!(scans(&repo)[1]["since_previous"]["fixed"].to_string(), "[]");
+}
+
+#[test]
 fn a_finding_whose_source_was_not_read_is_neither_fixed_nor_new_again() {
     let repo = repo_with_renamed_file();
     scan_on(&repo, "2025-06-01", &[]);

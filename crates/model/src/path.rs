@@ -1,6 +1,7 @@
 //! Repository paths: relative to the git root, with `/` on every system. The root itself is "".
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobBuilder;
+pub use globset::GlobMatcher;
 
 pub fn parent(path: &str) -> &str {
     last_slash(path).map_or("", |at| &path[..at])

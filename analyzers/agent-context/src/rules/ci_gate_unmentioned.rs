@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use apex_commands::{Gate, Purpose, invocations};
 use apex_guides::Section;
-use apex_history::Commit;
+use apex_history::{Commit, History};
 use apex_model::rule::prelude::*;
 use tracing::debug;
 
@@ -74,23 +74,32 @@ fn is_quick(facts: &Facts, gate: &Gate) -> bool {
 
 /// Whether changes often come where the check looks.
 fn is_met(facts: &Facts, gate: &Gate) -> bool {
-    let paths = &facts.commands.jobs[gate.job].paths;
-    let globs: Vec<_> = paths
-        .iter()
-        .filter(|glob| !glob.starts_with(".github"))
-        .filter_map(|glob| path::glob(&glob.replace("**.", "**/*.")))
-        .collect();
     let is_own = facts.files.role(&path::child(&gate.area, "package.json")).is_none_or(|role| role.is_own());
-    let Some(history) =
-        facts.history.filter(|history| history.is_busy() && !(paths.is_empty() && gate.area.is_empty()))
-    else {
-        return is_own && (paths.is_empty() || !globs.is_empty());
-    };
+    let is_for_project = || facts.commands.jobs[gate.job].paths.is_empty() || !globs(facts, gate).is_empty();
+    is_own && if goes_by_work(facts, gate) { oldest_needed_work(facts, gate).is_some() } else { is_for_project() }
+}
+
+/// Whether only some changes meet it, and the history is long enough to say how many.
+fn goes_by_work(facts: &Facts, gate: &Gate) -> bool {
+    let is_for_all = facts.commands.jobs[gate.job].paths.is_empty() && gate.area.is_empty();
+    !is_for_all && facts.history.is_some_and(History::is_busy)
+}
+
+/// Going back through the work that meets the check, the commit with which it is enough.
+fn oldest_needed_work<'a>(facts: &Facts<'a>, gate: &Gate) -> Option<&'a Commit> {
+    let history = facts.history.filter(|_| goes_by_work(facts, gate))?;
+    let (has_no_filter, globs) = (facts.commands.jobs[gate.job].paths.is_empty(), globs(facts, gate));
     let is_checked = |file: &String| {
-        path::is_within(file, &gate.area) && (paths.is_empty() || globs.iter().any(|glob| glob.is_match(file)))
+        path::is_within(file, &gate.area) && (has_no_filter || globs.iter().any(|glob| glob.is_match(file)))
     };
     let enough = FEWEST_COMMITS.max((SMALLEST_SHARE * history.work().count() as f64).ceil() as usize);
-    is_own && history.work().filter(|commit| commit.touched.iter().any(is_checked)).nth(enough - 1).is_some()
+    history.work().filter(|commit| commit.touched.iter().any(is_checked)).nth(enough - 1)
+}
+
+/// The paths that start its job, apart from CI's own files.
+fn globs(facts: &Facts, gate: &Gate) -> Vec<path::GlobMatcher> {
+    let paths = facts.commands.jobs[gate.job].paths.iter().filter(|glob| !glob.starts_with(".github"));
+    paths.filter_map(|glob| path::glob(&glob.replace("**.", "**/*."))).collect()
 }
 
 fn problem(facts: &Facts, gate: &Gate, project: &str, catch_ups: &[&Commit]) -> Problem {
@@ -128,6 +137,7 @@ fn problem(facts: &Facts, gate: &Gate, project: &str, catch_ups: &[&Commit]) -> 
         .describe(format!("The {name} job fails a change on this {}.", gate.purpose.noun()))
         .cite(Evidence::line_about(&gate.file, &content, gate.line, &gate.command, format!("The {name} job's {}{through}", gate.purpose.noun())))
         .cite_all(catch_ups::cite(catch_ups))
+        .resting_on_commit_at(oldest_needed_work(facts, gate).map(|commit| commit.time))
         .impact(impact, why)
         .effort(1, "One line for each check.")
         .action(ActionType::AddDocs, format!("Add {command} to {guide}"), "List it among the checks to run before a change is done, or add it to a task that the guide already names.")
