@@ -1,8 +1,11 @@
 //! The commands in a guide's code spans and shell blocks.
 
+use std::cell::LazyCell;
+
 use apex_commands::{Call, calls_in};
 use apex_files::Files;
-use apex_model::{path, regex};
+use apex_files::cache::keep_out_if_secret;
+use apex_model::{path, redact, regex};
 
 use super::cues::Place;
 use super::{folders, tree};
@@ -66,10 +69,17 @@ fn find(document: &Document, files: &Files) -> Vec<(usize, usize, Call)> {
         let commands = block.spans.iter().filter(|span| {
             span.kind == SpanKind::Code && regex!(r"^\S+ |^[a-z]+$|^(\./|bin/|scripts?/)").is_match(&span.text)
         });
+        // A span may be a credential that only the words around it give away.
+        let has_secret = LazyCell::new(|| redact::has_secret(document.source(block)));
         for span in commands {
-            found.extend(
-                calls_in(files, span.text.trim_start_matches("$ ")).into_iter().map(|call| at(span.range.start, call)),
-            );
+            let script = span.text.trim_start_matches("$ ");
+            let calls = if *has_secret {
+                keep_out_if_secret(document.source(block));
+                apex_commands::calls(&redact::secrets(script))
+            } else {
+                calls_in(files, script)
+            };
+            found.extend(calls.into_iter().map(|call| at(span.range.start, call)));
         }
     }
     found.retain(|(.., call)| !is_prose(call));
