@@ -59,9 +59,16 @@ impl<'a> KeptSearch<'a> {
     pub fn find(&self, id: impl Hash + Copy, read: impl FnOnce() -> String) -> Vec<usize> {
         self.cache.remember(("words", self.list, id), || {
             let text = LazyCell::new(read);
-            let filter = self.is_new_list.then(|| self.cache.annex().remember(("runs", id), || Filter::of(&text)));
-            let carried_over = filter.and_then(|filter| self.carried_over(id, &filter));
-            carried_over.unwrap_or_else(|| self.searcher.find(&text).into_iter().collect())
+            let mut found = None;
+            let search_and_filter = || {
+                let mut filter = Filter::for_length(text.len());
+                let all = runs(text.as_bytes()).inspect(|run| filter.add(hash(&text.as_bytes()[run.clone()])));
+                found = Some(Vec::from_iter(self.searcher.find_among(&text, all)));
+                filter
+            };
+            let filter = self.is_new_list.then(|| self.cache.annex().remember(("runs", id), search_and_filter));
+            let known = found.or_else(|| self.carried_over(id, &filter?));
+            known.unwrap_or_else(|| Vec::from_iter(self.searcher.find(&text)))
         })
     }
 
@@ -78,7 +85,8 @@ impl Change {
         let numbers: HashMap<&u64, usize> = now.iter().zip(0..).collect();
         let known: HashSet<&u64> = earlier.iter().collect();
         let added = words.iter().zip(now).filter(|(_, hash)| !known.contains(hash));
-        let added: Vec<Vec<u64>> = added.map(|(word, _)| hashes_of_runs(word).collect()).collect();
+        let hashes_of_runs = |word: &[u8]| runs(word).map(|run| hash(&word[run])).collect();
+        let added: Vec<Vec<u64>> = added.map(|(word, _)| hashes_of_runs(word.as_bytes())).collect();
         let numbers = earlier.iter().map(|word| numbers.get(word).copied()).collect();
         (!earlier.is_empty() && added.len() <= MOST_ADDED).then(|| Self {
             earlier_list: hash_of(earlier),
@@ -89,12 +97,12 @@ impl Change {
 }
 
 impl Filter {
-    fn of(text: &str) -> Self {
-        let mut bytes = vec![0; (text.len() as f64).powf(FILTER_GROWTH) as usize + 1];
-        for run in hashes_of_runs(text) {
-            bits(run, bytes.len()).for_each(|bit| bytes[bit / 8] |= 1 << (bit % 8));
-        }
-        Self(bytes)
+    fn for_length(bytes: usize) -> Self {
+        Self(vec![0; (bytes as f64).powf(FILTER_GROWTH) as usize + 1])
+    }
+
+    fn add(&mut self, run: u64) {
+        bits(run, self.0.len()).for_each(|bit| self.0[bit / 8] |= 1 << (bit % 8));
     }
 
     fn may_hold(&self, runs: &[u64]) -> bool {
@@ -106,10 +114,6 @@ impl Filter {
 fn bits(run: u64, bytes: usize) -> impl Iterator<Item = usize> + use<> {
     let turned = (0..BITS_PER_RUN).map(move |turn| run.rotate_left(turn * u64::BITS / BITS_PER_RUN));
     turned.map(move |hash| (((hash >> 32) * 8 * bytes as u64) >> 32) as usize)
-}
-
-fn hashes_of_runs(text: &str) -> impl Iterator<Item = u64> {
-    runs(text.as_bytes()).map(|run| hash(&text.as_bytes()[run]))
 }
 
 fn hash(bytes: &[u8]) -> u64 {

@@ -39,8 +39,13 @@ impl<'a> Searcher<'a> {
 
     /// The numbers of the words that `content` holds.
     pub fn find(&self, content: &str) -> BTreeSet<usize> {
+        self.find_among(content, runs(content.as_bytes()))
+    }
+
+    /// The same, for a caller that has its own use for the `runs` of `content`.
+    pub fn find_among(&self, content: &str, runs: impl Iterator<Item = Range<usize>>) -> BTreeSet<usize> {
         let (bytes, mut found) = (content.as_bytes(), HashSet::default());
-        for run in runs(bytes).filter(|run| self.may_be_known[slot(&bytes[run.clone()])]) {
+        for run in runs.filter(|run| self.may_be_known[slot(&bytes[run.clone()])]) {
             for &(number, offset) in self.by_run.get(&bytes[run.clone()]).into_iter().flatten() {
                 let word = self.words[number];
                 let is_at = |start: usize| {
