@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use apex_model::limits::LARGEST_FILE;
-use apex_model::{Change, Edit, Reason, Regex, Skipped, digest, path, text};
+use apex_model::{Change, Edit, Reason, Skipped, digest, path};
 use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -249,32 +249,6 @@ impl Files {
             Some(content) => self.cache.remember((key, content), work),
             None => work(),
         }
-    }
-
-    /// What `work` makes of the text at `path`, if there is any. `key` holds all else that it depends on.
-    pub fn ask<T: Serialize + DeserializeOwned>(
-        &self,
-        path: &str,
-        key: impl Hash,
-        work: impl FnOnce(&str) -> T,
-    ) -> Option<T> {
-        let Target::File(real) = self.resolve(path) else { return None };
-        self.remember(self.get(&real)?, key, || self.read(&real).ok().map(|text| work(&text)))
-    }
-
-    /// Whether `pattern` finds something in the text at `path`.
-    pub fn has_match(&self, path: &str, pattern: &Regex) -> bool {
-        self.ask(path, ("has match", pattern.as_str()), |text| pattern.is_match(text)) == Some(true)
-    }
-
-    /// Whether the text at `path` has `word` as a whole word.
-    pub fn has_word(&self, path: &str, word: &str) -> bool {
-        self.ask(path, ("has word", word), |content| text::has_word(content, word)) == Some(true)
-    }
-
-    /// Whether the text at `path` has `part` anywhere.
-    pub fn contains(&self, path: &str, part: &str) -> bool {
-        self.ask(path, ("contains", part), |text| text.contains(part)) == Some(true)
     }
 
     pub fn cache(&self) -> &Arc<Cache> {

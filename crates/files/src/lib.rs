@@ -16,6 +16,7 @@ mod list;
 mod listing;
 mod location;
 pub mod programs;
+mod questions;
 mod roles;
 pub mod sqlite;
 mod test_settings;

@@ -1,6 +1,5 @@
 //! Finds the manifests, and follows their includes.
 
-use apex_files::cache::keep_out_if_secret;
 use apex_files::formats::SyntaxError;
 use apex_files::{Files, Kind};
 use apex_model::{Reason, Runner, Skipped, path};
@@ -46,11 +45,8 @@ pub fn read_manifest(runner: Runner, file: &str, content: &str) -> Result<Manife
 /// One manifest for each runner and folder.
 pub fn read_all(files: &Files, skipped: &mut Vec<Skipped>) -> Vec<Manifest> {
     let read_one = |runner, file: &str, folder: &str| {
-        let read = |content: &str| {
-            keep_out_if_secret(content);
-            read_manifest(runner, file, content).map_err(|error| error.reason())
-        };
-        let parsed = files.ask(file, ("manifest", runner, file), read).unwrap_or(Err(Reason::Unreadable));
+        let read = |content: &str| read_manifest(runner, file, content).map_err(|error| error.reason());
+        let parsed = files.ask_for_quotes(file, ("manifest", runner, file), read).unwrap_or(Err(Reason::Unreadable));
         let failure = parsed.as_ref().err().map(|reason| Skipped { path: file.to_owned(), reason: *reason });
         // What a broken file declares is unknown, so nothing may be called missing from it.
         let mut manifest = parsed.unwrap_or_else(|_| Manifest { is_open: true, ..Manifest::empty(runner, file) });
