@@ -53,6 +53,8 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     for (name, source) in TEMPLATES {
         environment.add_template_owned(name, without_indentation(source)).expect("a valid built-in template");
     }
+    environment.add_global("policy", html::policy(Some(SCRIPT)));
+    environment.add_global("labels", html::labels());
     environment
 });
 
@@ -103,12 +105,10 @@ pub fn render(findings: &Findings) -> Result<String> {
         weeks => value(findings.sessions.as_ref().and_then(weeks::charts)),
         scans => value(trend::columns(&findings.trend)),
         trend_summary => super::history::summary(&findings.trend),
-        labels => html::labels(),
         texts => script_data(&texts)?,
         inventory_data => script_data(&inventory.data(findings))?,
         style => Value::from_safe_string(html::STYLE.to_owned()),
         script => Value::from_safe_string(SCRIPT.to_owned()),
-        policy => html::policy(Some(SCRIPT)),
     })?;
     Ok(visible(&page).into_owned())
 }
