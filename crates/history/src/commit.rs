@@ -1,5 +1,7 @@
 //! A commit, as rules see it.
 
+use std::sync::Arc;
+
 use apex_model::{Agent, Evidence, EvidenceType, LONGEST_SNIPPET, redact, time, words};
 use gix::ObjectId;
 use serde::{Deserialize, Serialize};
@@ -12,7 +14,9 @@ const SWEEP: usize = 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FileChange {
-    pub path: String,
+    /// Many changes share it, and the cache has it once for all of them.
+    #[serde(skip)]
+    pub path: Arc<str>,
     #[serde(with = "stored_id::optional")]
     pub old: Option<ObjectId>,
     #[serde(with = "stored_id::optional")]
@@ -68,7 +72,7 @@ impl Commit {
     }
 
     pub fn change(&self, file: &str) -> Option<&FileChange> {
-        self.changes.binary_search_by(|change| change.path.as_str().cmp(file)).ok().map(|at| &self.changes[at])
+        self.changes.binary_search_by(|change| (*change.path).cmp(file)).ok().map(|at| &self.changes[at])
     }
 
     /// One deliberate change by a person or an agent: no merge, bot or sweep.

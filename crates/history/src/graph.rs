@@ -3,6 +3,7 @@
 //! The cache holds them in runs, since a rescan needs nearly all and one entry each would cost more than reading them.
 
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use apex_files::cache::{Cache, hash_of};
 use foldhash::{HashMap, HashSet};
@@ -15,7 +16,9 @@ use crate::stored_id;
 
 /// The cache's key for the list of runs. With a run's hash, it is the key of that run.
 const RUNS: &str = "runs of commits";
-const RUN_LENGTH: usize = 512;
+const RUN_LENGTH: usize = 1024;
+/// Each scan of new commits adds a short run. Past this many, they are joined.
+const MOST_SHORT_RUNS: usize = 16;
 
 #[derive(Serialize, Deserialize)]
 pub struct Node {
@@ -27,7 +30,7 @@ pub struct Node {
     pub is_compared: bool,
     /// The run in which the cache has it as it is now.
     #[serde(skip)]
-    pub run: Option<u128>,
+    pub run: Option<u64>,
     /// The tree of its first parent, once that has been reached.
     #[serde(skip)]
     pub tree_before: Option<ObjectId>,
@@ -35,6 +38,35 @@ pub struct Node {
 
 #[derive(Serialize, Deserialize)]
 pub struct Parent(#[serde(with = "stored_id")] pub ObjectId);
+
+/// The paths of the changes in a run.
+#[derive(Default, Serialize, Deserialize)]
+struct Paths {
+    different: Vec<String>,
+    /// For each change in turn, which of those it has.
+    numbers: Vec<usize>,
+}
+
+impl Paths {
+    fn of(nodes: &[&Node]) -> Self {
+        let (mut paths, mut known) = (Self::default(), HashMap::default());
+        for change in nodes.iter().flat_map(|node| &node.commit.changes) {
+            let number = *known.entry(&*change.path).or_insert_with(|| {
+                paths.different.push(change.path.to_string());
+                paths.different.len() - 1
+            });
+            paths.numbers.push(number);
+        }
+        paths
+    }
+
+    fn restore(self, nodes: &mut [Node]) {
+        let shared: Vec<Arc<str>> = self.different.into_iter().map(Arc::from).collect();
+        for (change, number) in nodes.iter_mut().flat_map(|node| &mut node.commit.changes).zip(self.numbers) {
+            change.path = shared[number].clone();
+        }
+    }
+}
 
 pub struct Graph {
     nodes: Vec<Node>,
@@ -45,11 +77,12 @@ pub struct Graph {
 impl Graph {
     /// What earlier scans have read. None of it is reached yet.
     pub fn recall(cache: &Cache) -> Self {
-        let of_run = |run: u128| {
-            let nodes: Vec<Node> = cache.recall((RUNS, run)).unwrap_or_default();
+        let of_run = |run: u64| {
+            let (mut nodes, paths): (Vec<Node>, Paths) = cache.recall((RUNS, run)).unwrap_or_default();
+            paths.restore(&mut nodes);
             nodes.into_iter().map(move |node| Node { run: Some(run), ..node })
         };
-        let runs: Vec<u128> = cache.recall(RUNS).unwrap_or_default();
+        let runs: Vec<u64> = cache.recall(RUNS).unwrap_or_default();
         let mut nodes = Vec::with_capacity((runs.len() + 1) * RUN_LENGTH);
         nodes.extend(runs.into_iter().flat_map(of_run));
         // A later run has the newer state of a commit.
@@ -132,23 +165,78 @@ impl Graph {
 
 /// Adds the nodes that the cache lacks. The runs with none of `nodes` in them are forgotten.
 pub fn keep(cache: &Cache, nodes: &[Node]) {
-    let (mut used, mut new) = (HashSet::default(), Vec::new());
-    for node in nodes {
-        match node.run {
-            Some(run) => _ = used.insert(run),
-            None => new.push(node),
-        }
+    let mut used: HashMap<u64, usize> = HashMap::default();
+    nodes.iter().filter_map(|node| node.run).for_each(|run| *used.entry(run).or_default() += 1);
+    if used.values().filter(|length| **length < RUN_LENGTH).count() > MOST_SHORT_RUNS {
+        used.retain(|_, length| *length == RUN_LENGTH);
     }
+    let new: Vec<&Node> = nodes.iter().filter(|node| node.run.is_none_or(|run| !used.contains_key(&run))).collect();
     if new.is_empty() {
         return;
     }
     let keep_run = |nodes: &[&Node]| {
-        let run = hash_of(Vec::from_iter(nodes.iter().map(|node| (node.commit.id.as_bytes(), node.is_compared))));
-        cache.keep((RUNS, run), &nodes);
+        let run =
+            hash_of(Vec::from_iter(nodes.iter().map(|node| (node.commit.id.as_bytes(), node.is_compared)))) as u64;
+        cache.keep((RUNS, run), &(nodes, Paths::of(nodes)));
         run
     };
-    let mut runs: Vec<u128> = cache.recall(RUNS).unwrap_or_default();
-    runs.retain(|run| used.contains(run));
+    let mut runs: Vec<u64> = cache.recall(RUNS).unwrap_or_default();
+    runs.retain(|run| used.contains_key(run));
     runs.par_extend(new.par_chunks(RUN_LENGTH).map(keep_run));
     cache.keep(RUNS, &runs);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::commit::FileChange;
+    use crate::intent::Intent;
+
+    fn id(number: u8) -> ObjectId {
+        ObjectId::from([number; 20])
+    }
+
+    /// In a line of commits, each of which changes the file of its own number.
+    fn node(number: u8) -> Node {
+        let parent = (number > 1).then(|| id(number - 1));
+        let commit = Commit {
+            id: id(number),
+            first_parent: parent,
+            is_merge: false,
+            time: 0,
+            subject: String::new(),
+            intent: Intent::Other,
+            is_signed_off: false,
+            is_release: false,
+            author: 0,
+            author_name: String::new(),
+            author_email: String::new(),
+            is_bot: false,
+            agent: None,
+            changes: vec![FileChange { path: number.to_string().into(), old: None, new: None }],
+            touched: Vec::new(),
+        };
+        let parents = Vec::from_iter(parent.map(Parent));
+        Node { commit, tree: id(number), parents, is_compared: true, run: None, tree_before: None }
+    }
+
+    #[test]
+    fn each_commit_is_read_once_and_the_runs_stay_few() {
+        let (cache, reads) = (Cache::default(), Cell::new(0));
+        for head in (1..=50).chain([20]) {
+            let mut graph = Graph::recall(&cache);
+            graph.walk(id(head), &HashSet::default(), usize::MAX, |id| {
+                reads.set(reads.get() + 1);
+                Some(node(id.as_bytes()[0]))
+            });
+            let nodes = graph.children_first(id(head));
+            let paths = Vec::from_iter(nodes.iter().map(|node| node.commit.changes[0].path.parse::<u8>().unwrap()));
+            assert_eq!(paths, Vec::from_iter((1..=head).rev()));
+            keep(&cache, &nodes);
+            assert!(cache.recall::<Vec<u64>>(RUNS).unwrap().len() <= MOST_SHORT_RUNS + 1);
+        }
+        assert_eq!(reads.get(), 50);
+    }
 }

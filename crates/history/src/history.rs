@@ -183,8 +183,10 @@ impl History {
         }
         let compare = |after: &str| {
             let before = change.old.and_then(|blob| self.reader().text(blob)).unwrap_or_default();
-            let mut seen: HashSet<&str> = distinctive(&before).collect();
-            work(distinctive(after).filter(|line| seen.insert(line)).collect())
+            let differing = || distinctive(differing_lines(&before, after));
+            let mut added: HashSet<&str> = differing().collect();
+            distinctive(&before).for_each(|line| _ = added.remove(line));
+            work(differing().filter(|line| added.remove(line)).collect())
         };
         let key = (key, change.old.as_ref().map(|blob| blob.as_bytes()));
         change.new.map(|blob| self.ask(blob, key, compare)).unwrap_or_default()
@@ -195,10 +197,31 @@ impl History {
     }
 }
 
+/// `after` without the lines with which both texts start, and those with which both end.
+fn differing_lines<'a>(before: &str, after: &'a str) -> &'a str {
+    let same = |(old, new): (&str, &str)| (old == new).then_some(new.len());
+    let start: usize = before.split_inclusive('\n').zip(after.split_inclusive('\n')).map_while(same).sum();
+    let [old, new] = [&before[start..], &after[start..]].map(|rest| rest.split_inclusive('\n').rev());
+    &after[start..after.len() - old.zip(new).map_while(same).sum::<usize>()]
+}
+
 pub(super) fn renames_below(git: &Git, cache: &Cache, commit: &Commit, old_path: &str) -> Vec<Rename> {
     if commit.changes.iter().all(|change| change.new.is_some()) {
         return Vec::new();
     }
     let find = || renames::find(&git.reader(), &commit.changes, |file| path::is_within(file, old_path));
     cache.remember(("renames", commit.id.as_bytes(), commit.changes.len(), old_path), find)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_lines_are_taken_off_the_ends() {
+        assert_eq!(differing_lines("a\nb\nc\n", "a\nxb\ny\nc\n"), "xb\ny\n");
+        assert_eq!(differing_lines("a\n", "a\na\n"), "a\n");
+        assert_eq!(differing_lines("a\nb\n", "b\n"), "");
+        assert_eq!(differing_lines("a", "ab"), "ab");
+    }
 }

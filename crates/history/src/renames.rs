@@ -1,9 +1,11 @@
 //! Pairs the files that a commit removed with those that it added.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use apex_files::git::BlobReader;
-use apex_model::{path, text};
+use apex_model::path;
+use apex_model::text::LineSet;
 
 use crate::commit::FileChange;
 
@@ -39,7 +41,7 @@ pub fn find(reader: &BlobReader, changes: &[FileChange], wanted: impl Fn(&str) -
     let compare_all = inexact.len() * added.len() <= MOST_COMPARISONS;
     for &gone in exact.iter().chain(&inexact) {
         let gone: &FileChange = gone;
-        let is_free = |file: &&&FileChange| !taken.contains(file.path.as_str());
+        let is_free = |file: &&&FileChange| !taken.contains(&*file.path);
         let namesakes = by_name.get(path::name(&gone.path)).map_or(&[][..], Vec::as_slice);
         let found = if let Some(copies) = by_content.get(&gone.old) {
             let is_empty = gone.old.is_some_and(|id| id.is_empty_blob());
@@ -50,11 +52,12 @@ pub fn find(reader: &BlobReader, changes: &[FileChange], wanted: impl Fn(&str) -
                 .max_by_key(|file| shared_tail(&file.path, &gone.path));
             best.filter(|file| !is_empty || shared_tail(&file.path, &gone.path) > 1).copied()
         } else {
-            let before = gone.old.and_then(|id| reader.text(id)).unwrap_or_default();
+            let before = LazyCell::new(|| LineSet::of(&gone.old.and_then(|id| reader.text(id)).unwrap_or_default()));
             let candidates = if compare_all { &added[..] } else { &namesakes[..namesakes.len().min(8)] };
             let scored = candidates.iter().filter(is_free).filter_map(|file| {
-                let after = texts.entry(file.new).or_insert_with(|| reader.text(file.new?)).as_ref()?;
-                Some((text::similarity(&before, after), *file))
+                let after =
+                    texts.entry(file.new).or_insert_with(|| Some(LineSet::of(&reader.text(file.new?)?))).as_ref()?;
+                Some((before.similarity(after), *file))
             });
             scored
                 .filter(|(score, _)| *score >= SIMILAR_ENOUGH)
@@ -63,7 +66,11 @@ pub fn find(reader: &BlobReader, changes: &[FileChange], wanted: impl Fn(&str) -
         };
         if let Some(file) = found {
             taken.insert(&file.path);
-            renames.push(Rename { from: gone.path.clone(), to: file.path.clone(), is_exact: file.new == gone.old });
+            renames.push(Rename {
+                from: gone.path.to_string(),
+                to: file.path.to_string(),
+                is_exact: file.new == gone.old,
+            });
         }
     }
     renames

@@ -78,7 +78,7 @@ impl Differ {
                 if entry.is_tree() {
                     pending.push((here, id(before), id(after)));
                 } else {
-                    changes.push(FileChange { path: here, old: id(before), new: id(after) });
+                    changes.push(FileChange { path: here.into(), old: id(before), new: id(after) });
                 }
             }
         }

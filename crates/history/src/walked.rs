@@ -81,7 +81,7 @@ fn follow_renames(git: &Git, cache: &Cache, commits: &mut [Commit], start: i64) 
     let renames: Vec<Vec<Rename>> = recent.par_iter().map(|commit| renames_below(git, cache, commit, "")).collect();
     let mut today: HashMap<String, String> = HashMap::default();
     for (commit, renames) in recent.iter_mut().zip(renames) {
-        let name_today = |file: &String| today.get(file).unwrap_or(file).clone();
+        let name_today = |file: &str| today.get(file).map_or(file, String::as_str).to_owned();
         let only_moved: HashSet<&str> =
             renames.iter().filter(|rename| rename.is_exact).map(|rename| &*rename.to).collect();
         let edited = commit.changes.iter().filter(|change| change.new.is_some() && !only_moved.contains(&*change.path));

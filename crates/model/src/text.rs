@@ -1,5 +1,9 @@
 //! Lines, words and sizes of text.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
 /// About four characters make a token, in prose and code alike.
 pub fn tokens(characters: usize) -> u64 {
     characters.div_ceil(4) as u64
@@ -54,9 +58,19 @@ fn offsets<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a
 
 /// The share of non-blank lines that two texts have in common, from 0 to 1.
 pub fn similarity(a: &str, b: &str) -> f64 {
-    fn lines(text: &str) -> foldhash::HashSet<&str> {
-        text.lines().map(str::trim).filter(|line| line.len() > 3).collect()
+    LineSet::of(a).similarity(&LineSet::of(b))
+}
+
+/// A text that is to be compared with many: the hashes of its non-blank lines.
+pub struct LineSet(foldhash::HashSet<u64>);
+
+impl LineSet {
+    pub fn of(text: &str) -> Self {
+        let lines = text.lines().map(str::trim).filter(|line| line.len() > 3);
+        Self(lines.map(|line| FixedState::default().hash_one(line)).collect())
     }
-    let (a, b) = (lines(a), lines(b));
-    a.intersection(&b).count() as f64 / a.len().max(b.len()).max(1) as f64
+
+    pub fn similarity(&self, other: &Self) -> f64 {
+        self.0.intersection(&other.0).count() as f64 / self.0.len().max(other.0.len()).max(1) as f64
+    }
 }

@@ -74,8 +74,7 @@ pub fn large_changes(workspace: &Workspace) -> List {
     let is_code = |file: &str| workspace.files.is_scanned(file) && apex_files::role_by_path(file) == Role::Source;
     let mut ranked = Vec::new();
     for commit in history.in_window().filter(|commit| !commit.is_bot && changes_the_way.is_match(&commit.subject)) {
-        let code =
-            Vec::from_iter(commit.changes.iter().map(|change| change.path.as_str()).filter(|file| is_code(file)));
+        let code = Vec::from_iter(commit.changes.iter().map(|change| &*change.path).filter(|file| is_code(file)));
         if code.len() >= FEWEST_CHANGED {
             ranked.push((code.len(), path::common_folder(code), commit));
         }

@@ -168,7 +168,7 @@ fn follow(history: &History, files: &Files, kind: Kind, file: &str, name: &str) 
         match code.find(|change| {
             holds(change.new) && change.new.is_some_and(|blob| defines(history, kind, (&change.path, blob), name))
         }) {
-            Some(moved) => (file, before) = (moved.path.clone(), position),
+            Some(moved) => (file, before) = (moved.path.to_string(), position),
             None => return Some(Removal { file, position: Some(position) }),
         }
     }

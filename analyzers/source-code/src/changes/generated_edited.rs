@@ -78,9 +78,9 @@ fn is_catching_up(history: &History, file: &str, inputs: &Inputs) -> bool {
     let since =
         history.all().iter().filter(|commit| !commit.is_merge).take_while(|commit| commit.change(file).is_none());
     let mut changed =
-        since.enumerate().flat_map(|(age, commit)| commit.changes.iter().map(move |own| (age, &own.path)));
+        since.enumerate().flat_map(|(age, commit)| commit.changes.iter().map(move |own| (age, &*own.path)));
     // Data that has changed leaves its output stale for good.
-    changed.any(|(age, source)| inputs.data.contains(source) || age < LOOK_BACK && inputs.has(source))
+    changed.any(|(age, source)| inputs.data.iter().any(|data| data == source) || age < LOOK_BACK && inputs.has(source))
 }
 
 /// Whether a commit has edited the output together with `other`, or with a file beside it if it is new.

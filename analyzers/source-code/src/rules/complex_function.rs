@@ -30,7 +30,11 @@ const MOST_SHOWN: usize = 1;
 
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let hot = facts.hot_files.iter().filter_map(|file| facts.sources.get(&file.path));
-    let all = hot.flat_map(|source| functions(facts, source).map(move |function| (source, function)));
+    let is_fixed_often = |source: &&SourceFile| {
+        !facts.is_busy() || facts.history.is_some_and(|history| history.activity(&source.path).fixes >= FEWEST_FIXES)
+    };
+    let all =
+        hot.filter(is_fixed_often).flat_map(|source| functions(facts, source).map(move |function| (source, function)));
     // A long, flat run of conditions is easy to read.
     let tangled =
         all.filter(|(_, function)| function.complexity >= LEAST_COMPLEXITY && function.deepest_branch >= FEWEST_LEVELS);

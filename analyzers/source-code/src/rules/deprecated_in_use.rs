@@ -109,5 +109,5 @@ fn added_since(facts: &Facts, api: &Api, note: &Note, users: &[(String, usize)])
     let only_adds = |commit: &&Commit| commit.is_work() && commit.changes.iter().all(|change| change.new.is_some());
     let later = history.in_window().take_while(|commit| !wrote_note(commit)).filter(only_adds);
     let added = later.flat_map(|commit| &commit.changes).filter(|change| change.old.is_none());
-    added.filter(|change| users.iter().any(|(file, _)| *file == change.path)).count()
+    added.filter(|change| users.iter().any(|(file, _)| **file == *change.path)).count()
 }

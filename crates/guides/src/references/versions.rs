@@ -79,7 +79,7 @@ impl<'a> Versions<'a> {
                     let removed = history.all()[position].changes.iter().filter(|change| change.new.is_none());
                     let earlier = removed
                         .filter(|change| is_likely_former_name(&change.path, &name))
-                        .map(|change| change.path.clone());
+                        .map(|change| change.path.to_string());
                     names.extend(earlier.filter(|earlier| !names.contains(earlier)).collect::<Vec<_>>());
                 }
                 next += 1;
