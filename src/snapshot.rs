@@ -69,6 +69,11 @@ impl Snapshot {
     }
 }
 
+/// Whether a scan read no logs, nor anything else from outside the repository.
+pub fn is_repository_only(inputs: &Inputs) -> bool {
+    inputs.sources.iter().all(|(source, revision)| path::is_within(source, REPOSITORY) || revision == NONE)
+}
+
 fn uuid_of(text: &str) -> String {
     let hash = digest::sha256(text);
     uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash[at])).into_uuid().to_string()

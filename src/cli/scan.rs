@@ -16,6 +16,7 @@ use super::common;
 use super::flags::Flags;
 use super::output::{self, Format};
 use crate::scan::{self, Progress, Scanned};
+use crate::snapshot::is_repository_only;
 use crate::store::history::{Records, cutoff};
 use crate::store::team::{self, TeamReports};
 use crate::store::{self, read_named_findings};
@@ -69,9 +70,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let needs =
         scan::chosen(&analyzers, &settings).into_iter().map(Analyzer::needs).fold(Needs::default(), Needs::union);
     let workspace = progress.during("repository", || scan::open(location, &settings, needs))?;
+    let cache = workspace.files.cache().clone();
+    cache.keep_answers();
     let Scanned { mut record, reports, snapshot, warnings } =
         scan::run(&analyzers, &workspace, &settings, &mut team_reports, now, &progress)?;
-    let cache = workspace.files.cache().clone();
+    if record.scan.snapshot.as_ref().is_some_and(is_repository_only) {
+        cache.keep_answers();
+    }
     scan::unused::settings_files(&workspace.files).iter().for_each(|warning| output::warn(warning));
     // Freeing it piece by piece takes a tenth of a rescan, and the process is about to end.
     std::mem::forget(workspace);

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use apex_files::Location;
 use apex_model::scan::ScanIdentity;
-use apex_model::{Availability, EvidenceType, ScanRecord, StoredReport, isolated};
+use apex_model::{Availability, EvidenceType, ScanRecord, StoredReport, answers, isolated};
 use apex_workspace::{Analyzer, Prepared, Scan, Workspace};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -97,7 +97,7 @@ pub fn run(
 
 fn prepare<'a>(analyzer: &'a dyn Analyzer, scan: &'a Scan) -> Availability<Prepared<'a>> {
     let start = Instant::now();
-    let prepared = isolated(|| Ok(analyzer.prepare(scan)))?;
+    let prepared = isolated(|| Ok(answers::aside(|| analyzer.prepare(scan))))?;
     if prepared.revision.as_ref().is_some_and(|revision| revision != crate::snapshot::NONE) {
         info!("{} read its input from outside the repository in {:.0?}", analyzer.name(), start.elapsed());
     }

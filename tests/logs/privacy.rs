@@ -36,6 +36,23 @@ fn only_short_redacted_quotes_are_written() {
 }
 
 #[test]
+fn the_cache_does_not_grow_with_what_the_logs_say() {
+    let repo = shop();
+    let cached_bytes = |logs: TestRepo| {
+        let (home, out) = (TestRepo::without_git(), TestRepo::without_git());
+        let flags = ["scan", "--offline", "--rev", "HEAD", "--logs", text(logs.path()), "--out", text(out.path())];
+        assert!(support::command(repo.path(), &flags).env("HOME", home.path()).output().unwrap().status.success());
+        support::contents(home.path()).values().map(Vec::len).sum::<usize>()
+    };
+    let saying = |prompts: usize| {
+        folder_of(&thrice(|log| (0..prompts).fold(log, |log, number| log.say(&format!("No, use tool {number}")))))
+    };
+    // The page's patterns start before the cache is open, so an answer or two may come and go.
+    let (few, many) = (cached_bytes(saying(2)), cached_bytes(saying(50)));
+    assert!(few.abs_diff(many) < 300, "{few} and {many}");
+}
+
+#[test]
 fn with_quotes_off_no_words_of_a_log_are_written() {
     let repo = shop();
     repo.write("apex.toml", "[logs]\nquotes = false\n");

@@ -39,13 +39,13 @@ pub fn recall_with(recall: impl Fn(&str) -> Option<ByText> + Send + Sync + 'stat
     RECALL.get_or_init(|| Box::new(recall));
 }
 
-/// The source and the answers of each pattern that has learned something since the last call.
-pub fn take_news() -> Vec<(String, ByText)> {
+/// The source and the answers of each pattern that has learned something.
+pub fn news() -> Vec<(String, ByText)> {
     let Ok(all) = ALL.lock() else { return Vec::new() };
-    all.iter().flatten().filter_map(|(source, own)| Some((source.clone(), own.take_news()?))).collect()
+    all.iter().flatten().filter_map(|(source, own)| Some((source.clone(), own.news()?))).collect()
 }
 
-/// For `work` whose own result is kept: the next scan will not ask its questions again.
+/// For `work` whose answers are not to be kept, such as work whose own result is.
 pub fn aside<T>(work: impl FnOnce() -> T) -> T {
     let was_aside = IS_ASIDE.replace(true);
     let result = work();
@@ -79,9 +79,9 @@ impl Answers {
         })
     }
 
-    /// The earlier answers stay while there is room, since a check asks only some of what a scan does.
-    fn take_news(&self) -> Option<ByText> {
-        let mut answers = std::mem::take(&mut *self.new.lock().ok()?);
+    /// The earlier answers stay while there is room.
+    fn news(&self) -> Option<ByText> {
+        let mut answers = self.new.lock().ok()?.clone();
         if answers.is_empty() || self.questions.load(Relaxed) >= MOST_QUESTIONS {
             return None;
         }
@@ -100,11 +100,11 @@ mod tests {
     fn the_next_scan_searches_only_new_texts() {
         let first = Answers::default();
         assert_eq!([first.give("a", || true), first.give("b", || false)], [Some(true), Some(false)]);
-        let next = Answers { earlier: first.take_news().unwrap(), ..Answers::default() };
+        let next = Answers { earlier: first.news().unwrap(), ..Answers::default() };
         assert_eq!(["a", "b"].map(|text| next.give(text, || panic!("searched"))), [Some(true), Some(false)]);
-        assert_eq!(next.take_news(), None);
+        assert_eq!(next.news(), None);
         assert_eq!(next.give("c", || true), Some(true));
-        assert_eq!(next.take_news().unwrap().len(), 3);
+        assert_eq!(next.news().unwrap().len(), 3);
     }
 
     #[test]
@@ -112,6 +112,6 @@ mod tests {
         let answers = Answers::default();
         let given = (0..2 * MOST_QUESTIONS).filter_map(|number| answers.give(&number.to_string(), || true));
         assert_eq!(given.count(), MOST_QUESTIONS);
-        assert_eq!(answers.take_news(), None);
+        assert_eq!(answers.news(), None);
     }
 }

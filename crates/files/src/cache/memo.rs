@@ -70,6 +70,12 @@ impl Cache {
         answers::recall_with(move |pattern| cache.upgrade()?.recall((ANSWERS, pattern)));
     }
 
+    /// Keeps the answers that the patterns have given so far. They stand by hashes of the texts, so the caller must
+    /// know that all of those came from the repository.
+    pub fn keep_answers(&self) {
+        answers::news().iter().for_each(|(pattern, answers)| self.keep((ANSWERS, pattern), answers));
+    }
+
     /// For what is large and seldom needed. It has a file of its own, which most scans then need not read.
     pub fn annex(&self) -> &Arc<Self> {
         self.annex.get_or_init(|| {
@@ -132,7 +138,6 @@ impl Cache {
 
     /// A cache that cannot be written costs time in the next scan, and nothing else.
     pub fn save(&self) {
-        answers::take_news().iter().for_each(|(pattern, answers)| self.keep((ANSWERS, pattern), answers));
         self.write();
         self.annex.get().inspect(|annex| annex.write());
     }
