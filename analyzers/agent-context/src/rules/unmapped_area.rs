@@ -27,18 +27,6 @@ const MOST_SHOWN: usize = 5;
 /// A map's first entry, and the folders that it shows.
 type Map<'a> = (&'a PathMention<'a>, BTreeSet<&'a str>);
 
-/// How much of the work in the window touched the source files at or below each folder.
-fn commits_by_folder<'a>(facts: &Facts, history: &'a History) -> BTreeMap<&'a str, usize> {
-    let mut commits: HashMap<&str, usize> = HashMap::default();
-    for commit in history.work() {
-        let sources = commit.touched.iter().filter(|file| facts.files.role(file) == Some(Role::Source));
-        for folder in path::folders(sources.map(String::as_str)) {
-            *commits.entry(folder).or_default() += 1;
-        }
-    }
-    commits.into_iter().collect()
-}
-
 pub fn check(facts: &Facts) -> Vec<Problem> {
     let Some(history) = facts.history else { return Vec::new() };
     let commits = LazyCell::new(|| commits_by_folder(facts, history));
@@ -72,6 +60,18 @@ pub fn check(facts: &Facts) -> Vec<Problem> {
         }
     }
     found
+}
+
+/// How much of the work in the window touched the source files at or below each folder.
+fn commits_by_folder<'a>(facts: &Facts, history: &'a History) -> BTreeMap<&'a str, usize> {
+    let mut commits: HashMap<&str, usize> = HashMap::default();
+    for commit in history.work() {
+        let sources = commit.touched.iter().filter(|file| facts.files.role(file) == Some(Role::Source));
+        for folder in path::folders(sources.map(String::as_str)) {
+            *commits.entry(folder).or_default() += 1;
+        }
+    }
+    commits.into_iter().collect()
 }
 
 /// For each folder, the subfolders that a diagram, list or table has an entry for, and the first such entry.

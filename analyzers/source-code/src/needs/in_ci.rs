@@ -1,8 +1,7 @@
 //! What CI sets up before it runs the tests.
 
-use std::collections::BTreeSet;
-
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use apex_commands::{Call, Gate, Job, Purpose, Step, program_of};
 use apex_files::{Role, formats};

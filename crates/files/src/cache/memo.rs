@@ -70,8 +70,8 @@ impl Cache {
         answers::recall_with(move |pattern| cache.upgrade()?.recall((ANSWERS, pattern)));
     }
 
-    /// Keeps the answers that the patterns have given so far. They stand by hashes of the texts, so the caller must
-    /// know that all of those came from the repository.
+    /// Keeps the answers that the patterns have given so far. Each comes with a hash of its text, so the caller
+    /// must know that all the texts came from the repository.
     pub fn keep_answers(&self) {
         answers::news().iter().for_each(|(pattern, answers)| self.keep((ANSWERS, pattern), answers));
     }
