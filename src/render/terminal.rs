@@ -115,7 +115,7 @@ fn basis(findings: &Findings) -> Vec<String> {
     lines.extend(sessions.map(|read| format!("Agent logs: {read}; see `apex sessions`")));
     lines.extend(findings.baseline.iter().map(|comparison| format!("Against the baseline: {}", comparison.tally())));
     let step = findings.trend.last().and_then(|point| point.since_previous.as_ref());
-    let has_news = |step: &&Step| findings.baseline.is_none() && !(step.new.is_empty() && step.fixed.is_empty());
+    let has_news = |step: &&Step| findings.baseline.is_none() && step.new.len() + step.fixed.len() + step.unchecked > 0;
     let news = step.filter(has_news).map(|step| history::tally(&[step]));
     lines.extend(news.map(|news| format!("Since the last scan: {news}; see `apex history`")));
     lines

@@ -59,7 +59,8 @@ fn tests_that_nothing_runs_are_not_fixed_when_work_on_them_grows_old() {
     let repo = TestRepo::with(&files);
     (0..3).for_each(|number| _ = repo.write(&format!("shop/test_{number}.py"), ""));
     assert!(scan_on(repo.commit("Add tests"), "2025-06-01", &[]).stdout.contains("3 test files"));
-    scan_on(repo.wait_days(400).touch(&["unit/test_a.py"]).commit("Go on"), "2025-06-02", &[]);
+    let later = scan_on(repo.wait_days(400).touch(&["unit/test_a.py"]).commit("Go on"), "2025-06-02", &[]);
+    assert!(later.stdout.contains("with 1 not checked"), "{}", later.stdout);
     let step = &scans(&repo)[1]["since_previous"];
     assert_eq!((step["fixed"].to_string(), step["unchecked"].as_u64()), ("[]".to_owned(), Some(1)));
 }
