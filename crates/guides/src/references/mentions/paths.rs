@@ -8,7 +8,7 @@ use super::calls::CallMention;
 use super::cues::Place;
 use super::tree;
 use crate::links::link_path;
-use crate::markdown::{BlockKind, Document, SpanKind, is_shell, is_unlabelled};
+use crate::markdown::{Document, SpanKind, is_shell, is_unlabelled};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Form {
@@ -86,12 +86,12 @@ pub fn paths<'a>(document: &'a Document, calls: &[CallMention<'a>], files: &File
         let place = Place { document, block: &document.blocks[block], offset };
         PathMention { place, form, written, path, is_cut }
     };
-    let is_meant = |kept: &Kept| {
-        kept.form != Form::Word
-            || matches!(document.blocks[kept.block].kind, BlockKind::Code(_))
-            || is_path_in_prose(&kept.written, |name| files.is_folder(name))
+    let is_meant = |mention: &PathMention| {
+        mention.form != Form::Word
+            || mention.place.is_in_code()
+            || is_path_in_prose(&mention.written, |name| files.is_folder(name))
     };
-    document.remember_quotes("paths", find).into_iter().filter(is_meant).map(restore).collect()
+    document.remember_quotes("paths", find).into_iter().map(restore).filter(is_meant).collect()
 }
 
 /// Prose is full of pairs such as "read/write", so a bare word needs a file's ending or a real folder.
