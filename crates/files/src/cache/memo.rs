@@ -35,7 +35,7 @@ pub struct Cache {
 }
 
 /// Keeps whatever is being worked out from being remembered: what is missing now may be there next time.
-pub fn note_failed_read() {
+pub(crate) fn note_failed_read() {
     FAILED_READS.set(FAILED_READS.get() + 1);
 }
 

@@ -3,4 +3,5 @@
 mod file;
 mod memo;
 mod searches;
-pub use memo::{Cache, hash_of, keep_out_if_secret, note_failed_read};
+pub(crate) use memo::note_failed_read;
+pub use memo::{Cache, hash_of, keep_out_if_secret};
