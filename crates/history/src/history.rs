@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use apex_files::cache::Cache;
 use apex_files::git::{BlobReader, Git};
+use apex_model::text::Lines;
 use apex_model::time;
 use apex_model::view::Period;
 use apex_model::{Activity, Gap, Regex, path};
@@ -15,7 +16,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::commit::{Commit, FileChange};
-use crate::lines::Lines;
 use crate::renames::{self, Rename};
 
 const BUSY_COMMITS: usize = 100;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use apex_files::git::BlobReader;
 use apex_model::path;
-use apex_model::text::LineSet;
+use apex_model::text::Lines;
 
 use crate::commit::FileChange;
 
@@ -52,11 +52,14 @@ pub fn find(reader: &BlobReader, changes: &[FileChange], wanted: impl Fn(&str) -
                 .max_by_key(|file| shared_tail(&file.path, &gone.path));
             best.filter(|file| !is_empty || shared_tail(&file.path, &gone.path) > 1).copied()
         } else {
-            let before = LazyCell::new(|| LineSet::of(&gone.old.and_then(|id| reader.text(id)).unwrap_or_default()));
+            let before =
+                LazyCell::new(|| Lines::to_compare(&gone.old.and_then(|id| reader.text(id)).unwrap_or_default()));
             let candidates = if compare_all { &added[..] } else { &namesakes[..namesakes.len().min(8)] };
             let scored = candidates.iter().filter(is_free).filter_map(|file| {
-                let after =
-                    texts.entry(file.new).or_insert_with(|| Some(LineSet::of(&reader.text(file.new?)?))).as_ref()?;
+                let after = texts
+                    .entry(file.new)
+                    .or_insert_with(|| Some(Lines::to_compare(&reader.text(file.new?)?)))
+                    .as_ref()?;
                 Some((before.similarity(after), *file))
             });
             scored

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
+use serde::{Deserialize, Serialize};
 
 /// About four characters make a token, in prose and code alike.
 pub fn tokens(characters: usize) -> u64 {
@@ -58,16 +59,25 @@ fn offsets<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a
 
 /// The share of non-blank lines that two texts have in common, from 0 to 1.
 pub fn similarity(a: &str, b: &str) -> f64 {
-    LineSet::of(a).similarity(&LineSet::of(b))
+    Lines::to_compare(a).similarity(&Lines::to_compare(b))
 }
 
-/// A text that is to be compared with many: the hashes of its non-blank lines.
-pub struct LineSet(foldhash::HashSet<u64>);
+/// A set of lines, as hashes: old versions of files may hold secrets, and this is kept in the cache.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Lines(foldhash::HashSet<u64>);
 
-impl LineSet {
-    pub fn of(text: &str) -> Self {
-        let lines = text.lines().map(str::trim).filter(|line| line.len() > 3);
-        Self(lines.map(|line| FixedState::default().hash_one(line)).collect())
+impl Lines {
+    pub fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
+        Self(lines.map(|line| FixedState::default().hash_one(line.trim())).collect())
+    }
+
+    /// Those of `text` that count for its [`similarity`].
+    pub fn to_compare(text: &str) -> Self {
+        Self::of(text.lines().map(str::trim).filter(|line| line.len() > 3))
+    }
+
+    pub fn shares_any(&self, other: &Self) -> bool {
+        !self.0.is_disjoint(&other.0)
     }
 
     pub fn similarity(&self, other: &Self) -> f64 {

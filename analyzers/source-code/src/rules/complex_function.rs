@@ -1,8 +1,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use apex_history::{Commit, Lines};
+use apex_history::Commit;
 use apex_model::rule::prelude::*;
+use apex_model::text::Lines;
 use apex_syntax::{Definition, DefinitionKind, SourceFile};
 use rayon::prelude::*;
 

@@ -101,7 +101,7 @@ impl Note {
 /// How many of `users` were written in the window, and after the note.
 fn added_since(facts: &Facts, api: &Api, note: &Note, users: &[(String, usize)]) -> usize {
     let Some(history) = facts.history else { return 0 };
-    let opening = apex_history::Lines::of(note.0.lines().take(1));
+    let opening = apex_model::text::Lines::of(note.0.lines().take(1));
     let wrote_note = |commit: &Commit| {
         commit.change(api.file).is_some_and(|change| history.added_lines(change).shares_any(&opening))
     };
